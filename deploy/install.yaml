@@ -48,6 +48,7 @@ rules:
   - connections/status
   verbs:
   - patch
+  - update
 - apiGroups:
   - monitoring.grafana-operator.io
   resources:
@@ -67,6 +68,7 @@ rules:
   - grafanaslos/status
   verbs:
   - patch
+  - update
 - apiGroups:
   - resources.signoz.io
   resources:
@@ -104,6 +106,7 @@ rules:
   - users/status
   verbs:
   - patch
+  - update
 - apiGroups:
   - coordination.k8s.io
   resourceNames:
@@ -135,6 +138,7 @@ rules:
   - pipelines/status
   verbs:
   - patch
+  - update
 - apiGroups:
   - authorization.k8s.io
   resources:

@@ -28,7 +28,7 @@ spec:
   folder: Bowline/${bowline.cluster}
   datasourceUid: grafanacloud-prom
   expr: |-
-    sum by (kind, reason) (bowline_resources{cluster=~"${bowline.cluster}|", ready!="True", reason!~"Suspended|Paused"}) > 0
+    sum by (kind, reason) (bowline_resources{cluster=~"${bowline.cluster}|", ready!="True", reason!~"Suspended|Paused|NotRegistered"}) > 0
   for: 30m
   labels:
     severity: warning

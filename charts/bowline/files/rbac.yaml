@@ -35,6 +35,7 @@
     - connections/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - monitoring.grafana-operator.io
     resources:
@@ -54,6 +55,7 @@
     - grafanaslos/status
     verbs:
     - patch
+    - update
   operator:
   - apiGroups:
     - ""
@@ -145,6 +147,7 @@
     - users/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - coordination.k8s.io
     resourceNames:
@@ -262,6 +265,7 @@
     - connections/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -277,6 +281,7 @@
     - pipelines/status
     verbs:
     - patch
+    - update
   operator: []
   watched:
   - apiGroups:
@@ -309,6 +314,7 @@
     - connections/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -324,6 +330,7 @@
     - pipelinediscoveries/status
     verbs:
     - patch
+    - update
   operator: []
   watched:
   - apiGroups:
@@ -366,6 +373,7 @@
     - connections/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -381,6 +389,7 @@
     - collectors/status
     verbs:
     - patch
+    - update
   operator: []
   watched:
   - apiGroups:
@@ -412,6 +421,7 @@
     - collectordiscoveries/status
     verbs:
     - patch
+    - update
   operator: []
   watched:
   - apiGroups:
@@ -442,6 +452,7 @@
     - connections/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -457,6 +468,7 @@
     - remoteattributepolicies/status
     verbs:
     - patch
+    - update
   operator: []
   watched:
   - apiGroups:
@@ -489,6 +501,7 @@
     - connections/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -504,6 +517,7 @@
     - externalattributesyncs/status
     verbs:
     - patch
+    - update
   operator: []
   watched:
   - apiGroups:
@@ -536,6 +550,7 @@
     - connections/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -551,6 +566,7 @@
     - tenantpolicies/status
     verbs:
     - patch
+    - update
   - apiGroups:
     - ""
     resources:

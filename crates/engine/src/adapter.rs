@@ -329,6 +329,12 @@ pub trait Adapter: Send + Sync + 'static {
     /// Turns a spec into content. Calls no backend, so that `validate` can run it offline.
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure>;
 
+    /// Whether `render` refuses all that the kind's checks would for this resource. They are then
+    /// not run before it, which spares a large spec a second parse.
+    fn render_checks(&self, _resource: &Resource) -> bool {
+        false
+    }
+
     /// Reads one object live. `None` only when the backend itself says that there is no such
     /// object (or it is soft-deleted): a gateway's 404 or an HTML page is a failure.
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure>;

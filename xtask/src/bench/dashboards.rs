@@ -16,7 +16,7 @@ use super::{
     Bench, PATIENCE, load, peer,
     table::{Table, goal, megabytes, seconds},
     trial::{self, Entrant, Figures, Load, Trial},
-    usage::Usage,
+    usage::{Others, Usage},
 };
 
 pub const API_VERSION: &str = "monitoring.grafana-operator.io/v1alpha1";
@@ -42,7 +42,7 @@ struct Outcome {
 
 pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let (size, model) = (bench.size(2000), model()?);
-    let floor = floor(bench, &model, size).await?;
+    let (floor, floor_cpu) = floor(bench, &model, size).await?;
     let mut peers = Vec::new();
     let mut headings = Vec::new();
     let entrants =
@@ -54,7 +54,7 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let ours = measure(bench, &model, size, Who::Bowline).await?;
     let idle = idle_memory(bench).await?;
 
-    let Figures { converge, restart } = ours.figures;
+    let Figures { converge, restart, .. } = ours.figures;
     let fifth = |time: Duration, theirs: fn(&Figures) -> Duration| {
         let text = "at most a fifth of the tuned peer's";
         Some(
@@ -67,6 +67,7 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let goals = [
         Some(goal(&format!("{ratio:.2} × the floor; at most 1.3"), ratio <= 1.3)),
         fifth(converge.usage.cpu, |peer| peer.converge.usage.cpu),
+        Some(format!("for the floor: {floor_cpu}")),
         None,
         fifth(restart.time, |peer| peer.restart.time),
         Some(goal("at most 40", restart.calls <= 40)),
@@ -166,7 +167,7 @@ async fn edit_during_check(
 }
 
 /// The time that the API server needs for one finalizer patch and one status patch for each object.
-async fn floor(bench: &Bench, model: &Value, size: usize) -> anyhow::Result<Duration> {
+async fn floor(bench: &Bench, model: &Value, size: usize) -> anyhow::Result<(Duration, Others)> {
     let sandbox = bench.sandbox(&["grafana"]).await?;
     load::create_all(&sandbox, (0..size).map(|number| manifest(model, number))).await?;
     let finalizer = json!({"metadata": {"finalizers": ["bowline.dev/floor"]}});
@@ -180,9 +181,9 @@ async fn floor(bench: &Bench, model: &Value, size: usize) -> anyhow::Result<Dura
         object.call("PATCH", "", Some(&finalizer)).await?;
         object.call("PATCH", "/status", Some(&status)).await.map(drop)
     };
-    let started = Instant::now();
+    let (started, others) = (Instant::now(), Others::now(sandbox.plane())?);
     stream::iter(0..size).map(Ok).try_for_each_concurrent(load::THREADS, &patch).await?;
-    Ok(started.elapsed())
+    Ok((started.elapsed(), others.elapsed(sandbox.plane())?))
 }
 
 /// The peak memory of an operator that serves all three backends and has nothing to do.

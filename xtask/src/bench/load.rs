@@ -1,6 +1,9 @@
 //! Puts objects in a cluster, and follows them without adding much load.
 
-use std::{collections::BTreeSet, time::Instant};
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
 
 use anyhow::Context;
 use bowline_testbed::cluster::Kube;
@@ -14,12 +17,12 @@ use kube::{
     },
 };
 use serde_json::{Value, json};
-use tokio::task::JoinHandle;
-
-use super::PATIENCE;
+use tokio::{sync::watch, task::JoinHandle};
 
 /// Calls to the API server in flight, when loading and when measuring the floor.
 pub const THREADS: usize = 8;
+/// How long an operator may finish no object.
+const STALLED: Duration = Duration::from_secs(90);
 
 /// Creates the objects. One that names no namespace goes to `kube`'s.
 pub async fn create_all(kube: &Kube, manifests: impl Iterator<Item = Value>) -> anyhow::Result<()> {
@@ -43,10 +46,15 @@ pub async fn api(kube: &Kube, api_version: &str, kind: &str) -> anyhow::Result<A
 }
 
 /// A watch that waits for a number of objects to be done.
-pub struct Finish(JoinHandle<Instant>);
+pub struct Finish {
+    task: JoinHandle<Instant>,
+    /// How many are done.
+    progress: watch::Receiver<usize>,
+}
 
 impl Finish {
     /// Returns once the objects are listed, so that the list is no part of what is then measured.
+    /// `is_done` sees the labels and the status.
     pub async fn watch(
         api: Api<DynamicObject>,
         count: usize,
@@ -54,36 +62,46 @@ impl Finish {
     ) -> Self {
         let mut events = watcher::watcher(api, watcher::Config::default()).default_backoff().boxed();
         while !matches!(events.next().await, Some(Ok(Event::InitDone))) {}
-        Self(tokio::spawn(async move {
+        let (report, progress) = watch::channel(0);
+        let task = tokio::spawn(async move {
             let mut done = BTreeSet::new();
             while done.len() < count {
                 if let Some(Ok(Event::Apply(object) | Event::InitApply(object))) = events.next().await {
-                    if is_done(&json!(object)) {
+                    if is_done(&json!({"metadata": {"labels": object.labels()}, "status": object.data["status"]})) {
                         done.insert(object.name_any());
                     } else {
                         done.remove(&object.name_any());
                     }
+                    report.send_replace(done.len());
                 }
             }
             Instant::now()
-        }))
+        });
+        Self { task, progress }
     }
 
-    /// When the last one was done. Fails early if the process `pid` ends.
+    /// When the last one was done. Fails if the process `pid` ends or gets no further.
     pub async fn reached(mut self, pid: u32) -> anyhow::Result<Instant> {
-        let started = Instant::now();
+        let (mut best, mut since) = (0, Instant::now());
         loop {
-            if let Ok(finished) = tokio::time::timeout(std::time::Duration::from_secs(1), &mut self.0).await {
+            if let Ok(finished) = tokio::time::timeout(Duration::from_secs(1), &mut self.task).await {
                 return Ok(finished?);
             }
             super::usage::Usage::of(pid)?;
-            anyhow::ensure!(started.elapsed() < PATIENCE, "the objects were not all done after {PATIENCE:?}");
+            let done = *self.progress.borrow();
+            if done > best {
+                (best, since) = (done, Instant::now());
+            }
+            anyhow::ensure!(
+                since.elapsed() < STALLED,
+                "{best} objects are done, and no more have been for {STALLED:?}"
+            );
         }
     }
 }
 
 impl Drop for Finish {
     fn drop(&mut self) {
-        self.0.abort();
+        self.task.abort();
     }
 }

@@ -111,7 +111,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         // The stand-ins run in this process, and must not be what is measured.
         let mut optimised = repository::cargo();
         optimised
-            .args(["run", "--release", "--package", "xtask", "--manifest-path"])
+            .args(["run", "--release", "--bin", "xtask", "--manifest-path"])
             .arg(repository::root().join("Cargo.toml"));
         optimised.current_dir(std::env::current_dir()?).arg("--").args(std::env::args_os().skip(1));
         ensure!(optimised.status()?.success(), "the benchmarks did not finish");

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use bowline_testbed::{
     background,
     cluster::{Operator, OperatorBuilder, Sandbox, status},
@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::{
     LATENCY, PATIENCE, load, peer,
     table::{Table, megabytes, seconds},
-    usage::Usage,
+    usage::{Others, Usage},
 };
 
 /// How long the backend must go uncalled for an operator to count as at rest.
@@ -55,6 +55,8 @@ pub struct Phase {
 #[derive(Clone, Copy, Debug)]
 pub struct Figures {
     pub converge: Phase,
+    /// While it converged.
+    pub others: Others,
     pub restart: Phase,
 }
 
@@ -89,10 +91,10 @@ impl Trial {
             }
             Entrant::Peer(launch) => Running::Peer(Box::new(launch.start(&metrics)?)),
         };
-        let started = Instant::now();
+        let (started, others) = (Instant::now(), Others::now(load.sandbox.plane())?);
         let mut trial = Self { load, running, metrics };
-        let time = finish.reached(trial.pid()).await? - started;
-        let usage = Usage::of(trial.pid())?;
+        let time = finish.reached(trial.pid()).await.with_context(|| trial.last_words())? - started;
+        let (usage, others) = (Usage::of(trial.pid())?, others.elapsed(trial.load.sandbox.plane())?);
         trial.rest().await?;
         let converge = trial.phase(time, Usage { cpu: usage.cpu, ..Usage::of(trial.pid())? }, 0);
 
@@ -102,7 +104,7 @@ impl Trial {
         ensure!(last_call.is_some(), "the restarted operator never asked the backend, so it checked nothing");
         let time = last_call.map_or(checked, |last| last.max(checked)) - started;
         let restart = trial.phase(time, Usage::of(trial.pid())?, earlier_writes);
-        Ok((trial, Figures { converge, restart }))
+        Ok((trial, Figures { converge, others, restart }))
     }
 
     /// Kills the operator and starts it again. Gives the moment, and its Kubernetes writes until then.
@@ -174,6 +176,14 @@ impl Trial {
         }
     }
 
+    fn last_words(&self) -> String {
+        let log = match &self.running {
+            Running::Bowline(operator) => operator.log(),
+            Running::Peer(peer) => peer.process.log(),
+        };
+        format!("the operator's log ends with:\n{}", &log[log.floor_char_boundary(log.len().saturating_sub(4000))..])
+    }
+
     fn kubernetes_writes(&self) -> usize {
         let user = match &self.running {
             Running::Bowline(operator) => operator.user(),
@@ -193,9 +203,10 @@ fn sum(metrics: &str, series: &str) -> f64 {
 pub type Row = (&'static str, fn(&Figures) -> String);
 
 /// The rows that every such table has.
-pub const ROWS: [Row; 7] = [
+pub const ROWS: [Row; 8] = [
     ("Until all are Ready", |it| seconds(it.converge.time)),
     ("CPU for that", |it| seconds(it.converge.usage.cpu)),
+    ("CPU of the control plane and the benchmark", |it| it.others.to_string()),
     ("Backend calls and Kubernetes writes for that", |it| {
         format!("{} and {}", it.converge.calls, it.converge.kubernetes_writes)
     }),

@@ -1,8 +1,11 @@
 //! What a process has used, by the kernel's count.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use anyhow::Context;
+use bowline_testbed::control_plane::ControlPlane;
+
+use super::table::seconds;
 
 /// The unit of the times in `/proc`, which Linux fixes at a hundredth of a second.
 const TICK: Duration = Duration::from_millis(10);
@@ -27,6 +30,35 @@ impl Usage {
         let ticks = fields.next()?.ok()? + fields.next()?.ok()?;
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
         Some(Self { cpu: TICK * ticks, peak_memory: peak.split_whitespace().next()?.parse::<u64>().ok()? * 1024 })
+    }
+}
+
+/// The CPU time of the processes that share the machine with an operator.
+#[derive(Clone, Copy, Debug)]
+pub struct Others {
+    pub control_plane: Duration,
+    /// This process: the stand-in, and whatever follows or makes the load.
+    pub benchmark: Duration,
+}
+
+impl Others {
+    /// What they have used so far.
+    pub fn now(plane: &ControlPlane) -> anyhow::Result<Self> {
+        let cpu = |pid| Usage::of(pid).map(|usage| usage.cpu);
+        let control_plane = plane.pids().into_iter().map(cpu).sum::<anyhow::Result<_>>()?;
+        Ok(Self { control_plane, benchmark: cpu(std::process::id())? })
+    }
+
+    /// What they have used since this was taken.
+    pub fn elapsed(self, plane: &ControlPlane) -> anyhow::Result<Self> {
+        let now = Self::now(plane)?;
+        Ok(Self { control_plane: now.control_plane - self.control_plane, benchmark: now.benchmark - self.benchmark })
+    }
+}
+
+impl fmt::Display for Others {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} and {}", seconds(self.control_plane), seconds(self.benchmark))
     }
 }
 

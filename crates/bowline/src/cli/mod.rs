@@ -15,6 +15,10 @@ use crate::commands::{self, audit, diff, doctor, generate, import, status, sync,
 use crate::flags::{BackendFlags, KubeFlags};
 use crate::{arguments, terminal};
 
+/// Each thread keeps freed memory of its own, so one for each core of a large node would multiply
+/// what a pod without a CPU limit needs. The API server is the bottleneck long before these are.
+const MAX_THREADS: usize = 4;
+
 /// Observability as code: a Kubernetes operator and its command line
 #[derive(Parser)]
 #[command(name = "bowline", version, after_help = help::MAIN, max_term_width = 110)]
@@ -109,13 +113,21 @@ fn parse(definition: clap::Command) -> Result<Command, clap::Error> {
     Command::from_arg_matches(&definition.try_get_matches_from(args)?)
 }
 
+/// A runtime with at most [`MAX_THREADS`] workers, unless `TOKIO_WORKER_THREADS` says how many.
+fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    if std::env::var_os("TOKIO_WORKER_THREADS").is_none() {
+        builder.worker_threads(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS));
+    }
+    builder.enable_all().build()
+}
+
 /// Parses the command line and runs the command.
 pub fn main() -> ExitCode {
     let command = parse(definition()).unwrap_or_else(|error| error.exit());
     let failure = if matches!(command, Command::Diff(_)) { ExitCode::from(diff::TROUBLE) } else { ExitCode::FAILURE };
     bowline_engine::http::install_crypto();
-    let outcome =
-        tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| runtime.block_on(command.run()));
+    let outcome = runtime().map_err(anyhow::Error::from).and_then(|runtime| runtime.block_on(command.run()));
     outcome.unwrap_or_else(|error| {
         terminal::note(format!("error: {error:#}"));
         failure

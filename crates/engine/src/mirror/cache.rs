@@ -15,7 +15,7 @@ use crate::fingerprint::Fingerprint;
 use crate::mark::Owner;
 use crate::metrics::Counted;
 use crate::record::{Hold, Record};
-use crate::{Failure, Key, Resource, status};
+use crate::{Key, Resource, status};
 
 /// Specs up to this many bytes of JSON are kept.
 const MAX_SPEC: usize = 4096;
@@ -221,21 +221,10 @@ impl Mirror {
         }
     }
 
-    /// The whole resource, with our latest status. `None` if it has changed or gone since
-    /// `entry`, in which case the watch is about to say so.
-    pub(super) async fn load(&self, entry: &Entry) -> Result<Option<Resource>, Failure> {
-        let api = &self.kind.id.api;
-        match entry.spec.as_deref().and_then(|spec| serde_json::from_str(spec).ok()) {
-            Some(spec) => Ok(Some(Resource {
-                api_version: api.api_version.clone(),
-                kind: api.kind.clone(),
-                spec,
-                ..entry.outline()
-            })),
-            None => {
-                Ok(self.context.cluster.get(&self.kind.id, &entry.key).await?.and_then(|live| self.as_of(entry, live)))
-            }
-        }
+    /// The whole resource with our latest status, if its spec is small enough to be kept.
+    pub(super) fn recall(&self, entry: &Entry) -> Option<Resource> {
+        let (api, spec) = (&self.kind.id.api, serde_json::from_str(entry.spec.as_deref()?).ok()?);
+        Some(Resource { api_version: api.api_version.clone(), kind: api.kind.clone(), spec, ..entry.outline() })
     }
 
     /// `live` with our latest status, unless it asks for something other than `entry` does.

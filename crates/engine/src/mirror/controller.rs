@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use futures::StreamExt;
-use serde_json::json;
+use serde_json::{Value, json};
 use tracing::Instrument;
 
 use super::cache::{Entry, Stored, version};
@@ -16,7 +16,7 @@ use crate::controls::Mode;
 use crate::failure::Class;
 use crate::kubernetes::{Change, Detail, Next, Reconciler, Turn, Urgency, Workers};
 use crate::status::{self, Outcome, Status};
-use crate::{Failure, Key, metrics, reason};
+use crate::{Failure, Key, Resource, metrics, reason};
 
 /// The wait after Kubernetes refused or missed a write.
 const KUBERNETES_RETRY: Duration = Duration::from_secs(2);
@@ -176,7 +176,7 @@ impl Steward {
             status["reconciledAt"] = status::now().into();
             self.remember_status(entry, &status, Stored::No);
             run.lock = None;
-            let Some(stored) = cluster.put_status(kind, &resource, &status).await? else { return Ok(()) };
+            let Some(stored) = self.store(run, &resource, &status).await? else { return Ok(()) };
             self.remember_status(entry, &status, Stored::At(version(&stored.metadata)));
             let newly = |failure: &&Failure| {
                 status::condition(&resource.status, "Ready").is_none_or(|ready| ready["message"] != failure.message)
@@ -199,7 +199,19 @@ impl Steward {
         Ok(())
     }
 
-    fn status(&self, run: &Run<'_>, stored: &serde_json::Value, result: &Result<Ending, Failure>) -> serde_json::Value {
+    /// Writes the status, the cheaper way if this run has what that needs.
+    async fn store(&self, run: &mut Run<'_>, resource: &Resource, status: &Value) -> Result<Option<Resource>, Failure> {
+        let (cluster, kind) = (&self.context.cluster, &self.kind.id);
+        // A read by name may have found a successor, which must not be given this status.
+        if let Some(metadata) = run.metadata.take().filter(|metadata| metadata.uid == resource.metadata.uid)
+            && let Some(stored) = cluster.try_put_status(kind, metadata, status).await
+        {
+            return Ok(Some(stored));
+        }
+        cluster.put_status(kind, resource, status).await
+    }
+
+    fn status(&self, run: &Run<'_>, stored: &Value, result: &Result<Ending, Failure>) -> Value {
         let (entry, noun) = (run.entry, self.traits.noun);
         let word = |reason| {
             self.adapter.word(if entry.is_deleting() { Word::DeleteCondition(reason) } else { Word::Condition(reason) })

@@ -136,7 +136,9 @@ impl Mirror {
     }
 
     async fn render(&self, resource: &Resource, source: &dyn Source) -> Result<Rendered, Failure> {
-        self.kind.require_valid(resource)?;
+        if !self.adapter.render_checks(resource) {
+            self.kind.require_valid(resource)?;
+        }
         let inputs = Inputs::new(&self.context.identity, resource.namespace(), source);
         let desired = self.adapter.render(resource, &inputs).await?;
         Ok(Rendered { desired, self_contained: !inputs.were_used() })

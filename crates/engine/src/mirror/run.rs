@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use kube::core::ObjectMeta;
+
 use super::cache::Entry;
 use super::locks::Lock;
 use crate::Resource;
@@ -35,6 +37,8 @@ pub(super) enum Ending {
 pub(super) struct Run<'a> {
     pub turn: &'a Turn<'a>,
     pub entry: &'a Entry,
+    /// The resource's whole metadata, if the API server gave it to this run.
+    pub metadata: Option<ObjectMeta>,
     /// The record as it should now be stored.
     pub record: Option<Record>,
     /// The resource, if it bears a create-attempt annotation that is to go once the status is
@@ -53,6 +57,7 @@ impl<'a> Run<'a> {
         Self {
             turn,
             entry,
+            metadata: None,
             record: entry.record().cloned(),
             attempt_over: None,
             lock: None,

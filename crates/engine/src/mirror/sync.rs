@@ -79,14 +79,7 @@ impl Steward {
             return Ok(Ending::Untouched);
         }
 
-        let resource = if guarded {
-            self.load(entry).await?
-        } else {
-            let patched =
-                context.cluster.set_finalizer(&self.kind.id, &entry.outline(), self.traits.finalizer, true).await?;
-            patched.and_then(|patched| self.as_of(entry, patched))
-        };
-        let Some(resource) = resource else { return Ok(Ending::Nothing) };
+        let Some(resource) = self.load(run, guarded).await? else { return Ok(Ending::Nothing) };
         let Rendered { desired, self_contained } =
             self.render(&resource, &context.references.tracked(Some(listener))).await?;
         run.secrets.extend_from_slice(&desired.secrets);
@@ -129,6 +122,21 @@ impl Steward {
             run.attempt_over = Some(entry.outline());
         }
         self.report(&call, &resource, &desired, &object, reason).await
+    }
+
+    /// The whole resource, given our finalizer unless it is `guarded` already. `None` if it has
+    /// changed or gone since its entry, in which case the watch is about to say so.
+    async fn load(&self, run: &mut Run<'_>, guarded: bool) -> Result<Option<Resource>, Failure> {
+        let (entry, cluster, kind) = (run.entry, &self.context.cluster, &self.kind.id);
+        let live = if !guarded {
+            cluster.set_finalizer(kind, &entry.outline(), self.traits.finalizer, true).await?
+        } else if let Some(resource) = self.recall(entry) {
+            return Ok(Some(resource));
+        } else {
+            cluster.get(kind, &entry.key).await?
+        };
+        run.metadata = live.as_ref().map(|live| live.metadata.clone());
+        Ok(live.and_then(|live| self.as_of(entry, live)))
     }
 
     async fn report(

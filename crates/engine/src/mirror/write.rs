@@ -76,9 +76,10 @@ impl Steward {
             // The version makes sure that no earlier attempt is hidden by a stale cache.
             let annotations = json!({ self.traits.create_attempt_annotation: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.3fZ").to_string() });
             let metadata = json!({ "annotations": annotations, "resourceVersion": resource.metadata.resource_version });
-            if self.context.cluster.patch_metadata(&self.kind.id, resource, metadata).await?.is_none() {
+            let Some(patched) = self.context.cluster.patch_metadata(&self.kind.id, resource, metadata).await? else {
                 return Ok(None);
-            }
+            };
+            run.metadata = Some(patched.metadata);
         }
         let mark = self.mark_for(&entry.owner, entry.controls.orphan, desired, id);
         let written = self.adapter.create(call, Write { desired, id, mark: mark.as_deref() }).await;

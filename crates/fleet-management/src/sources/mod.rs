@@ -11,6 +11,7 @@ mod json;
 mod records;
 mod schedule;
 mod sql;
+mod zone;
 
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
@@ -25,6 +26,7 @@ pub use self::http::check_url;
 pub use self::records::{Mapping, Records};
 pub use self::schedule::{Schedule, ScheduleError};
 pub use self::sql::{Driver, check_query};
+pub use self::zone::Zone;
 
 /// The limit for one fetch, from the name look-up to the last record.
 pub const TIMEOUT: Duration = Duration::from_secs(30);

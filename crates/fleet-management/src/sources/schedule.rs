@@ -4,9 +4,10 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use chrono_tz::Tz;
 use croner::Cron;
 use croner::parser::{CronParser, Seconds};
+
+use super::zone::Zone;
 
 /// A shorter period is stretched to this, so that a typo cannot flood a source.
 const SHORTEST: Duration = Duration::from_secs(1);
@@ -17,7 +18,7 @@ pub enum Schedule {
     /// A fixed pause between fetches.
     Every(Duration),
     /// Five cron fields, read in a time zone.
-    Cron(Box<Cron>, Tz),
+    Cron(Box<Cron>, Zone),
 }
 
 /// Why a schedule cannot be used.
@@ -49,10 +50,9 @@ impl FromStr for Schedule {
             }
             [first, rest @ ..] => match first.split_once('=') {
                 Some(("CRON_TZ" | "TZ", name)) => {
-                    let unknown = |_| ScheduleError::Zone(name.to_owned());
-                    (name.parse().map_err(unknown)?, rest)
+                    (Zone::named(name).ok_or_else(|| ScheduleError::Zone(name.to_owned()))?, rest)
                 }
-                _ => (Tz::UTC, words.as_slice()),
+                _ => (Zone::UTC, words.as_slice()),
             },
             [] => return Err(ScheduleError::Form),
         };
@@ -102,6 +102,20 @@ mod tests {
             assert_eq!(minutes_from_noon(schedule), Some(minutes), "{schedule}");
         }
         assert_eq!(minutes_from_noon("0 0 30 2 *"), None);
+    }
+
+    #[test]
+    fn a_change_of_the_clocks_neither_skips_nor_repeats_a_fetch() {
+        let schedule: Schedule = "CRON_TZ=Europe/Paris 30 2 * * *".parse().unwrap();
+        for (now, next) in [
+            // There is no 02:30 on 29 March, and there are two on 25 October.
+            ("2026-03-29T00:00:00Z", "2026-03-29T01:00:00Z"),
+            ("2026-10-25T00:00:00Z", "2026-10-25T00:30:00Z"),
+            ("2026-10-25T00:30:00Z", "2026-10-26T01:30:00Z"),
+        ] {
+            let now: DateTime<Utc> = now.parse().unwrap();
+            assert_eq!(now + schedule.wait(now).unwrap(), next.parse::<DateTime<Utc>>().unwrap());
+        }
     }
 
     #[test]

@@ -180,6 +180,11 @@ impl Adapter for Dashboards {
         render::render(resource, here, spec, config_map.as_deref())
     }
 
+    fn render_checks(&self, resource: &Resource) -> bool {
+        // A missing ConfigMap would hide what is wrong with the rest of the spec.
+        resource.spec["configMapRef"].is_null()
+    }
+
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
         let Some(mut dashboard) = fetch::read(Client::new(&call.remote), id).await? else { return Ok(None) };
         folder::name(call, &mut dashboard).await?;

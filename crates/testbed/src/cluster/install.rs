@@ -47,7 +47,7 @@ pub(super) async fn install(sandbox: &Sandbox, namespace: &str, flags: &Settings
     for mut object in documents(&rendered.success().expect("the chart renders")) {
         match object["kind"].as_str().unwrap_or_default() {
             "Deployment" => args = object["spec"]["template"]["spec"]["containers"][0]["args"].take(),
-            "ServiceAccount" | "Role" | "RoleBinding" | "ClusterRole" | "ClusterRoleBinding" => {
+            "Secret" | "ServiceAccount" | "Role" | "RoleBinding" | "ClusterRole" | "ClusterRoleBinding" => {
                 sandbox.apply_value(&object).await;
             }
             _ => {}
@@ -81,7 +81,7 @@ fn values(namespace: &str, flags: &Settings) -> Value {
         "leaderElection": {"enabled": false},
         "crds": {"install": false},
         "rbac": {"aggregate": {"enabled": false}},
-        "webhook": {"enabled": false},
+        "webhook": {"enabled": flags.contains_key("webhook-configuration")},
         "metrics": {"enabled": flags.contains_key("metrics-bind-address")},
         "extraArgs": arguments(flags),
     })

@@ -136,6 +136,11 @@ impl ControlPlane {
         self.audit.lock().calls_by(&self.path("audit.log"), user)
     }
 
+    /// The ids of its processes.
+    pub fn pids(&self) -> Vec<u32> {
+        self.others.lock().iter().chain(self.api_server.lock().as_ref()).map(Process::pid).collect()
+    }
+
     /// Kills the API server. Its data stays.
     pub fn stop_api_server(&self) {
         *self.api_server.lock() = None;

@@ -1,6 +1,6 @@
 //! `/apis`, Grafana's Kubernetes-style API for dashboards and folders.
 
-use std::ops::Bound;
+use std::{borrow::Cow, ops::Bound};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
@@ -29,6 +29,10 @@ fn missing(plural: &str, group: &str, name: &str) -> Reply {
     let mut status = failure(404, "NotFound", &format!("{plural}.{group} {name:?} not found")).value();
     status["details"] = json!({"name": name, "group": group, "kind": plural});
     Reply::json(404, &status)
+}
+
+fn written(status: u16, json: String) -> Answer {
+    Ok(Reply::bytes(status, "application/json", json))
 }
 
 fn success() -> Answer {
@@ -72,7 +76,7 @@ impl State {
                         self.write_resource(json::body(request)?, version, Some(name))
                     }
                     ("GET", DASHBOARDS, ["dashboards", name]) => {
-                        json::ok(self.resource(name, self.named(name)?, version))
+                        written(200, self.resource(name, self.named(name)?, version))
                     }
                     ("DELETE", DASHBOARDS, ["dashboards", name]) => {
                         require(!self.named(name)?.provisioned, || {
@@ -123,24 +127,27 @@ impl State {
         metadata
     }
 
-    /// A dashboard as `version` shows it.
-    fn resource(&self, name: &str, stored: &Dashboard, version: &str) -> Value {
+    /// A dashboard as `version` shows it, as JSON text. Under a benchmark, copies of each spec
+    /// would take the CPU from what is measured.
+    fn resource(&self, name: &str, stored: &Dashboard, version: &str) -> String {
         let other_schema = stored.is_v2() != version.starts_with("v2");
         let failed = other_schema && self.quirks.conversion_fails;
         let mut spec = match (other_schema, failed) {
-            (_, true) => json!({}),
-            (true, _) => stored.converted(),
-            _ => stored.spec.clone(),
+            (_, true) => Cow::Owned(json!({})),
+            (true, _) => Cow::Owned(stored.converted()),
+            _ => Cow::Borrowed(&stored.spec),
         };
         if version.starts_with("v1") && !failed {
-            migrate(&mut spec);
+            migrate(spec.to_mut());
         }
         let status = match version == stored.stored_as {
             true => json!({}),
             false => json!({"conversion": {"failed": failed, "storedVersion": stored.stored_as}}),
         };
-        let api_version = format!("{DASHBOARDS}/{version}");
-        json!({"apiVersion": api_version, "kind": "Dashboard", "metadata": self.metadata(name, stored), "spec": spec, "status": status})
+        let (metadata, spec) = (self.metadata(name, stored), serde_json::to_string(&spec).expect("a value is JSON"));
+        format!(
+            r#"{{"apiVersion":"{DASHBOARDS}/{version}","kind":"Dashboard","metadata":{metadata},"spec":{spec},"status":{status}}}"#
+        )
     }
 
     fn list_resources(&self, request: &Request, version: &str) -> Answer {
@@ -162,14 +169,18 @@ impl State {
             true => ("meta.k8s.io/v1".to_owned(), "PartialObjectMetadataList"),
             false => (format!("{DASHBOARDS}/{version}"), "DashboardList"),
         };
-        let show = |(name, stored): (&String, &Dashboard)| match partial {
+        let show = |(name, stored): (&String, &Dashboard)| {
+            match partial {
             true => {
-                json!({"apiVersion": "meta.k8s.io/v1", "kind": "PartialObjectMetadata", "metadata": self.metadata(name, stored)})
-            }
+                json!({"apiVersion": "meta.k8s.io/v1", "kind": "PartialObjectMetadata", "metadata": self.metadata(name, stored)}).to_string() }
             false => self.resource(name, stored, version),
+        }
         };
-        let items: Value = page.into_iter().map(show).collect();
-        json::ok(json!({"apiVersion": api_version, "kind": kind, "metadata": metadata, "items": items}))
+        let items = page.into_iter().map(show).collect::<Vec<_>>().join(",");
+        written(
+            200,
+            format!(r#"{{"apiVersion":"{api_version}","items":[{items}],"kind":"{kind}","metadata":{metadata}}}"#),
+        )
     }
 
     /// A create, or the update of the dashboard that `target` names.
@@ -243,6 +254,6 @@ impl State {
             ..Dashboard::default()
         };
         self.store_dashboard(&name, draft).map_err(|message| bad_request(&message))?;
-        Ok(Reply::json(if target.is_some() { 200 } else { 201 }, &self.resource(&name, self.named(&name)?, version)))
+        written(if target.is_some() { 200 } else { 201 }, self.resource(&name, self.named(&name)?, version))
     }
 }

@@ -71,7 +71,7 @@ pub(super) fn migrate(spec: &mut Value) {
 
 fn strip_byte_order_marks(value: &mut Value) {
     match value {
-        Value::String(text) => text.retain(|c| c != '\u{feff}'),
+        Value::String(text) if !text.is_ascii() => text.retain(|c| c != '\u{feff}'),
         Value::Array(items) => items.iter_mut().for_each(strip_byte_order_marks),
         Value::Object(fields) => fields.values_mut().for_each(strip_byte_order_marks),
         _ => {}
@@ -119,7 +119,7 @@ impl State {
         if self.version >= 12 {
             meta["apiVersion"] = json!(stored.stored_as);
         }
-        json::ok(json!({"dashboard": dashboard, "meta": meta}))
+        json::ok(Value::from_iter([("dashboard", dashboard), ("meta", meta)]))
     }
 
     pub(super) fn save_dashboard(&mut self, mut body: Value) -> Answer {

@@ -133,6 +133,7 @@ impl State {
         let path: Vec<_> = segments.iter().map(String::as_str).collect();
         let answer = match (request.method.as_str(), path.as_slice()) {
             ("GET", ["login"]) => Ok(Reply::html(200, "Welcome to Grafana")),
+            ("GET", ["api", "login", "ping"]) => json::ok(json!({"message": "Logged in"})),
             ("GET", ["api", "health"]) => {
                 json::ok(json!({"database": "ok", "version": self.release(), "commit": "0000000"}))
             }

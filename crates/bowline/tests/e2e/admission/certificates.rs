@@ -26,19 +26,15 @@ async fn serves(hook: &Hook, authority: &[u8]) {
 async fn replicas_share_one_certificate_rotate_it_and_restore_a_wiped_bundle() {
     let scene = Scene::new(Behaviour::default()).await;
     let hook = Hook::install(&scene.sandbox).await;
-    let settings = hook.self_certified(scene.operator().flag("leader-elect", "true")).await;
+    let settings = hook.self_certified(scene.operator().flag("leader-elect", "true"));
     let system = scene.sandbox.system();
-    let account = json!({"kind": "ServiceAccount", "name": "bowline", "namespace": system.namespace()});
-    let leases =
-        json!({"apiGroups": ["coordination.k8s.io"], "resources": ["leases"], "verbs": ["get", "create", "update"]});
-    grant(&system, "Role", "election", &account, json!([leases])).await;
     // The leader listens elsewhere, so every answer below comes from the replica that is not.
     let _leader = settings.clone().flag("webhook-port", &free_port().to_string()).start().await;
     wait::eventually("a leader", async || {
         system.list("coordination.k8s.io/v1", "Lease").await.pop().ok_or_else(String::new)
     })
     .await;
-    let secret = system.object("v1", "Secret", &format!("{}-tls", scene.sandbox.id()));
+    let secret = system.object("v1", "Secret", &format!("{}-webhook-tls", hook.configuration.name));
     let first = secret.get().await["data"].take();
     let _follower = settings.start().await;
     hook.answering().await;

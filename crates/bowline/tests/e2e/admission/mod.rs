@@ -44,7 +44,8 @@ impl Hook {
         let configuration = json!({
             "apiVersion": "admissionregistration.k8s.io/v1",
             "kind": "ValidatingWebhookConfiguration",
-            "metadata": {"name": id},
+            // The chart grants rights on the configuration that has its full name.
+        "metadata": {"name": sandbox.operator_namespace()},
             "webhooks": webhooks,
         });
         Self { sandbox: sandbox.clone(), configuration: sandbox.apply_value(&configuration).await, port }
@@ -55,16 +56,9 @@ impl Hook {
         operator.flag("webhook-bind-address", "127.0.0.1").flag("webhook-port", &self.port.to_string())
     }
 
-    /// The same with a certificate of its own making, and the rights that the manual names.
-    pub(crate) async fn self_certified(&self, operator: OperatorBuilder) -> OperatorBuilder {
-        let (id, system) = (self.sandbox.id(), self.sandbox.system());
-        let account = json!({"kind": "ServiceAccount", "name": "bowline", "namespace": system.namespace()});
-        let rule = |group: &str, resource: &str, name: &str| json!({"apiGroups": [group], "resources": [resource], "resourceNames": [name], "verbs": ["get", "update"]});
-        let configurations = rule("admissionregistration.k8s.io", "validatingwebhookconfigurations", id);
-        grant(&system, "ClusterRole", &format!("{id}-webhook"), &account, json!([configurations])).await;
-        let create = json!({"apiGroups": [""], "resources": ["secrets"], "verbs": ["create"]});
-        grant(&system, "Role", "webhook", &account, json!([rule("", "secrets", &format!("{id}-tls")), create])).await;
-        self.listening(operator).flag("webhook-configuration", id)
+    /// The same with a certificate of its own making.
+    pub(crate) fn self_certified(&self, operator: OperatorBuilder) -> OperatorBuilder {
+        self.listening(operator).flag("webhook-configuration", &self.configuration.name)
     }
 
     /// Waits until the API server reaches the webhook and trusts it.
@@ -76,16 +70,6 @@ impl Hook {
         })
         .await;
     }
-}
-
-/// Binds a new Role or ClusterRole with `rules` to `subject`.
-async fn grant(kube: &Kube, kind: &str, name: &str, subject: &Value, rules: Value) {
-    let (group, metadata) = ("rbac.authorization.k8s.io", json!({"name": name}));
-    let version = format!("{group}/v1");
-    kube.apply_value(&json!({"apiVersion": version, "kind": kind, "metadata": metadata, "rules": rules})).await;
-    let role = json!({"apiGroup": group, "kind": kind, "name": name});
-    let binding = json!({"apiVersion": version, "kind": format!("{kind}Binding"), "metadata": metadata, "roleRef": role, "subjects": [subject]});
-    kube.apply_value(&binding).await;
 }
 
 /// Applies `manifest` in a dry run, which passes through admission and stores nothing.

@@ -11,7 +11,11 @@ use crate::pipelines::annotated;
 /// Lets `subject` write `resource` of the group in `kube`'s namespace.
 async fn allow(kube: &Kube, subject: Value, resource: &str) {
     let rules = json!([{"apiGroups": ["fleetmanagement.grafana.com"], "resources": [resource], "verbs": ["*"]}]);
-    grant(kube, "Role", "writers", &subject, rules).await;
+    let (version, metadata) = ("rbac.authorization.k8s.io/v1", json!({"name": "writers"}));
+    kube.apply_value(&json!({"apiVersion": version, "kind": "Role", "metadata": metadata, "rules": rules})).await;
+    let role = json!({"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "writers"});
+    let binding = json!({"apiVersion": version, "kind": "RoleBinding", "metadata": metadata, "roleRef": role, "subjects": [subject]});
+    kube.apply_value(&binding).await;
 }
 
 /// Waits until a new binding is in force, and gives what admission then says.
@@ -29,8 +33,7 @@ async fn confine(scene: &Scene, subjects: Value) -> (Object, Operator) {
     allow(sandbox, json!({"kind": "Group", "name": "system:authenticated"}), "*").await;
     let hook = Hook::install(sandbox).await;
     let operator = scene.operator().flag("enable-tenant-policy-enforcement", "true");
-    let operator =
-        hook.self_certified(operator.flag("enable-pipeline-discovery-controller", "true")).await.start().await;
+    let operator = hook.self_certified(operator.flag("enable-pipeline-discovery-controller", "true")).start().await;
     hook.answering().await;
     let here = json!({"matchLabels": {"kubernetes.io/metadata.name": id}});
     let spec = json!({"subjects": subjects, "requiredMatchers": ["team=a"], "namespaceSelector": here});
@@ -123,7 +126,7 @@ async fn a_discovery_mirrors_elsewhere_only_for_an_author_who_may_write_there() 
     allow(sandbox, developer.clone(), "*").await;
     let hook = Hook::install(sandbox).await;
     // With default flags, and so with both discoveries off.
-    let _operator = hook.self_certified(scene.operator()).await.start().await;
+    let _operator = hook.self_certified(scene.operator()).start().await;
     hook.answering().await;
 
     let author = sandbox.as_user("developer", &[]);

@@ -41,7 +41,7 @@ async fn the_replaced_operators_samples_reconcile_and_its_faulty_ones_are_refuse
     for controller in ["collector", "policy", "external-sync", "collector-discovery", "pipeline-discovery"] {
         operator = operator.flag(&format!("enable-{controller}-controller"), "true");
     }
-    let _operator = hook.self_certified(operator).await.start().await;
+    let _operator = hook.self_certified(operator).start().await;
     hook.answering().await;
 
     let mut valid = manifests(&corpus.join("valid"), sandbox);
@@ -87,7 +87,7 @@ async fn every_backend_and_every_disabled_kind_is_checked() {
     };
     let sandbox = &scene.sandbox;
     let hook = Hook::install(sandbox).await;
-    let _operator = hook.self_certified(scene.operator()).await.start().await;
+    let _operator = hook.self_certified(scene.operator()).start().await;
     hook.answering().await;
 
     let policy = json!({"selector": {"matchers": ["a=b,c=d"]}, "attributes": {"k": "v"}});
@@ -123,7 +123,7 @@ async fn an_old_invalid_object_can_be_suspended_and_released_even_while_the_webh
     invalid["metadata"]["finalizers"] = json!(["example.com/held"]);
     let old = scene.sandbox.apply_value(&invalid).await;
     let hook = Hook::install(&scene.sandbox).await;
-    let mut operator = hook.self_certified(scene.operator()).await.start().await;
+    let mut operator = hook.self_certified(scene.operator()).start().await;
     hook.answering().await;
 
     old.patch(json!({"spec": {"suspend": true}})).await;

@@ -62,7 +62,7 @@ fn mutate(manifest: &mut Value, random: &mut fastrand::Rng) {
 async fn validate_agrees_with_the_api_server_and_the_webhook() {
     let sandbox = support::sandbox(&["grafana", "signoz", "fleet-management"]).await;
     let hook = Hook::install(&sandbox).await;
-    let _operator = hook.self_certified(sandbox.operator()).await.start().await;
+    let _operator = hook.self_certified(sandbox.operator()).start().await;
     hook.answering().await;
 
     let mut good = manifests_in(&repository::root().join("examples"));

@@ -20,7 +20,7 @@ async fn a_sound_install_passes_and_the_write_test_leaves_nothing_behind() {
     let sandbox = support::sandbox(&["grafana", "fleet-management"]).await;
     let (grafana, stack) = (Grafana::cloud(), FleetManagement::start());
     let hook = Hook::install(&sandbox).await;
-    let operator = hook.self_certified(sandbox.operator()).await.envs(grafana.env()).envs(stack.env()).start().await;
+    let operator = hook.self_certified(sandbox.operator()).envs(grafana.env()).envs(stack.env()).start().await;
     hook.answering().await;
 
     let report = reports(0, &operator.cli(&["doctor", "--service-account", "bowline", "-o", "json"]).await);
@@ -45,6 +45,22 @@ async fn a_sound_install_passes_and_the_write_test_leaves_nothing_behind() {
         assert_eq!(grafana.uids(kind), [""; 0], "{kind:?}");
     }
     assert_eq!(stack.pipelines(), [Value::Null; 0]);
+}
+
+#[tokio::test]
+async fn the_write_test_touches_nothing_but_its_own_scratch_objects() {
+    let (sandbox, grafana) = (support::sandbox(&["grafana"]).await, Grafana::cloud());
+    let operator = sandbox.operator().envs(grafana.env()).start().await;
+    for kind in support::grafana::KINDS {
+        sandbox.apply_value(&support::grafana::manifest(kind, "kept", "Kept")).await.ready().await;
+    }
+    // As another doctor's run, under way at the same time, would have it.
+    grafana.seed(Kind::Dashboard, json!({"title": "bowline_doctor_aaaaaaaa"}));
+    let everything = || [Kind::Rule, Kind::Dashboard, Kind::Folder].map(|kind| grafana.all(kind));
+    let before = (everything(), grafana.uids(Kind::Slo));
+
+    assert_has(exits(0, &operator.cli(&["doctor", "--write-test"]).await), &["ok    GrafanaDashboard write test"]);
+    assert_eq!((everything(), grafana.uids(Kind::Slo)), before);
 }
 
 #[tokio::test]

@@ -7,6 +7,7 @@ mod metrics;
 mod monitoring;
 mod process;
 mod secrets;
+mod status;
 mod tenancy;
 mod traces;
 
