@@ -339,6 +339,12 @@ pub trait Adapter: Send + Sync + 'static {
     /// object (or it is soft-deleted): a gateway's 404 or an HTML page is a failure.
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure>;
 
+    /// Reads an object that was just written, to record it. Where we choose ids, it may come
+    /// [summarised](Observed::summarised), which can spare the building of a large body.
+    async fn read_back(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
+        self.read(call, id).await
+    }
+
     /// Lists one page of all objects of this kind.
     async fn list(&self, call: &Call, cursor: Option<&str>) -> Result<Page, Failure>;
 

@@ -26,6 +26,7 @@ pub mod inputs;
 pub mod kubernetes;
 pub mod ledger;
 pub mod listing;
+pub mod locks;
 pub mod mark;
 pub mod metrics;
 mod mirror;

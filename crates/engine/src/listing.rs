@@ -25,6 +25,20 @@ struct Index {
     objects: HashMap<String, Arc<Observed>>,
     /// Owner and id. May name objects that have since changed.
     owners: BTreeSet<(Owner, String)>,
+    /// Identity and id, likewise.
+    identities: BTreeSet<(String, String)>,
+}
+
+impl Index {
+    /// The objects that `ids` files under `key`.
+    fn under<'a, K: Ord + Clone>(
+        &'a self,
+        ids: &'a BTreeSet<(K, String)>,
+        key: &'a K,
+    ) -> impl Iterator<Item = &'a Arc<Observed>> {
+        let filed = ids.range((key.clone(), String::new())..).take_while(move |(filed, _)| filed == key);
+        filed.filter_map(|(_, id)| self.objects.get(id))
+    }
 }
 
 impl Listing {
@@ -48,11 +62,13 @@ impl Listing {
     /// The objects whose mark names `owner`, in any cluster.
     pub(crate) fn marked_for(&self, owner: &Owner) -> Vec<Arc<Observed>> {
         let index = self.0.lock();
-        let ids = index.owners.range((owner.clone(), String::new())..).take_while(|(named, _)| named == owner);
-        ids.filter_map(|(_, id)| index.objects.get(id))
-            .filter(|object| owner_of(object).as_ref() == Some(owner))
-            .cloned()
-            .collect()
+        index.under(&index.owners, owner).filter(|object| owner_of(object).as_ref() == Some(owner)).cloned().collect()
+    }
+
+    /// The objects with this identity, by id.
+    pub(crate) fn called(&self, identity: Option<&str>) -> Vec<Arc<Observed>> {
+        let (index, Some(name)) = (self.0.lock(), identity.map(str::to_owned)) else { return Vec::new() };
+        index.under(&index.identities, &name).filter(|object| object.identity.as_deref() == identity).cloned().collect()
     }
 
     /// Notes what a live read or a write showed.
@@ -61,6 +77,7 @@ impl Listing {
         match object.map(Observed::summarised) {
             Some(object) => {
                 index.owners.extend(owner_of(&object).map(|owner| (owner, id.to_owned())));
+                index.identities.extend(object.identity.clone().map(|identity| (identity, id.to_owned())));
                 index.objects.insert(id.to_owned(), Arc::new(object));
             }
             None => drop(index.objects.remove(id)),

@@ -42,7 +42,7 @@ struct Outcome {
 
 pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let (size, model) = (bench.size(2000), model()?);
-    let (floor, floor_cpu) = floor(bench, &model, size).await?;
+
     let mut peers = Vec::new();
     let mut headings = Vec::new();
     let entrants =
@@ -51,7 +51,11 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
         headings.push(heading);
         peers.push(measure(bench, &model, size, who).await?);
     }
+    // A shared machine's speed drifts, so the floor is taken on both sides of the run that it judges.
+    let before = floor(bench, &model, size).await?;
     let ours = measure(bench, &model, size, Who::Bowline).await?;
+    let after = floor(bench, &model, size).await?;
+    let (floor, floor_cpu) = ((before.0 + after.0) / 2, before.1.mean(after.1));
     let idle = idle_memory(bench).await?;
 
     let Figures { converge, restart, .. } = ours.figures;
@@ -76,7 +80,9 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     ];
     headings.extend(["Bowline", "Goal"]);
     let all: Vec<_> = peers.iter().chain([&ours]).collect();
-    let title = format!("{size} dashboards of {} KB; the floor is {}", model.to_string().len() / 1000, seconds(floor));
+    let [floor, before, after] = [floor, before.0, after.0].map(seconds);
+    let kilobytes = model.to_string().len() / 1000;
+    let title = format!("{size} dashboards of {kilobytes} KB; the floor is {floor} ({before} before, {after} after)");
     let figures: Vec<_> = all.iter().map(|outcome| outcome.figures).collect();
     let folders = FOLDERS.min(size);
     let edit =

@@ -49,6 +49,13 @@ impl Others {
         Ok(Self { control_plane, benchmark: cpu(std::process::id())? })
     }
 
+    pub fn mean(self, other: Self) -> Self {
+        Self {
+            control_plane: (self.control_plane + other.control_plane) / 2,
+            benchmark: (self.benchmark + other.benchmark) / 2,
+        }
+    }
+
     /// What they have used since this was taken.
     pub fn elapsed(self, plane: &ControlPlane) -> anyhow::Result<Self> {
         let now = Self::now(plane)?;

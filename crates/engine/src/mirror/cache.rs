@@ -187,7 +187,7 @@ impl Mirror {
             _counted: Counted::new(self.kind.id.name(), status),
             last_force_sync: status["lastForceSync"].as_str().map(str::to_owned),
             stored,
-            json: status.to_string().into(),
+            json: serde_json::to_string(status).unwrap_or_default().into(),
         }
     }
 

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::Mirror;
 use super::cache::Entry;
-use super::locks::Lock;
 use crate::adapter::{Naming, Origin, Rename};
+use crate::locks::Lock;
 use crate::mark::Ownership;
 use crate::plan::{Claim, Consent, Situation};
 use crate::record::{Hold, Record};
@@ -117,11 +117,9 @@ impl Mirror {
                 return Ok(Some(target));
             }
         }
-        let legacy = listing.matching(|object| {
-            matches!(object.origin, Origin::Legacy(_))
-                && object.identity.is_some()
-                && object.identity == desired.identity
-                && self.marker.ownership(object) == Ownership::Legacy
+        let mut legacy = listing.called(desired.identity.as_deref());
+        legacy.retain(|object| {
+            matches!(object.origin, Origin::Legacy(_)) && self.marker.ownership(object) == Ownership::Legacy
         });
         match legacy.as_slice() {
             all if all.is_empty() || all.iter().any(|object| object.id == usual) => Ok(None),
@@ -207,11 +205,7 @@ impl Mirror {
             Naming::ServerUnique | Naming::Client => call.since,
         };
         let listing = self.listing(&Call { since: since.max(call.since), ..call.clone() }).await?;
-        let mut ids: Vec<_> = listing
-            .matching(|object| object.identity.as_deref() == Some(identity))
-            .iter()
-            .map(|object| object.id.clone())
-            .collect();
+        let mut ids: Vec<_> = listing.called(Some(identity)).iter().map(|object| object.id.clone()).collect();
         ids.extend(self.recorded_ids(call.remote.address(), identity));
         ids.sort();
         ids.dedup();

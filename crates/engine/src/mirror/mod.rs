@@ -16,7 +16,6 @@ mod cache;
 mod controller;
 mod finalize;
 mod locate;
-mod locks;
 mod peers;
 mod preview;
 mod reclaim;
@@ -31,9 +30,11 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use crate::adapter::Naming;
+use crate::fingerprint::Fingerprint;
 use crate::inputs::Source;
 use crate::ledger::Ledger;
 use crate::listing::{self, Listing};
+use crate::locks::Locks;
 use crate::mark::{Fate, Mark, Marker, Owner};
 use crate::registry::Registered;
 use crate::{
@@ -41,7 +42,6 @@ use crate::{
 };
 use cache::Cache;
 pub(crate) use controller::{serve, within};
-use locks::Locks;
 pub(crate) use reclaim::Reclaimed;
 
 /// The running controllers whose caches are complete.
@@ -68,12 +68,15 @@ pub(crate) struct Mirror {
     pub marker: Marker,
     pub crd_uid: String,
     cache: Cache,
+    /// They go by name alone, not by server, since two addresses may lead to one server.
     locks: Locks,
 }
 
 /// A rendered spec.
 struct Rendered {
     desired: Desired,
+    /// Of the body.
+    content: Fingerprint,
     /// Whether it depends on nothing but the resource.
     self_contained: bool,
 }
@@ -121,12 +124,15 @@ impl Mirror {
 
     /// Reads an object live, and corrects the listing by it.
     pub async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
-        let object = self.adapter.read(call, id).await?;
+        Ok(self.seen(call, id, self.adapter.read(call, id).await?))
+    }
+
+    fn seen(&self, call: &Call, id: &str, object: Option<Observed>) -> Option<Observed> {
         if object.is_some() {
             call.remote.recognise();
         }
         self.note(call, id, object.as_ref());
-        Ok(object)
+        object
     }
 
     fn note(&self, call: &Call, id: &str, object: Option<&Observed>) {
@@ -141,7 +147,7 @@ impl Mirror {
         }
         let inputs = Inputs::new(&self.context.identity, resource.namespace(), source);
         let desired = self.adapter.render(resource, &inputs).await?;
-        Ok(Rendered { desired, self_contained: !inputs.were_used() })
+        Ok(Rendered { content: Fingerprint::of(&desired.body), desired, self_contained: !inputs.were_used() })
     }
 
     /// The mark that an object should carry.

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::Mirror;
 use super::locate::{Search, Target};
+use super::{Mirror, Rendered};
 use crate::compare::{Difference, MASK, scrub_value};
 use crate::controls::Mode;
 use crate::failure::Class;
@@ -40,7 +40,7 @@ impl Mirror {
         if entry.controls.mode != Mode::Managed {
             return Ok(Preview::Skipped);
         }
-        let desired = self.render(&resource, source).await?.desired;
+        let Rendered { desired, content, .. } = self.render(&resource, source).await?;
         let call = self.call(self.context.connections.resolve(&self.backend, &resource, None).await?, since);
         *secrets = [call.remote.secrets(), desired.secrets.clone()].concat();
         let search = Search { call: &call, entry: &entry, desired: &desired, attempt: None, due: since };
@@ -63,7 +63,7 @@ impl Mirror {
             && self.marker.ownership(&object).mark().is_some_and(|mark| mark.owner == entry.owner);
         let record = self.record_for(&call, &entry, &object).filter(|record| !adopts && record.is_at(&call.remote));
         let mark = self.mark_for(&entry.owner, entry.controls.orphan, &desired, Some(&object.id));
-        let rendered = Self::fingerprint(&desired, mark.as_deref());
+        let rendered = content.with(mark.as_deref());
         let action = plan::action(&self.traits, record, rendered, mark.as_deref(), &object, || !differences.is_empty());
         let unchanged = if detached { differences.is_empty() } else { action == Action::Rest };
         Ok(if unchanged && replaces.is_none() {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use kube::core::ObjectMeta;
 
 use super::cache::Entry;
-use super::locks::Lock;
 use crate::Resource;
 use crate::adapter::Report;
 use crate::kubernetes::Turn;
+use crate::locks::Lock;
 use crate::record::Record;
 
 /// Checks of all resources with one period fall on the same ticks, so one list serves them all

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::cache::Entry;
 use super::locate::Search;
 use super::run::{Ending, Run, last_tick};
+use super::write::Goal;
 use super::{Mirror, Rendered, Steward};
 use crate::adapter::{Naming, Standing, Word};
 use crate::controls::Mode;
@@ -20,11 +21,6 @@ use crate::{Call, Desired, Failure, Observed, Resource, listing, reason};
 pub(super) const SOON: Duration = Duration::from_secs(1);
 
 impl Mirror {
-    /// The fingerprint of `desired` with `mark`.
-    pub(super) fn fingerprint(desired: &Desired, mark: Option<&str>) -> Fingerprint {
-        Fingerprint::of(&desired.body).with(mark)
-    }
-
     /// The fingerprint of all that a self-contained rendering depends on.
     fn basis(&self, entry: &Entry) -> Fingerprint {
         let (identity, intent) = (&self.context.identity, entry.intent.to_string());
@@ -80,7 +76,7 @@ impl Steward {
         }
 
         let Some(resource) = self.load(run, guarded).await? else { return Ok(Ending::Nothing) };
-        let Rendered { desired, self_contained } =
+        let Rendered { desired, content, self_contained } =
             self.render(&resource, &context.references.tracked(Some(listener))).await?;
         run.secrets.extend_from_slice(&desired.secrets);
         let search =
@@ -91,8 +87,7 @@ impl Steward {
 
         let unchanged = settled.filter(|record| {
             let mark = self.mark_for(&entry.owner, controls.orphan, &desired, Some(&record.id));
-            record.asked.as_deref() == desired.id.asked()
-                && record.rendered == Some(Mirror::fingerprint(&desired, mark.as_deref()))
+            record.asked.as_deref() == desired.id.asked() && record.rendered == Some(content.with(mark.as_deref()))
         });
         let listed = match unchanged {
             Some(record) => self.listed_unchanged(run, &call, record).await?,
@@ -101,7 +96,9 @@ impl Steward {
         let (reason, object) = match listed {
             Some(object) => (reason::SYNCED, object),
             None => {
-                let Some(done) = self.converge(run, search, &resource).await? else { return Ok(Ending::Nothing) };
+                let Some(done) = self.converge(run, Goal { search, content }, &resource).await? else {
+                    return Ok(Ending::Nothing);
+                };
                 if let Some(record) = &mut run.record {
                     // A basis that only a new release or flag outdated is not worth a status write.
                     let keep =
@@ -197,12 +194,7 @@ impl Steward {
     async fn observe(&self, run: &mut Run<'_>, search: Search<'_>, resource: &Resource) -> Result<Ending, Failure> {
         let Search { call, entry, desired, .. } = search;
         let listing = self.listing(call).await?;
-        let by_identity = || {
-            listing
-                .matching(|object| object.identity.is_some() && object.identity == desired.identity)
-                .first()
-                .map(|object| object.id.clone())
-        };
+        let by_identity = || listing.called(desired.identity.as_deref()).first().map(|object| object.id.clone());
         let id = desired
             .id
             .asked()

@@ -4,52 +4,61 @@ use std::time::Instant;
 
 use serde_json::json;
 
+use super::Steward;
 use super::locate::{Search, Target};
 use super::run::Run;
 use super::sync::SOON;
-use super::{Mirror, Steward};
 use crate::adapter::{Naming, Standing, Word, Write, Written};
 use crate::failure::Class;
+use crate::fingerprint::Fingerprint;
 use crate::plan::{self, Action, Claim};
 use crate::record::{Hold, Record};
 use crate::{Call, Failure, Observed, Resource, metrics, reason};
+
+/// What the object is to become.
+#[derive(Clone, Copy)]
+pub(super) struct Goal<'a> {
+    pub search: Search<'a>,
+    /// Of the desired body.
+    pub content: Fingerprint,
+}
 
 impl Steward {
     /// Finds the object live and writes it if need be. `None` is a dry run that would write.
     pub(super) async fn converge(
         &self,
         run: &mut Run<'_>,
-        search: Search<'_>,
+        goal: Goal<'_>,
         resource: &Resource,
     ) -> Result<Option<(&'static str, Observed)>, Failure> {
-        let Target { id, object, recorded_gone, lock } = self.locate(search).await?;
+        let Target { id, object, recorded_gone, lock } = self.locate(goal.search).await?;
         run.lock = Some(lock);
         let Some(object) = object else {
-            return match self.create(run, search, resource, id.as_deref(), recorded_gone).await {
+            return match self.create(run, goal, resource, id.as_deref(), recorded_gone).await {
                 // Someone else was quicker. Whose it is decides what follows.
                 Err(failure) if failure.class == Class::AlreadyExists => {
                     run.lock = None;
-                    let call = Call { since: Instant::now(), ..search.call.clone() };
-                    let search = Search { call: &call, ..search };
-                    let Target { object, lock, .. } = self.locate(search).await?;
+                    let call = Call { since: Instant::now(), ..goal.search.call.clone() };
+                    let goal = Goal { search: Search { call: &call, ..goal.search }, ..goal };
+                    let Target { object, lock, .. } = self.locate(goal.search).await?;
                     run.lock = Some(lock);
-                    self.update(run, search, object.ok_or(failure)?).await
+                    self.update(run, goal, object.ok_or(failure)?).await
                 }
                 created => created,
             };
         };
-        self.update(run, search, object).await
+        self.update(run, goal, object).await
     }
 
     async fn create(
         &self,
         run: &mut Run<'_>,
-        search: Search<'_>,
+        goal: Goal<'_>,
         resource: &Resource,
         id: Option<&str>,
         recorded_gone: bool,
     ) -> Result<Option<(&'static str, Observed)>, Failure> {
-        let Search { call, entry, desired, attempt, .. } = search;
+        let Search { call, entry, desired, attempt, .. } = goal.search;
         let (noun, grace) = (self.traits.noun, self.context.settings.create_grace);
         if self.context.settings.dry_run {
             self.announce(entry, "DryRun", &format!("Would create the {noun}."));
@@ -89,14 +98,14 @@ impl Steward {
                 run.attempt_over = Some(entry.outline());
             }
         })?;
-        let mut object = self.keep(run, search, written, Hold::Created, mark.as_deref()).await?;
+        let mut object = self.keep(run, goal, written, Hold::Created, mark.as_deref()).await?;
         let sealed = self.mark_for(&entry.owner, entry.controls.orphan, desired, Some(&object.id));
         if sealed != mark {
             let written = self
                 .adapter
                 .update(call, Write { desired, id: Some(&object.id), mark: sealed.as_deref() }, &object)
                 .await?;
-            object = self.keep(run, search, written, Hold::Created, sealed.as_deref()).await?;
+            object = self.keep(run, goal, written, Hold::Created, sealed.as_deref()).await?;
         }
         run.attempt_over = recorded.then(|| entry.outline());
         if vanished {
@@ -115,14 +124,14 @@ impl Steward {
     async fn update(
         &self,
         run: &mut Run<'_>,
-        search: Search<'_>,
+        goal: Goal<'_>,
         object: Observed,
     ) -> Result<Option<(&'static str, Observed)>, Failure> {
-        let Search { call, entry, desired, .. } = search;
+        let Search { call, entry, desired, .. } = goal.search;
         let (noun, id) = (self.traits.noun, object.id.clone());
         self.context.signals.subscribe(self.release_topic(&id), run.turn.listener);
         let known = self.record_for(call, entry, &object);
-        let (hold, known) = match self.claim(search, &object) {
+        let (hold, known) = match self.claim(goal.search, &object) {
             Claim::Held => known
                 .filter(|record| record.is_held())
                 .map_or((Hold::Created, None), |record| (record.hold, Some(record))),
@@ -143,7 +152,7 @@ impl Steward {
         let action = match plan::action(
             &self.traits,
             known,
-            Mirror::fingerprint(desired, mark.as_deref()),
+            goal.content.with(mark.as_deref()),
             mark.as_deref(),
             &object,
             differs,
@@ -173,7 +182,7 @@ impl Steward {
                 self.adapter.update(call, Write { desired, id: Some(&id), mark: mark.as_deref() }, &object).await?
             }
         };
-        let object = self.keep(run, search, written, hold, mark.as_deref()).await?;
+        let object = self.keep(run, goal, written, hold, mark.as_deref()).await?;
         match action {
             _ if adopted => self.announce(entry, "Adopted", &format!("Took over the {noun} {id}.")),
             Action::Rest => {}
@@ -194,17 +203,17 @@ impl Steward {
     async fn keep(
         &self,
         run: &mut Run<'_>,
-        search: Search<'_>,
+        goal: Goal<'_>,
         written: Written,
         hold: Hold,
         mark: Option<&str>,
     ) -> Result<Observed, Failure> {
-        let (call, noun) = (search.call, self.traits.noun);
+        let (call, noun) = (goal.search.call, self.traits.noun);
         let (id, object) = match written {
             Written::Id(id) => (id, None),
             Written::Object(object) => (object.id.clone(), Some(*object)),
         };
-        let mut record = self.new_record(search, &id, hold);
+        let mut record = self.new_record(goal.search, &id, hold);
         if let Some(old) = run.record.clone().filter(|old| old.is_held() && !(old.id == id && old.is_at(&call.remote)))
         {
             let old = if old.endpoint.is_empty() { Record { endpoint: record.endpoint.clone(), ..old } } else { old };
@@ -216,7 +225,7 @@ impl Steward {
             );
         }
         // Until the read-back arrives, the id is recorded and the content is compared by meaning.
-        record.rendered = Some(Mirror::fingerprint(search.desired, mark));
+        record.rendered = Some(goal.content.with(mark));
         record.mark = mark.map(str::to_owned);
         record.basis = run.record.as_ref().and_then(|old| old.basis);
         let record = run.record.insert(record);
@@ -226,7 +235,7 @@ impl Steward {
                 self.note(call, &id, Some(&object));
                 object
             }
-            None => self.read(call, &id).await?.ok_or_else(|| {
+            None => self.seen(call, &id, self.adapter.read_back(call, &id).await?).ok_or_else(|| {
                 Failure::pending(format!("the {noun} {id} was written but cannot be read yet")).after(SOON)
             })?,
         };

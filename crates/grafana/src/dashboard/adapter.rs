@@ -9,6 +9,7 @@ use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
+use super::fetch::Content;
 use super::stored::FOLDER_ANNOTATION;
 use super::{convert, fetch, render};
 use crate::client::{Client, error_of};
@@ -116,7 +117,8 @@ impl<'a> Save<'a> {
         let Some(current) = self.current.filter(|current| current.revision.is_some() && is_clash(&reply)) else {
             return Ok(reply);
         };
-        if fetch::read(client, self.uid).await?.is_none_or(|again| again.revision != current.revision) {
+        if fetch::read(client, self.uid, Content::Summary).await?.is_none_or(|again| again.revision != current.revision)
+        {
             return Ok(reply);
         }
         let reply = client.call(request(&folder, true)).await?;
@@ -164,6 +166,13 @@ fn is_clash(reply: &Reply) -> bool {
     reply.status == 409 || (reply.status == 412 && error_of(reply)["status"] == "version-mismatch")
 }
 
+/// Reads a dashboard, and the path of its folder.
+async fn named(call: &Call, uid: &str, content: Content) -> Result<Option<Observed>, Failure> {
+    let Some(mut dashboard) = fetch::read(Client::new(&call.remote), uid, content).await? else { return Ok(None) };
+    folder::name(call, &mut dashboard).await?;
+    Ok(Some(dashboard))
+}
+
 #[async_trait]
 impl Adapter for Dashboards {
     fn traits(&self) -> Traits {
@@ -186,9 +195,11 @@ impl Adapter for Dashboards {
     }
 
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
-        let Some(mut dashboard) = fetch::read(Client::new(&call.remote), id).await? else { return Ok(None) };
-        folder::name(call, &mut dashboard).await?;
-        Ok(Some(dashboard))
+        named(call, id, Content::Whole).await
+    }
+
+    async fn read_back(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
+        named(call, id, Content::Summary).await
     }
 
     async fn list(&self, call: &Call, cursor: Option<&str>) -> Result<Page, Failure> {
@@ -220,7 +231,7 @@ impl Adapter for Dashboards {
             None => Request::delete("/api/dashboards/uid"),
         };
         let reply = client.call(request.segment(&current.id)).await?;
-        if reply.status != 404 || fetch::read(client, &current.id).await?.is_some() {
+        if reply.status != 404 || fetch::read(client, &current.id, Content::Summary).await?.is_some() {
             Client::accept(reply)?;
         }
         client.tidy_folder(Placed::of(current).uid).await;

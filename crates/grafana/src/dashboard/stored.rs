@@ -1,16 +1,26 @@
 //! Dashboards as Grafana's three APIs give them, turned into what the engine compares.
 
+use std::collections::BTreeMap;
+
 use bowline_engine::Observed;
 use bowline_engine::adapter::Origin;
+use bowline_engine::fingerprint::Fingerprint;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
 
 use super::{SLO_PREFIX, document};
 use crate::{json, marks};
 
 pub(super) const FOLDER_ANNOTATION: &str = "grafana.app/folder";
 
-/// A dashboard under `/apis`, with its whole spec or only its [`Heading`].
+/// The fields of a spec that [`Object::observed`] reads, changes or removes.
+const INSPECTED: [&str; 5] = ["id", "tags", "title", "uid", "version"];
+
+/// The fields of an object, unread.
+pub(super) type Fields<'a> = BTreeMap<&'a str, &'a RawValue>;
+
+/// A dashboard under `/apis`, with its whole spec, its [`Fields`] or only its [`Heading`].
 #[derive(Deserialize)]
 pub(super) struct Object<S> {
     metadata: Metadata,
@@ -112,8 +122,7 @@ impl<S> Object<S> {
         let Metadata { name, uid, generation, annotations, .. } = &self.metadata;
         let observed = heading(name.clone(), title, tags, self.folder(), annotations["grafana.app/managedBy"].as_str());
         // The generation starts again when a dashboard is re-created, and may miss a move.
-        let revision =
-            bowline_engine::fingerprint::Fingerprint::of_parts(&[uid, &generation.to_string(), self.folder()]);
+        let revision = Fingerprint::of_parts(&[uid, &generation.to_string(), self.folder()]);
         Observed {
             revision: (*generation > 0).then(|| revision.to_string()),
             incarnation: Some(uid.clone()).filter(|uid| !uid.is_empty()),
@@ -139,6 +148,33 @@ impl Object<Value> {
         json::set(&mut observed.notes, "resourceVersion", self.metadata.resource_version);
         with_body(observed, content, version.starts_with("v2"))
     }
+}
+
+impl Object<Fields<'_>> {
+    /// What [`Object::observed`] gives once summarised, without building the panels. `None` for a
+    /// dashboard that is unusual in any way.
+    pub(super) fn summarised(self, version: &str) -> Option<Observed> {
+        let Self { metadata, spec, status } = self;
+        let (mut bulk, mut heading) = (spec?, Map::new());
+        for name in INSPECTED {
+            if let Some(field) = bulk.remove(name) {
+                heading.insert(name.to_owned(), serde_json::from_str(field.get()).ok()?);
+            }
+        }
+        let mut observed = Object { metadata, spec: Some(heading.into()), status }.observed(version);
+        let mut body = observed.body.take()?;
+        let dashboard = beside(bulk, &json::take(&mut body, "dashboard"))?;
+        let body = beside([("dashboard", &*dashboard)].into(), &body)?;
+        Some(Observed { summary: Some(Fingerprint::of_json(body.get()).ok()?), ..observed })
+    }
+}
+
+/// An object with the `unread` fields and those of `more`.
+fn beside(unread: Fields<'_>, more: &Value) -> Option<Box<RawValue>> {
+    let more = serde_json::to_string(more).ok()?;
+    let mut all = unread;
+    all.append(&mut serde_json::from_str(&more).ok()?);
+    serde_json::value::to_raw_value(&all).ok()
 }
 
 impl Hit {

@@ -3,6 +3,7 @@ use bowline_engine::{Desired, Id, Resource};
 use serde_json::{Value, json};
 
 use super::convert::pack;
+use super::stored::{FOLDER_ANNOTATION, Fields, Object};
 use super::{from_json, render};
 use crate::testing::{HERE, assert_finds, corpus, resource};
 
@@ -151,5 +152,28 @@ fn every_dashboard_of_the_corpus_converts_to_a_spec_that_kubectl_can_apply() {
         let converted = from_json(&serde_json::from_str(&file).unwrap(), Some("corpus")).unwrap();
         assert!(converted.spec.to_string().len() < 250 << 10, "{}", converted.title);
         assert_eq!(render::check(&resource(converted.spec, json!({}))), [], "{}", converted.title);
+    }
+}
+
+#[test]
+fn a_summary_is_what_the_whole_dashboard_would_give() {
+    let mark = format!("bowline=1d{}", "a".repeat(30));
+    let marked = json!({"id": 7, "uid": "u", "version": 2, "title": "T", "tags": ["a", mark], "panels": [{"id": 1.0}]});
+    let odd = r#"{"z": {"b": 1, "a": 2, "b": 3}, "tags": null, "title": 5, "z\u0061": []}"#;
+    let plain = ["{}", &marked.to_string(), &odd.replace("\\u0061", "a")].map(str::to_owned);
+    let reply = |spec: &str| {
+        let metadata = json!({"name": "u", "uid": "1", "generation": 2, "annotations": {FOLDER_ANNOTATION: "f"}});
+        format!(r#"{{"metadata": {metadata}, "spec": {spec}}}"#)
+    };
+    let summary = |reply: &str, version| serde_json::from_str::<Object<Fields>>(reply).ok()?.summarised(version);
+    for reply in plain.into_iter().chain(corpus("dashboards")).map(|spec| reply(&spec)) {
+        for version in ["v0alpha1", "v2"] {
+            let whole = serde_json::from_str::<Object<Value>>(&reply).unwrap().observed(version).summarised();
+            assert_eq!(format!("{:?}", summary(&reply, version).unwrap()), format!("{whole:?}"));
+        }
+    }
+    // These are left to the whole read.
+    for spec in [odd, "null", "[]", r#"{"panels": 1e999}"#] {
+        assert!(summary(&reply(spec), "v0alpha1").is_none(), "{spec}");
     }
 }

@@ -10,6 +10,7 @@ use bowline_engine::adapter::Origin;
 use bowline_engine::compare::{self, Difference};
 use bowline_engine::failure::Class;
 use bowline_engine::http::{Reply, Request};
+use bowline_engine::locks::Locks;
 use bowline_engine::{Call, Failure, Observed};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -48,7 +49,7 @@ impl Folder {
 struct Folders {
     known: parking_lot::Mutex<HashMap<String, (Folder, Instant)>>,
     /// Held while a folder is looked up or made, so that a crowd asks once.
-    asking: tokio::sync::Mutex<()>,
+    asking: Locks,
     /// Shared by writes into folders and exclusive for a removal, so that no folder goes between
     /// being found and being filled.
     filling: tokio::sync::RwLock<()>,
@@ -144,7 +145,7 @@ impl Client<'_> {
             let folder = match folders.by_uid(&uid) {
                 Some(folder) => Some(folder),
                 None => {
-                    let _asking = folders.asking.lock().await;
+                    let _asking = folders.asking.lock(&uid).await;
                     match folders.by_uid(&uid) {
                         None => self.read_folder(&uid).await?,
                         found => found,
@@ -239,7 +240,7 @@ impl Client<'_> {
         if let Some(uid) = folders.by_title(parent, title) {
             return Ok(uid);
         }
-        let _asking = folders.asking.lock().await;
+        let _asking = folders.asking.lock(&format!("{parent}/{title}")).await;
         if folders.by_title(parent, title).is_none() {
             self.list_children(parent).await?;
         }

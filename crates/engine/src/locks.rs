@@ -1,17 +1,19 @@
-//! One lock per remote object, held from the read to the write that rests on it.
+//! One lock per remote object, held from a read to the write that rests on it.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-pub(crate) type Lock = OwnedMutexGuard<()>;
+/// Held until dropped.
+pub type Lock = OwnedMutexGuard<()>;
 
-/// Locks go by name alone, not by server, since two addresses may lead to one server.
+/// Locks by name. Only those that are held or awaited take memory.
 #[derive(Default)]
-pub(super) struct Locks(parking_lot::Mutex<HashMap<String, Weak<Mutex<()>>>>);
+pub struct Locks(parking_lot::Mutex<HashMap<String, Weak<Mutex<()>>>>);
 
 impl Locks {
+    /// Waits for the lock called `name`.
     pub async fn lock(&self, name: &str) -> Lock {
         let mutex = {
             let mut all = self.0.lock();

@@ -1,10 +1,17 @@
 //! Short, stable hashes. They are stored in statuses, marks and ids, so they never change.
 
+mod canonical;
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 
+use serde::de::DeserializeSeed;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+
+use canonical::Canonical;
 
 /// The first 64 bits of a SHA-256, written as 16 hex digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,9 +21,19 @@ pub struct Fingerprint(u64);
 impl Fingerprint {
     /// Of a JSON value, whatever its key order and formatting.
     pub fn of(value: &Value) -> Self {
-        let mut hasher = Sha256::new();
-        feed(&mut hasher, value);
-        Self::finish(hasher)
+        let mut canonical = Canonical::default();
+        // Reading a tree cannot fail.
+        let _ = canonical.deserialize(value);
+        Self::finish(Sha256::new_with_prefix(canonical.bytes))
+    }
+
+    /// Of the value that `json` spells, without building it.
+    pub fn of_json(json: &str) -> serde_json::Result<Self> {
+        let (mut canonical, mut reader) = (Canonical::default(), serde_json::Deserializer::from_str(json));
+        canonical.bytes.reserve(json.len() * 2);
+        canonical.deserialize(&mut reader)?;
+        reader.end()?;
+        Ok(Self::finish(Sha256::new_with_prefix(canonical.bytes)))
     }
 
     /// Of several texts; moving a character between two of them changes it.
@@ -65,44 +82,7 @@ pub fn letters(parts: &[&str], length: usize) -> String {
 }
 
 fn hash_parts(parts: &[&str]) -> Sha256 {
-    let mut hasher = Sha256::new();
-    for part in parts {
-        feed_text(&mut hasher, b's', part);
-    }
-    hasher
-}
-
-fn feed_text(hasher: &mut Sha256, tag: u8, text: &str) {
-    hasher.update([tag]);
-    hasher.update((text.len() as u64).to_be_bytes());
-    hasher.update(text);
-}
-
-fn feed(hasher: &mut Sha256, value: &Value) {
-    match value {
-        Value::Null => hasher.update(b"0"),
-        Value::Bool(flag) => hasher.update(if *flag { b"t" } else { b"f" }),
-        Value::String(text) => feed_text(hasher, b's', text),
-        // Go servers and the API server write 1.0 as 1.
-        Value::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
-            Some(float) => feed_text(hasher, b'n', &float.to_string()),
-            None => feed_text(hasher, b'n', &number.to_string()),
-        },
-        Value::Array(items) => {
-            hasher.update(b"[");
-            items.iter().for_each(|item| feed(hasher, item));
-            hasher.update(b"]");
-        }
-        Value::Object(fields) => {
-            // Any dependency may turn on serde_json's `preserve_order`.
-            let mut fields: Vec<_> = fields.iter().collect();
-            fields.sort_unstable_by_key(|(key, _)| *key);
-            hasher.update(b"{");
-            for (key, field) in fields {
-                feed_text(hasher, b'k', key);
-                feed(hasher, field);
-            }
-            hasher.update(b"}");
-        }
-    }
+    let mut canonical = Canonical::default();
+    parts.iter().for_each(|part| canonical.text(b's', part));
+    Sha256::new_with_prefix(canonical.bytes)
 }
