@@ -1,7 +1,7 @@
 //! One list of a kind per connection, shared by all its resources.
 //!
 //! A listing is a hint. It can prove that nothing changed and it can suggest where to look, but
-//! every write and every delete rests on a live read.
+//! every update and every delete rests on a live read.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;

@@ -10,7 +10,7 @@ use bowline_testbed::cluster::Kube;
 use futures::{StreamExt, TryStreamExt, stream};
 use kube::{
     Api, ResourceExt,
-    api::{ApiResource, DynamicObject, GroupVersionKind},
+    api::{ApiResource, GroupVersionKind, NotUsed, Object},
     runtime::{
         WatchStreamExt,
         watcher::{self, Event},
@@ -23,6 +23,9 @@ use tokio::{sync::watch, task::JoinHandle};
 pub const THREADS: usize = 8;
 /// How long an operator may finish no object.
 const STALLED: Duration = Duration::from_secs(90);
+
+/// An object whose spec is skipped, not built.
+type Specless = Object<Option<NotUsed>, Value>;
 
 /// Creates the objects. One that names no namespace goes to `kube`'s.
 pub async fn create_all(kube: &Kube, manifests: impl Iterator<Item = Value>) -> anyhow::Result<()> {
@@ -37,7 +40,7 @@ pub async fn create_all(kube: &Kube, manifests: impl Iterator<Item = Value>) -> 
 }
 
 /// The API of a kind in `kube`'s namespace.
-pub async fn api(kube: &Kube, api_version: &str, kind: &str) -> anyhow::Result<Api<DynamicObject>> {
+pub async fn api(kube: &Kube, api_version: &str, kind: &str) -> anyhow::Result<Api<Specless>> {
     let path = kube.collection(api_version, kind, "").await?;
     let (group, version) = api_version.split_once('/').context("a custom resource has a group")?;
     let plural = path.rsplit('/').next().unwrap_or_default();
@@ -55,11 +58,7 @@ pub struct Finish {
 impl Finish {
     /// Returns once the objects are listed, so that the list is no part of what is then measured.
     /// `is_done` sees the labels and the status.
-    pub async fn watch(
-        api: Api<DynamicObject>,
-        count: usize,
-        is_done: impl Fn(&Value) -> bool + Send + 'static,
-    ) -> Self {
+    pub async fn watch(api: Api<Specless>, count: usize, is_done: impl Fn(&Value) -> bool + Send + 'static) -> Self {
         let mut events = watcher::watcher(api, watcher::Config::default()).default_backoff().boxed();
         while !matches!(events.next().await, Some(Ok(Event::InitDone))) {}
         let (report, progress) = watch::channel(0);
@@ -67,7 +66,7 @@ impl Finish {
             let mut done = BTreeSet::new();
             while done.len() < count {
                 if let Some(Ok(Event::Apply(object) | Event::InitApply(object))) = events.next().await {
-                    if is_done(&json!({"metadata": {"labels": object.labels()}, "status": object.data["status"]})) {
+                    if is_done(&json!({"metadata": {"labels": object.labels()}, "status": object.status})) {
                         done.insert(object.name_any());
                     } else {
                         done.remove(&object.name_any());

@@ -62,6 +62,26 @@ impl Mirror {
         Ok(Target { recorded_gone: recorded && target.object.is_none(), ..target })
     }
 
+    /// The place for the first create of a new resource, if the listing shows nothing that could be
+    /// its object. That spares a read: a derived id is no one else's by accident, and should the
+    /// listing be out of date, the create is refused.
+    pub(super) async fn vacancy(
+        &self,
+        Search { call, entry, desired, .. }: Search<'_>,
+    ) -> Result<Option<Target>, Failure> {
+        let is_new = entry.record().is_none() && entry.state.ready.1 == reason::PENDING && !entry.is_forced();
+        if !is_new || self.traits.naming != Naming::Client || desired.id != Id::Any || self.context.settings.dry_run {
+            return Ok(None);
+        }
+        let (listing, id) =
+            (self.listing(call).await?, self.context.identity.derive_id(self.kind.id.name(), &entry.key));
+        let lock = self.locks.lock(&id).await;
+        let vacant = listing.get(&id).is_none()
+            && listing.marked_for(&entry.owner).is_empty()
+            && listing.called(desired.identity.as_deref()).is_empty();
+        Ok(vacant.then_some(Target { id: Some(id), object: None, recorded_gone: false, lock }))
+    }
+
     async fn look(&self, call: &Call, id: &str) -> Result<Target, Failure> {
         let lock = self.locks.lock(id).await;
         Ok(Target { id: Some(id.to_owned()), object: self.read(call, id).await?, recorded_gone: false, lock })

@@ -24,14 +24,17 @@ pub(super) struct Goal<'a> {
 }
 
 impl Steward {
-    /// Finds the object live and writes it if need be. `None` is a dry run that would write.
+    /// Finds the object and writes it if need be. `None` is a dry run that would write.
     pub(super) async fn converge(
         &self,
         run: &mut Run<'_>,
         goal: Goal<'_>,
         resource: &Resource,
     ) -> Result<Option<(&'static str, Observed)>, Failure> {
-        let Target { id, object, recorded_gone, lock } = self.locate(goal.search).await?;
+        let Target { id, object, recorded_gone, lock } = match self.vacancy(goal.search).await? {
+            Some(target) => target,
+            None => self.locate(goal.search).await?,
+        };
         run.lock = Some(lock);
         let Some(object) = object else {
             return match self.create(run, goal, resource, id.as_deref(), recorded_gone).await {

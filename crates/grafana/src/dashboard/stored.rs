@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bowline_engine::Observed;
 use bowline_engine::adapter::Origin;
 use bowline_engine::fingerprint::Fingerprint;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
@@ -156,6 +156,7 @@ impl Object<Fields<'_>> {
     pub(super) fn summarised(self, version: &str) -> Option<Observed> {
         let Self { metadata, spec, status } = self;
         let (mut bulk, mut heading) = (spec?, Map::new());
+        let size = 2 * bulk.values().map(|field| field.get().len()).sum::<usize>();
         for name in INSPECTED {
             if let Some(field) = bulk.remove(name) {
                 heading.insert(name.to_owned(), serde_json::from_str(field.get()).ok()?);
@@ -163,18 +164,26 @@ impl Object<Fields<'_>> {
         }
         let mut observed = Object { metadata, spec: Some(heading.into()), status }.observed(version);
         let mut body = observed.body.take()?;
-        let dashboard = beside(bulk, &json::take(&mut body, "dashboard"))?;
-        let body = beside([("dashboard", &*dashboard)].into(), &body)?;
-        Some(Observed { summary: Some(Fingerprint::of_json(body.get()).ok()?), ..observed })
+        let (inspected, mut text) = (json::take(&mut body, "dashboard"), Vec::with_capacity(size));
+        serde_json::to_writer(&mut text, &Body { dashboard: Halves { bulk, inspected }, rest: body }).ok()?;
+        Some(Observed { summary: Some(Fingerprint::of_json(str::from_utf8(&text).ok()?).ok()?), ..observed })
     }
 }
 
-/// An object with the `unread` fields and those of `more`.
-fn beside(unread: Fields<'_>, more: &Value) -> Option<Box<RawValue>> {
-    let more = serde_json::to_string(more).ok()?;
-    let mut all = unread;
-    all.append(&mut serde_json::from_str(&more).ok()?);
-    serde_json::value::to_raw_value(&all).ok()
+/// A body in which the bulk of the dashboard is still text.
+#[derive(Serialize)]
+struct Body<'a> {
+    dashboard: Halves<'a>,
+    #[serde(flatten)]
+    rest: Value,
+}
+
+#[derive(Serialize)]
+struct Halves<'a> {
+    #[serde(flatten)]
+    bulk: Fields<'a>,
+    #[serde(flatten)]
+    inspected: Value,
 }
 
 impl Hit {

@@ -49,9 +49,10 @@ async fn a_sound_install_passes_and_the_write_test_leaves_nothing_behind() {
 
 #[tokio::test]
 async fn the_write_test_touches_nothing_but_its_own_scratch_objects() {
-    let (sandbox, grafana) = (support::sandbox(&["grafana"]).await, Grafana::cloud());
+    let (sandbox, grafana) = (support::sandbox(&["grafana", "fleet-management"]).await, Grafana::cloud());
     let hook = Hook::install(&sandbox).await;
-    let operator = hook.self_certified(sandbox.operator()).envs(grafana.env()).start().await;
+    let stack = FleetManagement::start();
+    let operator = hook.self_certified(sandbox.operator()).envs(grafana.env()).envs(stack.env()).start().await;
     hook.answering().await;
     for kind in support::grafana::KINDS {
         sandbox.apply_value(&support::grafana::manifest(kind, "kept", "Kept")).await.ready().await;

@@ -161,3 +161,18 @@ async fn before_grafana_12_an_edit_that_search_cannot_show_is_undone() {
     scene.grafana.edit(Kind::Dashboard, &uid, |body| body["panels"] = json!([{"type": "text"}]));
     wait::until("the panel to go", || scene.get(Kind::Dashboard, &uid)["panels"].is_null()).await;
 }
+
+#[tokio::test]
+async fn a_new_dashboard_costs_a_save_and_a_read_and_one_more_read_if_it_names_its_uid() {
+    let scene = Scene::new().await;
+    let _operator = scene.operator().flag("sweep-interval", "0").start().await;
+    scene.ready(Kind::Dashboard, "first", json!({})).await;
+    for (name, changes, expected) in
+        [("derived", json!({}), &["POST", "GET"][..]), ("pinned", json!({"uid": "pinned"}), &["GET", "POST", "GET"])]
+    {
+        scene.grafana.clear_calls();
+        scene.ready(Kind::Dashboard, name, changes).await;
+        let methods: Vec<_> = scene.grafana.calls().into_iter().map(|call| call.request.method).collect();
+        assert_eq!(methods, expected, "{name}");
+    }
+}

@@ -150,3 +150,26 @@ async fn placeholders_are_filled_in_every_kind() {
     let rule = scene.get(Kind::Rule, "up-prod-eu");
     assert_eq!([&rule["data"][0]["model"]["expr"], &rule["labels"]["in"]], ["up{cluster=\"prod-eu\"}", namespace]);
 }
+
+#[tokio::test]
+async fn an_object_that_took_a_derived_uid_since_the_last_list_is_not_overwritten() {
+    for (version, quirks) in [(13, Quirks::default()), (12, Quirks::opposite()), (11, Quirks::opposite())] {
+        let scene = Scene::with(version, quirks).await;
+        let _operator = scene.operator().start().await;
+        let folder = scene.grafana.seed(Kind::Folder, json!({"title": "Theirs"}));
+        for (kind, mut theirs) in
+            [(Kind::Dashboard, json!({"title": "Theirs"})), (Kind::Rule, hand_made_rule("Theirs", &folder, "theirs"))]
+        {
+            let (object, uid) = scene.ready(kind, "it", json!({})).await;
+            object.remove().await;
+            theirs["uid"] = json!(uid);
+            scene.grafana.seed(kind, theirs);
+            let before = scene.get(kind, &uid);
+
+            let object = scene.apply(kind, "it", json!({})).await;
+            object.condition("Ready", "False", "Conflict").await;
+            object.remove().await;
+            assert_eq!(scene.get(kind, &uid), before, "{kind:?} on Grafana {version}");
+        }
+    }
+}
