@@ -128,7 +128,7 @@ async fn measure(bench: &Bench, model: &Value, size: usize, who: Who) -> anyhow:
             (peer::API_VERSION, Entrant::Peer(Box::new(launch)))
         }
     };
-    let load = Load { sandbox, api_version, kind: KIND, size, backend: grafana.wire().clone() };
+    let load = Load { sandbox, api_version, kind: KIND, size, backend: grafana.wire().clone(), follows_ready: None };
     let (mut trial, figures) = Trial::run(load, entrant).await?;
     let stored = grafana.uids(Kind::Dashboard).len();
     ensure!(stored == size, "all {size} are Ready, but Grafana has {stored}");

@@ -23,7 +23,14 @@ pub async fn alert_rules(bench: &Bench) -> anyhow::Result<Table> {
     let (sandbox, grafana) = (bench.sandbox(&["grafana"]).await?, Grafana::cloud());
     load::create_all(&sandbox, (0..size).map(alert_rule)).await?;
     let operator = Entrant::Bowline(Box::new(bench.operator(&sandbox).envs(grafana.env())));
-    let load = Load { sandbox, api_version: API_VERSION, kind, size, backend: grafana.wire().clone() };
+    let load = Load {
+        sandbox,
+        api_version: API_VERSION,
+        kind,
+        size,
+        backend: grafana.wire().clone(),
+        follows_ready: Some("Healthy"),
+    };
     let (_, figures) = Trial::run(load, operator).await?;
     let stored = grafana.uids(grafana::Kind::Rule).len();
     ensure!(stored == size, "all {size} are Ready, but Grafana has {stored}");
@@ -50,8 +57,14 @@ pub async fn signoz(bench: &Bench) -> anyhow::Result<Table> {
     samples::connect(&sandbox, &signoz.url(), signoz::API_KEY).await;
     load::create_all(&sandbox, (0..size).map(dashboard)).await?;
     let operator = Entrant::Bowline(Box::new(bench.operator(&sandbox)));
-    let load =
-        Load { sandbox, api_version: samples::API_VERSION, kind: "Dashboard", size, backend: signoz.wire().clone() };
+    let load = Load {
+        sandbox,
+        api_version: samples::API_VERSION,
+        kind: "Dashboard",
+        size,
+        backend: signoz.wire().clone(),
+        follows_ready: None,
+    };
     let (_, figures) = Trial::run(load, operator).await?;
     let stored = signoz.with(|state| state.rows(signoz::Kind::Dashboard).count());
     ensure!(stored == size, "all {size} are Ready, but SigNoz has {stored}");

@@ -28,6 +28,27 @@ pub struct Load {
     pub kind: &'static str,
     pub size: usize,
     pub backend: Wire,
+    /// A condition that turns true some time after `Ready`. Until then an object is not at rest.
+    pub follows_ready: Option<&'static str>,
+}
+
+impl Load {
+    async fn settled(&self) -> anyhow::Result<()> {
+        let Some(condition) = self.follows_ready else { return Ok(()) };
+        wait::within(PATIENCE, &format!("every object to be {condition}"), async || {
+            tokio::time::sleep(QUIET * 5).await;
+            let objects = self.sandbox.list(self.api_version, self.kind).await;
+            match objects.iter().filter(|object| !is_true(object, condition)).count() {
+                0 => Ok(()),
+                left => Err(format!("{left} are not")),
+            }
+        })
+        .await
+    }
+}
+
+fn is_true(object: &Value, condition: &str) -> bool {
+    status::condition(object, condition).is_some_and(|it| it["status"] == "True")
 }
 
 /// An operator that is yet to start.
@@ -80,8 +101,7 @@ impl Trial {
         load.backend.drop_bodies();
         let condition = if matches!(entrant, Entrant::Peer(_)) { peer::READY } else { "Ready" };
         let api = load::api(&load.sandbox, load.api_version, load.kind).await?;
-        let ready = move |object: &Value| status::condition(object, condition).is_some_and(|it| it["status"] == "True");
-        let finish = load::Finish::watch(api, load.size, ready).await;
+        let finish = load::Finish::watch(api, load.size, move |object| is_true(object, condition)).await;
 
         let metrics = format!("127.0.0.1:{}", free_port());
         let running = match entrant {
@@ -98,6 +118,7 @@ impl Trial {
         trial.rest().await?;
         let converge = trial.phase(time, Usage { cpu: usage.cpu, ..Usage::of(trial.pid())? }, 0);
 
+        trial.load.settled().await?;
         let (started, earlier_writes) = trial.restart().await?;
         let checked = trial.checked().await?;
         let last_call = trial.rest().await?;
