@@ -169,12 +169,13 @@ impl State {
             true => ("meta.k8s.io/v1".to_owned(), "PartialObjectMetadataList"),
             false => (format!("{DASHBOARDS}/{version}"), "DashboardList"),
         };
-        let show = |(name, stored): (&String, &Dashboard)| {
-            match partial {
+        let show = |(name, stored): (&String, &Dashboard)| match partial {
             true => {
-                json!({"apiVersion": "meta.k8s.io/v1", "kind": "PartialObjectMetadata", "metadata": self.metadata(name, stored)}).to_string() }
+                let metadata = self.metadata(name, stored);
+                json!({"apiVersion": "meta.k8s.io/v1", "kind": "PartialObjectMetadata", "metadata": metadata})
+                    .to_string()
+            }
             false => self.resource(name, stored, version),
-        }
         };
         let items = page.into_iter().map(show).collect::<Vec<_>>().join(",");
         written(
