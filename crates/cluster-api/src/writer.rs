@@ -42,7 +42,12 @@ impl Writer<'_> {
     pub async fn write_shared(&self, write: &SharedWrite) -> Result<Outcome, Error> {
         let (kind, key) = (write.kind, &write.key);
         match (&write.change, kind) {
-            (Change::Repair { .. }, _) => drop(self.apply(kind, key, write.manifest(), true).await?),
+            (Change::Repair { .. }, _) => {
+                let stored = self.apply(kind, key, write.manifest(), true).await?;
+                if let Some(patch) = foreign_terms(&stored, write) {
+                    self.patch(kind, key, &Patch::Merge(patch), false).await?;
+                }
+            }
             // A plain create cannot take over a mapping that someone has just made by hand.
             (Change::Create, Kind::Mapping) => {
                 let object =
@@ -165,6 +170,21 @@ fn leftovers(stored: &DynamicObject, dropped_labels: &[&str], template: Option<&
         Some(surplus) => Some(json!({"metadata": metadata, "spec": {"templateValues": {"Cluster": surplus}}})),
         None => (!labels.is_empty()).then(|| json!({"metadata": metadata})),
     }
+}
+
+/// A merge patch that removes the terms that others added to our selectors. An apply replaces a
+/// selector whole only if the CRD declares it atomic; otherwise it leaves them, at every retry.
+fn foreign_terms(stored: &DynamicObject, write: &SharedWrite) -> Option<Value> {
+    let holder = if write.kind == Kind::Group { at(&stored.data, "/spec") } else { &stored.data };
+    let nulls = write
+        .selectors
+        .as_object()?
+        .iter()
+        .filter_map(|(name, wanted)| Some((name.clone(), surplus(holder.get(name)?, wanted)?)));
+    let nulls = Some(nulls.collect::<Map<_, _>>()).filter(|nulls| !nulls.is_empty())?;
+    let mut patch = if write.kind == Kind::Group { Map::from_iter([("spec".into(), nulls.into())]) } else { nulls };
+    patch.insert("metadata".into(), json!({"resourceVersion": stored.metadata.resource_version}));
+    Some(patch.into())
 }
 
 /// A null for each key, at any depth, that `stored` has and `wanted` lacks.

@@ -23,6 +23,10 @@ async fn each_class_in_use_has_a_group_that_bears_its_labels() {
     let made = group.wait("to exist", |group| group["metadata"]["labels"]["tier"] == "gold").await;
     assert_eq!(made["spec"], json!({"selector": {"matchLabels": selected}}));
 
+    let narrowed = json!({"matchLabels": {"only": "some"}, "matchExpressions": [{"key": "env", "operator": "Exists"}]});
+    group.patch(json!({"spec": {"selector": narrowed}})).await;
+    group.wait("to be repaired", |group| group["spec"] == made["spec"]).await;
+
     set_labels(&class, json!({"tier": null})).await;
     let labels = json!({"size": "s", MANAGED_BY: "bowline", CLASS_NAME: "small", CLASS_NAMESPACE: scene.classes});
     group.wait("to follow its class", |group| group["metadata"]["labels"] == labels).await;
