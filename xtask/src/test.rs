@@ -1,7 +1,9 @@
 //! Gets all that the tests need, and runs them.
 
-use anyhow::ensure;
-use bowline_testbed::{databases, repository, tools};
+use std::{collections::BTreeSet, process::Command};
+
+use anyhow::{Context, ensure};
+use bowline_testbed::{databases, live, process::Scratch, repository, tools};
 
 /// Runs every test and a short chaos run, first fetching the programs that they need.
 #[derive(clap::Args)]
@@ -10,6 +12,10 @@ pub struct Args {
     /// environment
     #[arg(long)]
     live: bool,
+    /// Fail if this machine would leave a test out. Then run again, with ../shared hidden, the
+    /// tests that do something else without it
+    #[arg(long, conflicts_with = "live")]
+    complete: bool,
     /// Run only the tests whose names contain one of these
     filters: Vec<String>,
 }
@@ -17,17 +23,15 @@ pub struct Args {
 /// An end-to-end test mostly waits, so more of them run at once than there are cores.
 const TESTS_PER_CORE: usize = 2;
 
-/// A live run needs one of these.
-const ENDPOINTS: [&str; 3] = ["GRAFANA_CLOUD_URL", "SIGNOZ_URL", "FLEET_MANAGEMENT_BASE_URL"];
+/// The tests that run a pod under bubblewrap.
+const POD_TESTS: &str = "production::pod::";
 
 /// Runs the task.
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let mut cargo = repository::cargo();
-    cargo.args(["test", "--workspace", "--no-fail-fast"]).env_remove("BOWLINE_TEST_LIVE");
+    let mut cargo = cargo_test()?;
     let mut filters = args.filters.clone();
     if args.live {
-        let named = ENDPOINTS.iter().any(|name| std::env::var_os(name).is_some());
-        ensure!(named, "--live needs one of {} in the environment, with its credentials", ENDPOINTS.join(", "));
+        ensure_a_live_backend()?;
         cargo.args(["--test", "e2e"]).env("BOWLINE_TEST_LIVE", "1");
         if filters.is_empty() {
             filters.push("conforms_".to_owned());
@@ -36,17 +40,77 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     for program in ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "helm"] {
         tools::find(program)?;
     }
+    cargo.arg("--").args(&filters);
+    // A filtered run fetches these only if one of its tests asks.
     if filters.is_empty() {
         databases::provision()?;
+        for program in ["promtool", "actionlint", "shellcheck"] {
+            tools::find(program)?;
+        }
+        if let Err(cause) = try_bubblewrap() {
+            ensure!(!args.complete, "the tests in {POD_TESTS} cannot run: {cause:#}");
+            eprintln!("Leaving out the tests in {POD_TESTS}, which need Linux user namespaces: {cause:#}");
+            cargo.args(["--skip", POD_TESTS]);
+        }
     }
-    if std::env::var_os("RUST_TEST_THREADS").is_none() {
-        let threads = std::thread::available_parallelism()?.get() * TESTS_PER_CORE;
-        cargo.env("RUST_TEST_THREADS", threads.min(16).to_string());
+    if ["corpus", "specs"].into_iter().all(|folder| repository::shared(folder).is_some()) {
+        cargo.arg("--include-ignored");
+    } else {
+        ensure!(!args.complete, "../shared/corpus or ../shared/specs is missing, so some tests would be ignored");
     }
-    ensure!(cargo.arg("--").args(&filters).status()?.success(), "some tests failed");
+
+    let scratch = Scratch::new("readers")?;
+    let readers = scratch.write("readers", "")?;
+    ensure!(cargo.env(repository::SHARED_READERS, &readers).status()?.success(), "some tests failed");
+    if args.complete {
+        again_without_shared(&std::fs::read_to_string(readers)?)?;
+    }
     if filters.is_empty() {
         let chaos = repository::cargo().args(["xtask", "chaos"]).status()?;
         ensure!(chaos.success(), "the short chaos run failed");
     }
+    Ok(())
+}
+
+fn cargo_test() -> anyhow::Result<Command> {
+    let mut cargo = repository::cargo();
+    cargo.args(["test", "--workspace", "--no-fail-fast"]).env_remove("BOWLINE_TEST_LIVE");
+    if std::env::var_os("RUST_TEST_THREADS").is_none() {
+        let threads = std::thread::available_parallelism()?.get() * TESTS_PER_CORE;
+        cargo.env("RUST_TEST_THREADS", threads.min(16).to_string());
+    }
+    Ok(cargo)
+}
+
+fn ensure_a_live_backend() -> anyhow::Result<()> {
+    let given = [
+        live::credential(live::GRAFANA)?.is_some(),
+        live::credential(live::SIGNOZ)?.is_some(),
+        live::credential(live::FLEET_MANAGEMENT)?.is_some(),
+    ];
+    let endpoints = [live::GRAFANA[0], live::SIGNOZ[0], live::FLEET_MANAGEMENT[0]].join(", ");
+    ensure!(given.contains(&true), "--live needs one of {endpoints} in the environment, with its credentials");
+    Ok(())
+}
+
+/// Only Linux has user namespaces, and some distributions keep them from ordinary users.
+fn try_bubblewrap() -> anyhow::Result<()> {
+    let mut bwrap = Command::new(tools::find("bwrap")?);
+    let tried = bwrap.args(["--unshare-user", "--ro-bind", "/", "/", "true"]).output().context("cannot run bwrap")?;
+    ensure!(tried.status.success(), "{}", String::from_utf8_lossy(&tried.stderr).trim());
+    Ok(())
+}
+
+/// Runs the tests named in `readers`, one a line, as they would run in a fresh clone.
+fn again_without_shared(readers: &str) -> anyhow::Result<()> {
+    let names: BTreeSet<_> = readers.lines().collect();
+    ensure!(
+        !names.is_empty() && names.iter().all(|name| name.contains("::")),
+        "cannot tell which tests look in ../shared, from {names:?}; call `repository::shared` on the test's own thread"
+    );
+    eprintln!("Running {} tests again with ../shared hidden", names.len());
+    let mut cargo = cargo_test()?;
+    cargo.args(["--tests", "--", "--exact"]).args(names).env(repository::HIDE_SHARED, "1");
+    ensure!(cargo.status()?.success(), "some tests fail without ../shared");
     Ok(())
 }

@@ -30,12 +30,9 @@ pub fn assert_finds(findings: Vec<Finding>, severity: Severity, path: &str, word
     assert!(found.message.contains(words), "{found}");
 }
 
-/// The texts in one folder of the corpus, or none if it is not beside the checkout.
+/// The texts in one folder of the corpus. A test that calls this is marked as ignored.
 pub fn corpus(folder: &str) -> Vec<String> {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/grafana").join(folder);
-    let Ok(files) = std::fs::read_dir(&path) else {
-        eprintln!("skipped: there is no corpus at {}", path.display());
-        return Vec::new();
-    };
+    let files = std::fs::read_dir(path).expect("this test needs ../shared/corpus/grafana");
     files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect()
 }

@@ -14,6 +14,7 @@ pub mod control_plane;
 pub mod databases;
 pub mod fleet_management;
 pub mod grafana;
+pub mod live;
 pub mod process;
 pub mod repository;
 pub mod server;

@@ -1,6 +1,8 @@
 //! Paths in and beside the repository, and the binary built from it.
 
 use std::{
+    fs::File,
+    io::Write,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -17,17 +19,30 @@ pub fn root() -> PathBuf {
     root.unwrap_or(Path::new(".")).to_owned()
 }
 
+/// While this variable is set, [`shared`] finds nothing, as in a fresh clone.
+pub const HIDE_SHARED: &str = "BOWLINE_TEST_HIDE_SHARED";
+
+/// This variable names a file. Each test that calls [`shared`] adds its name to it, as a line.
+pub const SHARED_READERS: &str = "BOWLINE_TEST_SHARED_READERS";
+
 /// A path in `../shared`, which holds other projects' files that are never copied in here.
-/// Without it the caller skips that part, and this says so.
+/// It is for a test that proves something without them too; any other calls [`corpus`].
 pub fn shared(path: &str) -> Option<PathBuf> {
-    let full = root().join("../shared").join(path);
-    if !full.exists() {
-        // Past the test runner's capture, which would hide it for a passing test.
-        let note = format!("skipped: ../shared/{path} is not there\n");
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes());
-        return None;
+    if let Some(readers) = std::env::var_os(SHARED_READERS) {
+        // The test runner names each thread after its test.
+        let line = format!("{}\n", std::thread::current().name().unwrap_or_default());
+        let noted = File::options().append(true).open(readers).and_then(|mut file| file.write_all(line.as_bytes()));
+        noted.expect("a writable list of readers");
     }
-    Some(full)
+    Some(root().join("../shared").join(path)).filter(|full| full.exists() && std::env::var_os(HIDE_SHARED).is_none())
+}
+
+/// A path in `../shared`, for a test that is nothing without it. Mark that test
+/// `#[ignore = "needs ../shared"]`: `cargo xtask test` includes it where the folder is.
+pub fn corpus(path: &str) -> PathBuf {
+    let full = root().join("../shared").join(path);
+    assert!(full.exists() && std::env::var_os(HIDE_SHARED).is_none(), "this test needs ../shared/{path}");
+    full
 }
 
 /// Cargo, in the repository's root.

@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 use bowline_testbed::{
     cluster::{OperatorBuilder, Sandbox},
     control_plane::ControlPlane,
-    random_name, repository, tools,
+    live, random_name, repository, tools,
 };
 use futures::FutureExt;
 
@@ -33,8 +33,8 @@ pub fn show(text: &str) {
 
 /// A variable that `--live` needs.
 pub fn live_variable(name: &str) -> anyhow::Result<String> {
-    let value = std::env::var(name).with_context(|| format!("--live needs {name} in the environment"))?;
-    Ok(value.trim().to_owned())
+    let [value] = live::credential([name])?.with_context(|| format!("--live needs {name} in the environment"))?;
+    Ok(value)
 }
 
 impl<'a> Stage<'a> {

@@ -147,6 +147,7 @@ fn a_converted_file_keeps_its_text() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_dashboard_of_the_corpus_converts_to_a_spec_that_kubectl_can_apply() {
     for file in corpus("dashboards") {
         let converted = from_json(&serde_json::from_str(&file).unwrap(), Some("corpus")).unwrap();

@@ -65,12 +65,11 @@ fn observe(kind: &str, row: Value) -> Observed {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_corpus_fits_the_typed_form_and_means_the_same_in_both() {
     let corpus = Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap()).join("../../../shared/corpus/signoz");
     for (kind, folder) in [("Dashboard", "dashboards"), ("Rule", "rules")] {
-        let Ok(files) = std::fs::read_dir(corpus.join(folder)) else {
-            return eprintln!("skipped: ../shared/corpus/signoz is not there");
-        };
+        let files = std::fs::read_dir(corpus.join(folder)).expect("this test needs ../shared/corpus/signoz");
         let files = files.map(|file| file.unwrap().path());
         for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "json")) {
             let text = std::fs::read_to_string(&file).unwrap();

@@ -9,7 +9,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Engine, run};
+use super::Engine;
+use crate::tools::debian;
 
 /// Where a server's programs are.
 pub(super) struct Installation {
@@ -76,34 +77,6 @@ fn unpacked(engine: Engine) -> Result<PathBuf> {
         return Ok(root);
     }
     let work = tempfile::tempdir_in(&cache)?;
-    if download(engine, work.path(), &[]).is_err() {
-        // The machine's package lists are missing or old. Private ones need no privileges.
-        let lists = work.path().join("lists");
-        fs::create_dir_all(lists.join("partial"))?;
-        let private =
-            [format!("-oDir::State::Lists={}", lists.display()), format!("-oDir::Cache={}", work.path().display())];
-        run(Command::new("apt-get").args(&private).arg("update"), "")?;
-        download(engine, work.path(), &private)?;
-    }
-    let staged = work.path().join("root");
-    for file in fs::read_dir(work.path())? {
-        let file = file?.path();
-        if file.extension().is_some_and(|ending| ending == "deb") {
-            run(Command::new("dpkg-deb").arg("-x").args([&file, &staged]), "")?;
-        }
-    }
-    fs::rename(staged, &root)?;
+    fs::rename(debian::unpack(engine.package(), work.path())?, &root)?;
     Ok(root)
-}
-
-fn download(engine: Engine, folder: &Path, options: &[String]) -> Result<()> {
-    let apt = || {
-        let mut command = Command::new("apt-get");
-        command.args(options).current_dir(folder);
-        command
-    };
-    let simulate = ["--simulate", "--no-install-recommends", "install"];
-    let plan = run(apt().args(simulate).arg(engine.package()), "")?;
-    let missing = plan.lines().filter_map(|line| line.strip_prefix("Inst ")?.split(' ').next());
-    run(apt().arg("download").args(missing), "").map(drop)
 }

@@ -26,8 +26,9 @@ fn manifests(folder: &Path, sandbox: &Sandbox) -> Vec<(String, Value)> {
 }
 
 #[tokio::test]
+#[ignore = "needs ../shared"]
 async fn the_replaced_operators_samples_reconcile_and_its_faulty_ones_are_refused() {
-    let Some(corpus) = repository::shared("corpus/fleet-management") else { return };
+    let corpus = repository::corpus("corpus/fleet-management");
     let scene = Scene::new(Behaviour { identifier_names: true, ..Behaviour::default() }).await;
     let (sandbox, stack) = (&scene.sandbox, &scene.stack);
     stack.register("edge-host-42", &[("collector.os", "linux"), ("env", "prod")]);

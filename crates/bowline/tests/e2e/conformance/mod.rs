@@ -70,12 +70,11 @@ pub trait Subject {
     async fn clean_up(&self) {}
 }
 
-/// The values of these variables if the run is live and all are set. Nothing else in the tests
-/// reads credentials from the environment.
+/// The values of these variables if the run is live and they are set. With only some of them set,
+/// the test fails. Nothing else in the tests reads credentials from the environment.
 pub fn live<const N: usize>(variables: [&str; N]) -> Option<[String; N]> {
     std::env::var_os("BOWLINE_TEST_LIVE")?;
-    let values: Vec<_> = variables.iter().map_while(|name| std::env::var(name).ok()).collect();
-    values.try_into().ok()
+    bowline_testbed::live::credential(variables).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Makes the module `$name` with a test for each promise. `$subject` is evaluated for each test,

@@ -32,8 +32,9 @@ async fn assert_rests(scene: &Scene, operator: &mut Operator, objects: &[Object]
 }
 
 #[tokio::test]
+#[ignore = "needs ../shared"]
 async fn the_whole_corpus_becomes_ready_and_then_rests() {
-    let Some(corpus) = repository::shared("corpus/grafana") else { return };
+    let corpus = repository::corpus("corpus/grafana");
     let scene = Scene::new().await;
     let mut operator = scene.vigilant_operator().await;
     let mut objects = Vec::new();

@@ -10,6 +10,7 @@ mod secrets;
 mod status;
 mod tenancy;
 mod traces;
+mod workflows;
 
 use bowline_testbed::{
     background,

@@ -29,7 +29,7 @@ async fn three_intervals(operator: &Operator) {
 }
 
 async fn the_corpus_applies_and_rests(server: Server) {
-    let Some(corpus) = repository::shared("corpus/signoz") else { return };
+    let corpus = repository::corpus("corpus/signoz");
     let scene = Scene::on(server).await;
     let mut operator =
         scene.settings().flag("default-resources-interval", "1s").flag("log-level", "debug").start().await;
@@ -90,11 +90,13 @@ async fn the_corpus_applies_and_rests(server: Server) {
 }
 
 #[tokio::test]
+#[ignore = "needs ../shared"]
 async fn the_corpus_applies_in_both_forms_and_then_causes_no_write() {
     the_corpus_applies_and_rests(Server::real_or(Generation::Older).await).await;
 }
 
 #[tokio::test]
+#[ignore = "needs ../shared"]
 async fn the_corpus_rests_on_the_newer_generation_too() {
     the_corpus_applies_and_rests(Server::of(bowline_testbed::signoz::SigNoz::of(Generation::Newer))).await;
 }

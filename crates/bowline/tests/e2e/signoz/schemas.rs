@@ -79,8 +79,9 @@ fn gaps(components: &Value, theirs: &Value, ours: &Value, path: &str, found: &mu
 }
 
 #[tokio::test]
+#[ignore = "needs ../shared"]
 async fn the_typed_form_takes_every_field_and_word_that_signoz_publishes() {
-    let Some(file) = repository::shared("specs/signoz-openapi.yml") else { return };
+    let file = repository::corpus("specs/signoz-openapi.yml");
     let text = std::fs::read_to_string(file).unwrap();
     // The routes are most of the file, and are not needed.
     let published = documents(text.split("\npaths:").next().unwrap()).remove(0);
