@@ -339,14 +339,20 @@ pub trait Adapter: Send + Sync + 'static {
     /// object (or it is soft-deleted): a gateway's 404 or an HTML page is a failure.
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure>;
 
-    /// Reads an object that was just written, to record it. Where we choose ids, it may come
-    /// [summarised](Observed::summarised), which can spare the building of a large body.
+    /// Reads an object that was just written. The engine compares it with what was sent, so one
+    /// that comes without its body is read again.
     async fn read_back(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
         self.read(call, id).await
     }
 
     /// Lists one page of all objects of this kind.
     async fn list(&self, call: &Call, cursor: Option<&str>) -> Result<Page, Failure>;
+
+    /// Refuses, with [`Failure::unsupported`], what this server's release lacks. It runs before
+    /// every create and update, and for `bowline diff`.
+    async fn supports(&self, _call: &Call, _desired: &Desired) -> Result<(), Failure> {
+        Ok(())
+    }
 
     /// Creates the object and never overwrites one: if it exists, the failure is
     /// [`Failure::already_exists`].
@@ -371,10 +377,23 @@ pub trait Adapter: Send + Sync + 'static {
     /// Deletes `current`, which was just read. Already gone is success.
     async fn delete(&self, call: &Call, current: &Observed) -> Result<(), Failure>;
 
-    /// Compares by meaning, allowing for what the server rewrites. Used when nothing is
-    /// recorded about the last write, and by `bowline diff`. `observed` has a body.
+    /// Compares by meaning, allowing for what the server is known to rewrite. Used after every
+    /// write, when nothing is recorded about the last one, and by `bowline diff`. `observed` has
+    /// a body.
     fn differences(&self, desired: &Desired, observed: &Observed) -> Vec<Difference> {
         compare::differences(&desired.body, observed.body.as_ref().unwrap_or(&Value::Null))
+    }
+
+    /// Whether one of the [`Adapter::differences`] changes what the object does. If such a one
+    /// remains after a write, the resource is `NotApplied`; any other only makes it `Rewritten`.
+    fn decides(&self, _difference: &Difference) -> bool {
+        false
+    }
+
+    /// What writing `desired` over `observed` would also do that its author may not expect, for
+    /// `bowline diff`.
+    fn cautions(&self, _desired: &Desired, _observed: &Observed) -> Vec<String> {
+        Vec::new()
     }
 
     /// Runs after every reconcile that leaves the object in sync, except in a dry run: keeps

@@ -28,6 +28,10 @@ pub mod reason {
     pub const INVALID_SPEC: &str = "InvalidSpec";
     /// The backend refused the request.
     pub const REJECTED: &str = "Rejected";
+    /// The backend accepted a write, yet a field that decides behaviour did not take.
+    pub const NOT_APPLIED: &str = "NotApplied";
+    /// The spec uses something that this release of the backend lacks.
+    pub const UNSUPPORTED: &str = "Unsupported";
     /// The backend refused the credential.
     pub const UNAUTHORIZED: &str = "Unauthorized";
     /// The spec changes a field that can only be set at creation.
@@ -107,6 +111,11 @@ impl Failure {
     /// The spec is wrong.
     pub fn invalid(message: impl Into<String>) -> Self {
         Self::terminal(reason::INVALID_SPEC, message)
+    }
+
+    /// The server's release lacks something that the spec uses. An upgrade of the server heals it.
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self::recoverable(reason::UNSUPPORTED, message)
     }
 
     /// Something that the spec names is missing for now.

@@ -73,6 +73,15 @@ impl Session {
     /// What the operator would do with `manifest`, which has a namespace and the schema's
     /// defaults. `source` supplies what it names: files first, then `context.references`.
     pub async fn preview(&self, manifest: &Resource, source: &dyn Source) -> Result<Preview, Failure> {
+        self.preview_with_cautions(manifest, source).await.map(|(preview, _)| preview)
+    }
+
+    /// As [`Session::preview`], with the kind's [cautions](crate::Adapter::cautions) about an update.
+    pub async fn preview_with_cautions(
+        &self,
+        manifest: &Resource,
+        source: &dyn Source,
+    ) -> Result<(Preview, Vec<String>), Failure> {
         self.mirror.preview(manifest, source, self.opened).await
     }
 

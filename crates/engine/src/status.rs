@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::Failure;
 use crate::failure::Class;
+use crate::{Failure, reason};
 
 /// The conditions that are either true or absent.
 const EXTRAS: [&str; 4] = ["Recoverable", "Terminal", "Stalled", "Suspended"];
@@ -42,6 +42,17 @@ pub enum Outcome {
     Suspended,
     /// As the class says.
     Failed(Class),
+}
+
+impl Outcome {
+    /// How `failure` shows. Most that may heal leave `Ready` unknown, but these two prove that the
+    /// object is not as its spec says.
+    pub(crate) fn of(failure: &Failure) -> Self {
+        Self::Failed(match failure.reason {
+            reason::NOT_APPLIED | reason::UNSUPPORTED => Class::Conflict,
+            _ => failure.class,
+        })
+    }
 }
 
 /// A status being edited. Compare the result with the stored one and write only on a change:
@@ -131,7 +142,7 @@ impl Status {
 
     /// Sets the conditions that `failure` calls for.
     pub fn set_failure(&mut self, failure: &Failure) {
-        self.set_outcome(Outcome::Failed(failure.class), failure.reason, &failure.message);
+        self.set_outcome(Outcome::of(failure), failure.reason, &failure.message);
     }
 
     /// The status as JSON.
@@ -155,7 +166,7 @@ pub fn condition<'a>(status: &'a Value, kind: &str) -> Option<&'a Value> {
 /// The status and the reason of the stored `Ready` condition.
 pub fn readiness(status: &Value) -> (&str, &str) {
     let field = |name: &str| condition(status, "Ready")?.get(name)?.as_str();
-    (field("status").unwrap_or("Unknown"), field("reason").unwrap_or(crate::reason::PENDING))
+    (field("status").unwrap_or("Unknown"), field("reason").unwrap_or(reason::PENDING))
 }
 
 /// Whether the stored condition of this type is true.

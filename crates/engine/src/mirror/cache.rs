@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use kube::core::ObjectMeta;
 use parking_lot::RwLock;
@@ -90,6 +91,13 @@ impl Entry {
     /// Whether the current spec was found in sync.
     pub fn is_ready(&self) -> bool {
         self.state.ready_at.is_some() && self.state.ready_at == self.metadata.generation
+    }
+
+    /// For how long `Ready` has been false.
+    pub fn failing_for(&self) -> Duration {
+        let status = self.outline().status;
+        let ready = status::condition(&status, "Ready").filter(|ready| ready["status"] == "False");
+        ready.and_then(|ready| ready["lastTransitionTime"].as_str()?.parse().ok()).map(status::age).unwrap_or_default()
     }
 
     /// Whether `force-sync` has a value that was not acted on yet.

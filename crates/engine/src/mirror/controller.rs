@@ -10,8 +10,10 @@ use tracing::Instrument;
 
 use super::cache::{Entry, Stored, version};
 use super::run::{Ending, Run, last_tick};
+use super::verify::REWRITTEN;
 use super::{Mirrors, Steward};
 use crate::adapter::Word;
+use crate::compare::scrub;
 use crate::controls::Mode;
 use crate::failure::Class;
 use crate::kubernetes::{Change, Detail, Next, Reconciler, Turn, Urgency, Workers};
@@ -135,6 +137,10 @@ impl Steward {
             Ok(Ending::Untouched | Ending::Nothing) => tick(controls.interval),
             Err(Failure { retry_after: Some(wait), .. }) => Next::after(wait),
             Err(failure) if failure.reason == reason::KUBERNETES_ERROR => Next::after(KUBERNETES_RETRY),
+            // Each try is a write, so they thin out, as far as the drift check's pace.
+            Err(failure) if failure.reason == reason::NOT_APPLIED => {
+                Next::after(entry.failing_for().min(controls.interval).max(controls.retry_interval))
+            }
             Err(failure) if failure.class == Class::Terminal => Next::OnChange,
             Err(failure) if failure.class == Class::Unauthorized => tick(controls.retry_interval),
             Err(_) => Next::after(controls.retry_interval),
@@ -228,6 +234,14 @@ impl Steward {
         if let Some(token) = entry.controls.force_sync.as_deref().filter(|_| !result.as_ref().is_err_and(is_passing)) {
             status.set("lastForceSync", token);
         }
+        match &run.read_back {
+            Some(read_back) if let Some(mut rewritten) = read_back.condition() => {
+                rewritten.message = scrub(&rewritten.message, &run.secrets);
+                status.set_condition(&rewritten);
+            }
+            Some(_) => status.remove_condition(REWRITTEN),
+            None => {}
+        }
         match result {
             Ok(Ending::InSync(reason, report)) => {
                 // "Created" stands until the next change, or a check at rest would be a write.
@@ -258,7 +272,7 @@ impl Steward {
             Ok(Ending::Untouched | Ending::Nothing) => {
                 status.set("observedGeneration", stored["observedGeneration"].clone())
             }
-            Err(failure) => status.set_outcome(Outcome::Failed(failure.class), word(failure.reason), &failure.message),
+            Err(failure) => status.set_outcome(Outcome::of(failure), word(failure.reason), &failure.message),
         }
         status.into_value()
     }

@@ -7,6 +7,7 @@
 //! | `locate` | Finds the object that a spec means |
 //! | `sync` | Decides whether a shared listing suffices |
 //! | `write` | Creates, updates and moves the object |
+//! | `verify` | Checks that the server holds what it was sent |
 //! | `finalize` | Releases a resource that is being deleted |
 //! | `reclaim` | The only code that deletes anything remote |
 //! | `peers` | Who else holds or wants an object |
@@ -21,6 +22,7 @@ mod preview;
 mod reclaim;
 mod run;
 mod sync;
+mod verify;
 mod write;
 
 use std::collections::HashMap;

@@ -6,22 +6,28 @@ use serde_json::Value;
 
 use super::locate::{Search, Target};
 use super::{Mirror, Rendered};
-use crate::compare::{Difference, MASK, scrub_value};
+use crate::compare::{Difference, MASK, scrub, scrub_value};
 use crate::controls::Mode;
 use crate::failure::Class;
 use crate::inputs::Source;
-use crate::plan::{self, Action, Claim};
+use crate::plan::{Action, Claim};
 use crate::{Desired, Failure, Observed, Preview, Resource, reason};
 
 impl Mirror {
-    pub async fn preview(&self, manifest: &Resource, source: &dyn Source, since: Instant) -> Result<Preview, Failure> {
+    /// What applying `manifest` would do, and the side effects of that.
+    pub async fn preview(
+        &self,
+        manifest: &Resource,
+        source: &dyn Source,
+        since: Instant,
+    ) -> Result<(Preview, Vec<String>), Failure> {
         let mut secrets = Vec::new();
         match self.foresee(manifest, source, since, &mut secrets).await.map_err(|failure| failure.scrubbed(&secrets)) {
             Err(failure)
                 if matches!(failure.class, Class::Conflict | Class::Terminal)
-                    || failure.reason == reason::DEPENDENCY_NOT_READY =>
+                    || matches!(failure.reason, reason::DEPENDENCY_NOT_READY | reason::UNSUPPORTED) =>
             {
-                Ok(Preview::Refused(failure))
+                Ok((Preview::Refused(failure), Vec::new()))
             }
             other => other,
         }
@@ -33,12 +39,12 @@ impl Mirror {
         source: &dyn Source,
         since: Instant,
         secrets: &mut Vec<String>,
-    ) -> Result<Preview, Failure> {
+    ) -> Result<(Preview, Vec<String>), Failure> {
         let status = self.cache.get(&manifest.key()).map(|live| live.outline().status).unwrap_or_default();
         let resource = Resource { status, ..manifest.clone() };
         let entry = self.entry(resource.clone());
         if entry.controls.mode != Mode::Managed {
-            return Ok(Preview::Skipped);
+            return Ok((Preview::Skipped, Vec::new()));
         }
         let Rendered { desired, content, .. } = self.render(&resource, source).await?;
         let call = self.call(self.context.connections.resolve(&self.backend, &resource, None).await?, since);
@@ -50,7 +56,8 @@ impl Mirror {
             .filter(|old| Some(&old.id) != id.as_ref() || !old.is_at(&call.remote))
             .map(|old| old.id.clone());
         let Some(object) = object else {
-            return Ok(Preview::Create { id, body: self.masked(&desired.body, secrets), replaces });
+            self.adapter.supports(&call, &desired).await?;
+            return Ok((Preview::Create { id, body: self.masked(&desired.body, secrets), replaces }, Vec::new()));
         };
         let adopts = match self.claim(search, &object) {
             Claim::Held => false,
@@ -63,14 +70,14 @@ impl Mirror {
             && self.marker.ownership(&object).mark().is_some_and(|mark| mark.owner == entry.owner);
         let record = self.record_for(&call, &entry, &object).filter(|record| !adopts && record.is_at(&call.remote));
         let mark = self.mark_for(&entry.owner, entry.controls.orphan, &desired, Some(&object.id));
-        let rendered = content.with(mark.as_deref());
-        let action = plan::action(&self.traits, record, rendered, mark.as_deref(), &object, || !differences.is_empty());
+        let action = self.action(record, &desired, content, mark.as_deref(), &object);
         let unchanged = if detached { differences.is_empty() } else { action == Action::Rest };
-        Ok(if unchanged && replaces.is_none() {
-            Preview::Unchanged { id: object.id }
-        } else {
-            Preview::Update { id: object.id, differences, adopts: adopts && !detached, replaces }
-        })
+        if unchanged && replaces.is_none() {
+            return Ok((Preview::Unchanged { id: object.id }, Vec::new()));
+        }
+        self.adapter.supports(&call, &desired).await?;
+        let cautions = self.adapter.cautions(&desired, &object).iter().map(|text| scrub(text, secrets)).collect();
+        Ok((Preview::Update { id: object.id, differences, adopts: adopts && !detached, replaces }, cautions))
     }
 
     fn masked(&self, body: &Value, secrets: &[String]) -> Value {

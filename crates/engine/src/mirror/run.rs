@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use kube::core::ObjectMeta;
 
 use super::cache::Entry;
+use super::verify::ReadBack;
 use crate::Resource;
 use crate::adapter::Report;
 use crate::kubernetes::Turn;
@@ -48,6 +49,8 @@ pub(super) struct Run<'a> {
     pub lock: Option<Lock>,
     /// What no message may show.
     pub secrets: Vec<String>,
+    /// How the object compares with the spec, if this run read it live.
+    pub read_back: Option<ReadBack>,
     /// Whether a debt was added to the ledger.
     pub indebted: bool,
 }
@@ -62,6 +65,7 @@ impl<'a> Run<'a> {
             attempt_over: None,
             lock: None,
             secrets: Vec::new(),
+            read_back: None,
             indebted: false,
         }
     }

@@ -118,6 +118,7 @@ impl Steward {
         if search.attempt.is_some() {
             run.attempt_over = Some(entry.outline());
         }
+        run.read_back.iter().try_for_each(|read_back| read_back.require_applied(self.traits.noun))?;
         self.report(&call, &resource, &desired, &object, reason).await
     }
 

@@ -4,16 +4,16 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::Steward;
 use super::locate::{Search, Target};
 use super::run::Run;
 use super::sync::SOON;
+use super::{Mirror, Steward};
 use crate::adapter::{Naming, Standing, Word, Write, Written};
 use crate::failure::Class;
 use crate::fingerprint::Fingerprint;
 use crate::plan::{self, Action, Claim};
 use crate::record::{Hold, Record};
-use crate::{Call, Failure, Observed, Resource, metrics, reason};
+use crate::{Call, Desired, Failure, Observed, Resource, metrics, reason};
 
 /// What the object is to become.
 #[derive(Clone, Copy)]
@@ -21,6 +21,27 @@ pub(super) struct Goal<'a> {
     pub search: Search<'a>,
     /// Of the desired body.
     pub content: Fingerprint,
+}
+
+impl Mirror {
+    /// What to do to `object`, which a resource with this `record` may write to.
+    pub(super) fn action(
+        &self,
+        record: Option<&Record>,
+        desired: &Desired,
+        content: Fingerprint,
+        mark: Option<&str>,
+        object: &Observed,
+    ) -> Action {
+        let differs = || !self.adapter.differences(desired, object).is_empty();
+        match plan::action(&self.traits, record, content.with(mark), mark, object, differs) {
+            // The object is as the last write left it, but that write did not take.
+            Action::Rest if object.standing == Standing::Active && !self.verify(desired, object).is_applied() => {
+                Action::Apply
+            }
+            action => action,
+        }
+    }
 }
 
 impl Steward {
@@ -63,6 +84,7 @@ impl Steward {
     ) -> Result<Option<(&'static str, Observed)>, Failure> {
         let Search { call, entry, desired, attempt, .. } = goal.search;
         let (noun, grace) = (self.traits.noun, self.context.settings.create_grace);
+        self.adapter.supports(call, desired).await?;
         if self.context.settings.dry_run {
             self.announce(entry, "DryRun", &format!("Would create the {noun}."));
             return Ok(None);
@@ -151,15 +173,7 @@ impl Steward {
         };
         let known = known.filter(|record| record.is_at(&call.remote));
         let mark = self.mark_for(&entry.owner, entry.controls.orphan, desired, Some(&id));
-        let differs = || !self.adapter.differences(desired, &object).is_empty();
-        let action = match plan::action(
-            &self.traits,
-            known,
-            goal.content.with(mark.as_deref()),
-            mark.as_deref(),
-            &object,
-            differs,
-        ) {
+        let action = match self.action(known, desired, goal.content, mark.as_deref(), &object) {
             // A failure is reported once before the write is tried again.
             Action::Rest
                 if matches!(object.standing, Standing::Failed(_))
@@ -169,6 +183,9 @@ impl Steward {
             }
             action => action,
         };
+        if action != Action::Rest {
+            self.adapter.supports(call, desired).await?;
+        }
         if self.context.settings.dry_run {
             if action != Action::Rest {
                 self.announce(entry, "DryRun", &format!("Would update the {noun} {id}."));
@@ -189,6 +206,7 @@ impl Steward {
         match action {
             _ if adopted => self.announce(entry, "Adopted", &format!("Took over the {noun} {id}.")),
             Action::Rest => {}
+            _ if run.read_back.as_ref().is_some_and(|read_back| !read_back.is_applied()) => {}
             Action::Apply => self.announce(entry, reason::UPDATED, &format!("Updated the {noun} {id}.")),
             Action::Revert => {
                 metrics::count(&metrics::engine().drift_undone, self.kind.id.name());
@@ -234,14 +252,16 @@ impl Steward {
         let record = run.record.insert(record);
         self.ledger.forgive(&self.kind.id, record).await?;
         let object = match object {
-            Some(object) => {
-                self.note(call, &id, Some(&object));
-                object
-            }
-            None => self.seen(call, &id, self.adapter.read_back(call, &id).await?).ok_or_else(|| {
-                Failure::pending(format!("the {noun} {id} was written but cannot be read yet")).after(SOON)
-            })?,
+            Some(object) => Some(object),
+            None => self.adapter.read_back(call, &id).await?,
         };
+        let object = match object {
+            Some(object) if object.body.is_none() => self.read(call, &id).await?,
+            object => self.seen(call, &id, object),
+        };
+        let unreadable = || Failure::pending(format!("the {noun} {id} was written but cannot be read yet")).after(SOON);
+        let object = object.ok_or_else(unreadable)?;
+        run.read_back = (object.standing == Standing::Active).then(|| self.verify(goal.search.desired, &object));
         record.observe(&object);
         Ok(object)
     }
