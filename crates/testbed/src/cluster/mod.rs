@@ -6,6 +6,7 @@ mod install;
 mod kube;
 mod object;
 mod operator;
+mod restore;
 mod sandbox;
 pub mod status;
 

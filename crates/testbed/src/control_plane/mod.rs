@@ -136,6 +136,14 @@ impl ControlPlane {
         self.audit.lock().calls_by(&self.path("audit.log"), user)
     }
 
+    /// Writes a key through etcd's JSON gateway. The API server reads JSON for every kind.
+    pub(crate) async fn put_in_etcd(&self, key: &str, value: &Value) -> anyhow::Result<()> {
+        let put = json!({"key": BASE64_STANDARD.encode(key), "value": BASE64_STANDARD.encode(value.to_string())});
+        let request = background::http_client().post(self.etcd_url() + "/v3/kv/put").json(&put);
+        request.send().await?.error_for_status()?;
+        Ok(())
+    }
+
     /// The ids of its processes.
     pub fn pids(&self) -> Vec<u32> {
         self.others.lock().iter().chain(self.api_server.lock().as_ref()).map(Process::pid).collect()

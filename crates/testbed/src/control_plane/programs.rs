@@ -78,7 +78,7 @@ impl ControlPlane {
         self.run("kube-controller-manager", flags, &[]).map(Some)
     }
 
-    fn etcd_url(&self) -> String {
+    pub(super) fn etcd_url(&self) -> String {
         format!("http://127.0.0.1:{}", self.etcd_port)
     }
 

@@ -132,7 +132,8 @@ pub struct State {
     tags: BTreeMap<String, Value>,
     /// The service account that the key belongs to.
     caller: String,
-    id_prefix: u32,
+    /// How every new id begins. It is random, so that no two servers share an id.
+    pub id_prefix: u32,
     ticks: u64,
 }
 

@@ -10,6 +10,7 @@ mod secrets;
 mod status;
 mod tenancy;
 mod traces;
+mod upgrade;
 mod workflows;
 
 use bowline_testbed::{
