@@ -15,6 +15,7 @@ use crate::server::{Reply, Request};
 const DASHBOARDS: &str = "dashboard.grafana.app";
 const FOLDERS: &str = "folder.grafana.app";
 const FOLDER_ANNOTATION: &str = "grafana.app/folder";
+const GRANT_ANNOTATION: &str = "grafana.app/grant-permissions";
 
 fn failure(code: u16, reason: &str, message: &str) -> Reply {
     let status = json!({"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Failure", "message": message, "reason": reason, "code": code});
@@ -87,7 +88,12 @@ impl State {
                     }
                     ("DELETE", FOLDERS, ["folders", name]) => {
                         require(self.folders.contains_key(*name), || missing("folders", FOLDERS, name))?;
-                        require(self.contents(name).is_empty(), || {
+                        if self.version == 12 {
+                            // It never reaches its check, and takes dashboards and subfolders along.
+                            return self.delete_folder(name, false).and_then(|_| success());
+                        }
+                        // Rules that the count misses stay, in a folder that is gone.
+                        require(self.counted(name).is_empty(), || {
                             bad_request("Folder cannot be deleted: folder is not empty")
                         })?;
                         self.delete(Kind::Folder, name);
@@ -101,7 +107,15 @@ impl State {
     }
 
     fn named(&self, name: &str) -> Result<&Dashboard, Reply> {
-        self.dashboards.get(name).ok_or_else(|| missing("dashboards", DASHBOARDS, name))
+        match self.dashboards.get(name) {
+            Some(stored) if self.may_see(stored) => Ok(stored),
+            Some(_) => Err(failure(403, "Forbidden", &format!("dashboards.{DASHBOARDS} {name:?} is forbidden"))),
+            // The authorizer fails to find the dashboard's folder.
+            None if self.by_editor() && !self.since(12, 3) => {
+                Err(failure(500, "InternalError", "Internal Server Error: could not resolve the dashboard's scope"))
+            }
+            None => Err(missing("dashboards", DASHBOARDS, name)),
+        }
     }
 
     fn metadata(&self, name: &str, stored: &Dashboard) -> Value {
@@ -157,7 +171,10 @@ impl State {
             .and_then(|name| String::from_utf8(name).ok())
             .ok_or_else(|| bad_request("invalid continue token"))?;
         let limit = json::number(request, "limit").unwrap_or(usize::MAX).min(self.quirks.page_cap);
-        let mut rest = self.dashboards.range((Bound::Excluded(after), Bound::Unbounded));
+        let mut rest = self
+            .dashboards
+            .range((Bound::Excluded(after), Bound::Unbounded))
+            .filter(|(_, stored)| self.may_see(stored));
         let page: Vec<_> = rest.by_ref().take(limit).collect();
         let mut metadata = json!({"resourceVersion": self.serial.to_string()});
         if let (Some((last, _)), Some(_)) = (page.last(), rest.next()) {
@@ -245,6 +262,11 @@ impl State {
         let [mut annotations, labels] = ["annotations", "labels"]
             .map(|key| json::remove(&mut metadata, key).as_object().cloned().unwrap_or_default());
         let folder = text(&annotations.remove(FOLDER_ANNOTATION).unwrap_or_default()).to_owned();
+        let granted = annotations.remove(GRANT_ANNOTATION).is_some_and(|grant| grant == "default");
+        require(!granted || (target.is_none() && folder.is_empty()), || {
+            bad_request("permissions can be granted only when a dashboard is created at the top level")
+        })?;
+        let ungranted = self.dashboards.get(&name).map_or(folder.is_empty() && !granted, |current| current.ungranted);
         annotations.retain(|key, _| key.starts_with("grafana.app/") || !self.quirks.drops_annotations);
         let draft = Dashboard {
             folder,
@@ -252,9 +274,10 @@ impl State {
             stored_as: version.to_owned(),
             annotations: annotations.into(),
             labels: labels.into(),
+            ungranted,
             ..Dashboard::default()
         };
         self.store_dashboard(&name, draft).map_err(|message| bad_request(&message))?;
-        written(if target.is_some() { 200 } else { 201 }, self.resource(&name, self.named(&name)?, version))
+        written(if target.is_some() { 200 } else { 201 }, self.resource(&name, &self.dashboards[&name], version))
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Dashboard {
     pub provisioned: bool,
     /// The SLO app made it.
     pub generated: bool,
+    /// It was made at the top level with no permissions, so only administrators see it there.
+    pub ungranted: bool,
 }
 
 impl Dashboard {
@@ -96,7 +98,12 @@ impl State {
 
     fn dashboard(&self, uid: &str) -> Result<&Dashboard, Reply> {
         let found = self.dashboards.get(uid).filter(|_| !self.quirks.misleading_404);
-        found.ok_or_else(|| plain(404, "Dashboard not found"))
+        let found = found.ok_or_else(|| plain(404, "Dashboard not found"))?;
+        require(self.may_see(found), || plain(403, "Access denied to this dashboard")).map(|()| found)
+    }
+
+    pub(super) fn may_see(&self, dashboard: &Dashboard) -> bool {
+        !(self.by_editor() && dashboard.ungranted && dashboard.folder.is_empty())
     }
 
     fn show_dashboard(&self, uid: &str) -> Answer {
@@ -164,7 +171,19 @@ impl State {
                 false => labelled(412, "version-mismatch", "The dashboard has been changed by someone else"),
             })?;
         }
+        let claimed = self.dashboards.get(&uid).is_some_and(|current| {
+            current.annotations["grafana.app/managedBy"].is_string()
+                && current.annotations["grafana.app/managerAllowsEdits"] != "true"
+        });
+        require(self.version < 13 || !claimed, || plain(400, "Cannot save provisioned dashboard"))?;
+        let namesake = |(other, it): (&String, &Dashboard)| {
+            *other != uid && it.spec["title"] == spec["title"] && it.folder == text(&body["folderUid"])
+        };
+        require(self.since(11, 3) || !self.dashboards.iter().any(namesake), || {
+            labelled(412, "name-exists", "A dashboard with the same name in the folder already exists")
+        })?;
         if self.refreshes_too_often(&spec) {
+            require(!self.unverified.refuses_low_refresh, || plain(400, "Dashboard refresh interval is too low"))?;
             spec["refresh"] = json!(format!("{}s", self.quirks.min_refresh));
         }
         let draft = Dashboard { folder: text(&body["folderUid"]).to_owned(), spec, stored_as, ..Dashboard::default() };
@@ -189,13 +208,14 @@ impl State {
         strip_byte_order_marks(&mut draft.spec);
         let title = text(&draft.spec["title"]).trim().to_owned();
         let current = self.dashboards.get(uid);
+        let longest_tag = if self.unverified.long_tags { 255 } else { 50 };
         let refusals = [
             (title.is_empty(), "Dashboard title cannot be empty"),
             (title.len() > 5000, "Dashboard title cannot contain more than 5000 characters"),
             (uid.len() > 40, "uid too long, max 40 characters"),
             (!json::is_uid(uid), "uid contains illegal characters"),
             (
-                items(&draft.spec["tags"]).iter().any(|tag| text(tag).len() > 50),
+                items(&draft.spec["tags"]).iter().any(|tag| text(tag).len() > longest_tag),
                 "dashboard tag too long, max 50 characters",
             ),
             (!draft.folder.is_empty() && !self.folders.contains_key(&draft.folder), "folder not found"),

@@ -84,12 +84,17 @@ fn parse_selector(selector: &str) -> Option<Vec<Matcher>> {
 
 impl State {
     pub(super) fn datasource_api(&self, request: &Request, path: &[&str]) -> Answer {
-        let named = |uid: &str| self.datasources.get(uid).ok_or_else(|| plain(404, "Data source not found"));
-        match path {
-            [] if self.quirks.datasource_list_forbidden => Err(plain(
+        let forbidden = || {
+            plain(
                 403,
                 "You'll need additional permissions to perform this action. Permissions needed: datasources:read",
-            )),
+            )
+        };
+        // Where each data source has permissions of its own, an Editor has none on a missing one.
+        let missing = || if self.cloud && self.by_editor() { forbidden() } else { plain(404, "Data source not found") };
+        let named = |uid: &str| self.datasources.get(uid).ok_or_else(missing);
+        match path {
+            [] if self.quirks.datasource_list_forbidden => Err(forbidden()),
             [] => json::ok(self.datasources.iter().map(|(uid, source)| source.shown(uid)).collect()),
             ["uid" | "name", uid] => json::ok(named(uid)?.shown(uid)),
             ["proxy", "uid", uid, rest @ ..] => match (named(uid)?.kind.as_str(), rest) {

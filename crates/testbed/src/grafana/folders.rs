@@ -80,7 +80,7 @@ impl State {
     }
 
     fn list_folders(&self, request: &Request) -> Answer {
-        let parent = request.param("parentUid").unwrap_or_default();
+        let parent = request.param("parentUid").filter(|_| self.nests_folders()).unwrap_or_default();
         let level = self.folders.iter().filter(|(_, folder)| folder.parent == parent);
         let mut rows: Vec<_> = level.map(|(uid, folder)| Self::folder_summary(uid, folder)).collect();
         rows.sort_by_key(|row| text(&row["title"]).to_lowercase());
@@ -100,6 +100,7 @@ impl State {
     pub(super) fn create_folder(&mut self, body: &Value) -> Answer {
         let (uid, title, parent) =
             (json::uid_or_new(&body["uid"]), Self::checked_title(body)?, text(&body["parentUid"]));
+        let parent = if self.nests_folders() { parent } else { "" };
         let usable = json::is_uid(&uid) && !matches!(uid.as_str(), "general" | "sharedwithme");
         require(usable, || plain(400, "uid contains illegal characters or is too long"))?;
         if !parent.is_empty() {
@@ -108,7 +109,7 @@ impl State {
         let too_deep = || coded(400, "folder.maximum-depth-reached", "Maximum nested folder depth reached");
         require(self.lineage(parent).len() < MAX_DEPTH, too_deep)?;
         require(!self.folders.contains_key(&uid), || match self.version {
-            11 => labelled(412, "version-mismatch", "the folder has been changed by someone else"),
+            ..=11 => labelled(412, "version-mismatch", "the folder has been changed by someone else"),
             _ => plain(409, "a folder with the same uid already exists"),
         })?;
         let twin = self.folders.values().any(|other| other.parent == parent && other.title == title);
@@ -155,10 +156,23 @@ impl State {
         inside.map(|(kind, uid, _)| (kind, uid.clone())).collect()
     }
 
+    /// What the server's own count finds under `uid`. It misses every rule on 12.0 to 12.2 and in
+    /// Grafana Cloud, and recording rules on the later releases.
+    pub(super) fn counted(&self, uid: &str) -> Vec<Kind> {
+        let blind = self.cloud || (self.since(12, 0) && !self.since(12, 3));
+        let missed = |rule: &str| blind || (self.since(12, 3) && !self.rules[rule].body["record"].is_null());
+        let found = self.contents(uid).into_iter().filter(|(kind, uid)| *kind != Kind::Rule || !missed(uid));
+        found.map(|(kind, _)| kind).collect()
+    }
+
     fn counts(&self, uid: &str) -> Value {
-        let contents = self.contents(uid);
-        let count = |wanted| contents.iter().filter(|(kind, _)| *kind == wanted).count();
-        json!({"alertrule": count(Kind::Rule), "dashboard": count(Kind::Dashboard), "folder": count(Kind::Folder), "librarypanel": 0})
+        let counted = self.counted(uid);
+        let [rules, dashboards, folders] = [Kind::Rule, Kind::Dashboard, Kind::Folder]
+            .map(|wanted| counted.iter().filter(|kind| **kind == wanted).count());
+        match self.version {
+            ..=11 => json!({"alertrule": rules, "dashboard": dashboards, "folder": folders, "librarypanel": 0}),
+            _ => json!({"alertrules": rules, "dashboards": dashboards, "folders": folders, "library_elements": 0}),
+        }
     }
 
     /// Takes everything inside with it, whoever made that.

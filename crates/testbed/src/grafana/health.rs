@@ -45,7 +45,8 @@ impl State {
         if let Some(given) = self.verdicts.get(text(&rule["uid"])) {
             return Some(given.clone());
         }
-        if self.quirks.rules_unevaluated || rule["isPaused"] == true {
+        let switched_off = !rule["record"].is_null() && !self.recording_rules;
+        if self.quirks.rules_unevaluated || rule["isPaused"] == true || switched_off {
             return None;
         }
         let steps = items(&rule["data"]);

@@ -1,8 +1,8 @@
-//! A stand-in for Grafana 11 to 13 and Grafana Cloud, as unkind as the real ones.
+//! A stand-in for Grafana 10 to 13 and Grafana Cloud, as unkind as the real ones.
 //!
-//! It was written from Grafana's source and documentation, not from a live server. [`Quirks`] has
-//! a switch for each point that those leave open. A test acts on it as a person through the
-//! methods of [`Grafana`].
+//! It was written from Grafana's source and documentation, not from a live server. A [`Profile`] has
+//! the faults of one release; [`Quirks`] and [`Unverified`] have a switch for each point that the
+//! sources leave open. A test acts on it as a person through the methods of [`Grafana`].
 
 mod apis;
 mod dashboards;
@@ -11,7 +11,9 @@ mod folders;
 mod health;
 mod json;
 mod person;
+mod profile;
 mod quirks;
+mod rule_groups;
 mod rule_model;
 mod rules;
 mod search;
@@ -22,6 +24,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use person::Kind;
+pub use profile::{Profile, Role, Unverified};
 pub use quirks::{Quirks, SloOutcome, Stack};
 use serde_json::json;
 
@@ -43,7 +46,17 @@ type Answer = Result<Reply, Reply>;
 pub struct State {
     /// The major version: 11 has no `/apis`; 13 adds the stable versions there.
     pub version: u32,
+    pub minor: u32,
+    /// It is a Grafana Cloud stack, which enforces permissions on data sources.
+    pub cloud: bool,
+    /// The role of every token.
+    pub role: Role,
+    /// The feature toggles that are on.
+    pub toggles: BTreeSet<String>,
+    /// `enabled` under `[recording_rules]`, which Grafana reports from 12.1.
+    pub recording_rules: bool,
     pub quirks: Quirks,
+    pub unverified: Unverified,
     pub stack: Stack,
     /// The service account tokens that are accepted.
     pub tokens: BTreeSet<String>,
@@ -62,6 +75,10 @@ pub struct State {
     datasources: BTreeMap<String, datasources::Datasource>,
     verdicts: BTreeMap<String, health::Verdict>,
     deleted: Vec<(Kind, String)>,
+    /// Whose call is being answered. A person is an administrator.
+    caller: Role,
+    /// What each group PUT under way found in its group when it began.
+    first_lists: BTreeMap<rule_groups::Key, BTreeMap<String, rules::Rule>>,
     serial: u64,
 }
 
@@ -70,7 +87,13 @@ impl Default for State {
         let prometheus = datasources::Datasource::new(1, "prometheus");
         Self {
             version: 13,
+            minor: 3,
+            cloud: true,
+            role: Role::Editor,
+            toggles: BTreeSet::new(),
+            recording_rules: true,
             quirks: Quirks::default(),
+            unverified: Unverified::default(),
             stack: Stack::Awake,
             tokens: [TOKEN.to_owned()].into(),
             receivers: ["grafana-default-email".to_owned()].into(),
@@ -84,6 +107,8 @@ impl Default for State {
             datasources: [(PROMETHEUS.to_owned(), prometheus)].into(),
             verdicts: BTreeMap::new(),
             deleted: Vec::new(),
+            caller: Role::Admin,
+            first_lists: BTreeMap::new(),
             serial: 1,
         }
     }
@@ -99,7 +124,14 @@ impl Backend for State {
         if !open && !token.is_some_and(|token| self.tokens.contains(token)) {
             return json::coded(401, "api-key.invalid", "Invalid API key");
         }
-        self.route(request)
+        self.caller = self.role;
+        let reply = self.route(request);
+        self.caller = Role::Admin;
+        reply
+    }
+
+    fn arrive(&mut self, request: &Request) {
+        self.begin_group_put(request);
     }
 }
 
@@ -154,11 +186,20 @@ impl State {
     }
 
     fn release(&self) -> String {
-        format!("{}.{}", self.version, if self.version == 11 { "4.0" } else { "1.0" })
+        format!("{}.{}.0{}", self.version, self.minor, if self.cloud { "-17251834919" } else { "" })
     }
 
     fn frontend_settings(&self) -> serde_json::Value {
-        let mut settings = json!({"buildInfo": {"version": self.release()}, "minRefreshInterval": "5s", "apps": {}});
+        let mut settings = json!({
+            "buildInfo": {"version": self.release()},
+            "minRefreshInterval": format!("{}s", self.quirks.min_refresh),
+            "featureToggles": self.toggles.iter().map(|name| (name.clone(), true.into())).collect::<serde_json::Map<_, _>>(),
+            "unifiedAlerting": {"minInterval": "10s"},
+            "apps": {},
+        });
+        if self.since(12, 1) {
+            settings["unifiedAlerting"]["recordingRulesEnabled"] = json!(self.recording_rules);
+        }
         if self.version >= 12 {
             settings["namespace"] = json!(self.quirks.namespace);
         }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    Answer, Grafana, State, TOKEN,
+    Answer, Grafana, Profile, State, TOKEN,
     dashboards::Dashboard,
     datasources::Datasource,
     json::{self, text},
@@ -116,9 +116,14 @@ impl Grafana {
         Self::start(State::default())
     }
 
-    /// Starts an empty one of this major version.
+    /// Starts an empty one of this release.
+    pub fn of(profile: Profile) -> Self {
+        Self::start(profile.state())
+    }
+
+    /// Starts an empty one of this major version, with the SLO app.
     pub fn of_version(version: u32) -> Self {
-        Self::start(State { version, ..State::default() })
+        Self::start(State::self_hosted(version))
     }
 
     /// The variables that make it an operator's default connection.
@@ -205,6 +210,15 @@ impl Grafana {
     /// Makes a dashboard file-provisioned, so that the API can neither change nor delete it.
     pub fn provision_dashboard(&self, uid: &str) {
         self.with(|state| state.dashboards.get_mut(uid).expect("the dashboard exists").provisioned = true);
+    }
+
+    /// Has a tool such as `terraform` or `kubectl` claim a dashboard, as they do under `/apis`.
+    pub fn manage_dashboard(&self, uid: &str, manager: &str, allows_edits: bool) {
+        let mut annotations = json!({"grafana.app/managedBy": manager, "grafana.app/managerId": "standin"});
+        if allows_edits {
+            annotations["grafana.app/managerAllowsEdits"] = json!("true");
+        }
+        self.with(|state| state.dashboards.get_mut(uid).expect("the dashboard exists").annotations = annotations);
     }
 
     /// Sets what evaluating a rule gives: `ok`, `nodata` or `error`, and the error's text.

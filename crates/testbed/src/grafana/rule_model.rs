@@ -60,6 +60,7 @@ fn step(sent: &Value) -> Result<Value, Reply> {
 impl State {
     /// The rule as it will be stored, without the fields that the server sets.
     pub(super) fn normalise_rule(&self, uid: &str, sent: &Value) -> Result<Value, Reply> {
+        let sent = &self.without_later_fields(sent.clone());
         require(json::is_uid(uid), || {
             invalid("cannot create rule with UID: it is too long or has illegal characters")
         })?;
@@ -99,6 +100,9 @@ impl State {
         match &sent["record"] {
             Value::Null => self.add_alerting_fields(&mut rule, sent)?,
             record => {
+                require(self.since(12, 1) || self.toggles.contains("grafanaManagedRecordingRules"), || {
+                    invalid("recording rules cannot be created on this instance")
+                })?;
                 let metric = text(&record["metric"]);
                 require(json::is_label_name(&metric.replace(':', "_")), || {
                     invalid("metric name for recording rule must be a valid Prometheus metric name")
@@ -109,7 +113,24 @@ impl State {
                 }
             }
         }
-        Ok(rule)
+        Ok(self.without_later_fields(rule))
+    }
+
+    /// Go's decoder passes over the keys that it does not know.
+    fn without_later_fields(&self, mut rule: Value) -> Value {
+        for (parent, key, major, minor) in [
+            ("", "notification_settings", 10, 4),
+            ("", "record", 11, 2),
+            ("", "keep_firing_for", 12, 0),
+            ("", "missingSeriesEvalsToResolve", 12, 0),
+            ("/record", "target_datasource_uid", 12, 0),
+            ("/notification_settings", "active_time_intervals", 12, 1),
+        ] {
+            if let Some(parent) = rule.pointer_mut(parent).filter(|_| !self.since(major, minor)) {
+                json::remove(parent, key);
+            }
+        }
+        rule
     }
 
     /// The fields that a recording rule silently loses.

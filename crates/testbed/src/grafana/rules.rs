@@ -1,11 +1,10 @@
-//! `/api/v1/provisioning`: alert rules, their groups and the names of contact points.
+//! `/api/v1/provisioning`: alert rules and the names of contact points.
 
 use serde_json::{Value, json};
 
 use super::{
     Answer, Kind, State,
-    json::{self, coded, items, plain, require, text},
-    rule_model::invalid,
+    json::{self, coded, plain, require, text},
 };
 use crate::server::{Reply, Request};
 
@@ -47,6 +46,12 @@ impl Rule {
 
 impl State {
     pub(super) fn provisioning_api(&mut self, request: &Request, path: &[&str]) -> Answer {
+        require(self.version >= 11 || !self.by_editor(), || {
+            plain(
+                403,
+                "You'll need additional permissions to perform this action. Permissions needed: alert.provisioning:read",
+            )
+        })?;
         // The header counts by its presence, even as `false`.
         let provenance = if request.headers.contains_key("x-disable-provenance") { "" } else { "api" };
         match (request.method.as_str(), path) {
@@ -80,18 +85,26 @@ impl State {
     }
 
     fn rule(&self, uid: &str) -> Result<&Rule, Reply> {
-        self.rules.get(uid).ok_or_else(|| Reply::empty(404))
+        self.rules
+            .get(uid)
+            .ok_or_else(|| if self.since(10, 4) { Reply::empty(404) } else { Reply::json(404, &Value::Null) })
     }
 
     /// The uids of a group's rules, oldest first.
-    fn members(&self, folder: &str, group: &str) -> Vec<String> {
+    pub(super) fn members(&self, folder: &str, group: &str) -> Vec<String> {
         let mut members: Vec<_> =
             self.rules.iter().filter(|(_, rule)| rule.folder() == folder && rule.group() == group).collect();
         members.sort_by_key(|(_, rule)| rule.id);
         members.into_iter().map(|(uid, _)| uid.clone()).collect()
     }
 
-    fn store_rule(&mut self, uid: &str, sent: &Value, provenance: &str, interval: u64) -> Result<Value, Reply> {
+    pub(super) fn store_rule(
+        &mut self,
+        uid: &str,
+        sent: &Value,
+        provenance: &str,
+        interval: u64,
+    ) -> Result<Value, Reply> {
         let body = self.normalise_rule(uid, sent)?;
         let namesake = |(other, rule): (&String, &Rule)| {
             other != uid && rule.body["title"] == body["title"] && rule.body["folderUID"] == body["folderUID"]
@@ -120,7 +133,7 @@ impl State {
     pub(super) fn create_rule(&mut self, sent: &Value, provenance: &str) -> Answer {
         let uid = json::uid_or_new(&sent["uid"]);
         require(!self.rules.contains_key(&uid), || match self.version {
-            11 => Self::title_taken(),
+            ..=11 => Self::title_taken(),
             _ => coded(
                 409,
                 "alerting.alert-rule.conflict",
@@ -138,6 +151,15 @@ impl State {
 
     pub(super) fn update_rule(&mut self, uid: &str, sent: &Value, provenance: &str) -> Answer {
         let current = self.rule(uid)?;
+        // An Editor's update goes through a comparison that sees neither the pause nor the lock.
+        if self.by_editor() {
+            let mut body = self.normalise_rule(uid, sent)?;
+            body["isPaused"] = current.body["isPaused"].clone();
+            if body == current.body {
+                require(self.since(11, 5), || plain(500, "cannot find rule in the delta"))?;
+                return json::ok(sent.clone());
+            }
+        }
         let stuck = || plain(500, &format!("cannot change provenance from '{}' to '{provenance}'", current.provenance));
         require(current.yields_to(provenance), stuck)?;
         json::ok(self.store_rule(uid, sent, provenance, current.interval)?)
@@ -152,50 +174,5 @@ impl State {
             self.delete(Kind::Rule, uid);
         }
         Ok(Reply::empty(204))
-    }
-
-    fn show_group(&self, folder: &str, name: &str) -> Answer {
-        let members: Vec<_> = self.members(folder, name).iter().map(|uid| &self.rules[uid]).collect();
-        let first =
-            members.first().ok_or_else(|| coded(404, "alerting.alert-rule.notFound", "rule group not found"))?;
-        let blank = |rule: &&Rule| Rule { provenance: String::new(), ..(*rule).clone() }.shown();
-        let rules: Value = members.iter().map(blank).collect();
-        json::ok(json!({"title": name, "folderUid": folder, "interval": first.interval, "rules": rules}))
-    }
-
-    /// With rules in the body, every other rule of the group is deleted, whoever made it.
-    fn replace_group(&mut self, folder: &str, name: &str, sent: Value, provenance: &str) -> Answer {
-        let interval = sent["interval"].as_u64().filter(|seconds| *seconds > 0 && seconds.is_multiple_of(10));
-        let interval = interval
-            .ok_or_else(|| invalid("interval should be non-zero and divided exactly by scheduler interval: 10"))?;
-        let mut omitted = self.members(folder, name);
-        if items(&sent["rules"]).is_empty() {
-            let members =
-                self.rules.iter_mut().filter(|(uid, rule)| omitted.contains(uid) && rule.interval != interval);
-            members.for_each(|(_, rule)| (rule.interval, rule.updated) = (interval, json::now()));
-            return json::ok(sent);
-        }
-        let before = self.rules.clone();
-        let written = items(&sent["rules"]).iter().try_for_each(|rule| {
-            require(rule.is_object(), || plain(400, "bad request data"))?;
-            let (uid, mut rule) = (json::uid_or_new(&rule["uid"]), rule.clone());
-            let known = self.version > 11 || text(&rule["uid"]).is_empty() || before.contains_key(&uid);
-            require(known, || plain(500, "failed to update rule: could not find alert rule"))?;
-            let from_file = before.get(&uid).is_some_and(|rule| rule.provenance == "file");
-            require(!from_file, || {
-                coded(409, "alerting.provenanceMismatch", "cannot update a rule that was provisioned from a file")
-            })?;
-            (rule["folderUID"], rule["ruleGroup"]) = (json!(folder), json!(name));
-            omitted.retain(|member| *member != uid);
-            self.store_rule(&uid, &rule, provenance, interval).map(drop)
-        });
-        if let Err(refusal) = written {
-            self.rules = before;
-            return Err(refusal);
-        }
-        for uid in omitted {
-            self.delete(Kind::Rule, &uid);
-        }
-        json::ok(sent)
     }
 }

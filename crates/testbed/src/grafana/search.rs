@@ -17,7 +17,7 @@ impl State {
             let url = format!("/dashboards/f/{uid}/{}", json::slug(&folder.title));
             self.hit(json!({"type": "dash-folder", "id": folder.id, "uid": uid, "title": folder.title, "url": url, "tags": []}), &folder.parent)
         });
-        let dashboards = self.dashboards.iter().map(|(uid, it)| {
+        let dashboards = self.dashboards.iter().filter(|(_, it)| self.may_see(it)).map(|(uid, it)| {
             let (title, tags) = (&it.spec["title"], items(&it.spec["tags"]));
             self.hit(
                 json!({"type": "dash-db", "id": it.id, "uid": uid, "title": title, "url": it.url(uid), "tags": tags}),

@@ -64,12 +64,12 @@ impl State {
         }
         match (request.method.as_str(), rest) {
             ("GET", []) => {
-                let all: Vec<_> = self.slos.values().map(Slo::shown).collect();
+                let all: Vec<_> = self.slos.values().map(|slo| self.served(slo)).collect();
                 json::ok(json!({"slos": (!all.is_empty()).then_some(all)}))
             }
             ("POST", []) => self.create_slo(json::body(request)?),
             (_, [uuid]) if !self.slos.contains_key(*uuid) => Err(error(404, "SLO not found")),
-            ("GET", [uuid]) => json::ok(self.slos[*uuid].shown()),
+            ("GET", [uuid]) => json::ok(self.served(&self.slos[*uuid])),
             ("PUT", [uuid]) => self.update_slo(uuid, json::body(request)?),
             ("DELETE", [uuid]) => {
                 self.delete(Kind::Slo, uuid);
@@ -77,6 +77,14 @@ impl State {
             }
             _ => json::no_route(),
         }
+    }
+
+    fn served(&self, slo: &Slo) -> Value {
+        let mut shown = slo.shown();
+        if self.unverified.slo_without_status {
+            json::remove(&mut shown["readOnly"], "status");
+        }
+        shown
     }
 
     pub(super) fn create_slo(&mut self, body: Value) -> Answer {

@@ -43,14 +43,71 @@ fn a_group_put_erases_the_rules_it_omits_unless_it_has_none() {
     assert_eq!(grafana.deleted(), [(Kind::Rule, "theirs".to_owned())]);
 }
 
+/// A call with the token, whose role is the profile's.
+fn as_client(grafana: &Grafana, method: &str, target: &str, body: &Value) -> Reply {
+    let request = Request::new(method, target).with_json(body).with_header("authorization", &format!("Bearer {TOKEN}"));
+    grafana.with(|state| state.handle(&request))
+}
+
+fn with_rule(profile: Profile) -> Grafana {
+    let grafana = Grafana::of(profile);
+    grafana.seed(Kind::Folder, json!({"uid": "f", "title": "F"}));
+    grafana.seed(Kind::Rule, rule("a"));
+    grafana
+}
+
 #[test]
-fn only_the_newer_api_refuses_to_delete_a_full_folder() {
-    let grafana = with_folder();
-    grafana.seed(Kind::Dashboard, json!({"title": "D", "folderUid": "f"}));
-    let safe = "/apis/folder.grafana.app/v1/namespaces/stacks-4711/folders/f";
-    assert_eq!(grafana.api("DELETE", safe, Value::Null).status, 400);
-    assert_eq!(grafana.api("DELETE", "/api/folders/f", Value::Null).status, 200);
-    assert!(grafana.uids(Kind::Dashboard).is_empty());
+fn no_call_is_safe_to_delete_a_folder_with() {
+    let delete = |grafana: &Grafana| {
+        let namespace = grafana.with(|state| state.quirks.namespace.clone());
+        let path = format!("/apis/folder.grafana.app/v1beta1/namespaces/{namespace}/folders/f");
+        grafana.api("DELETE", &path, Value::Null).status
+    };
+    for (profile, of_dashboards, of_rules) in
+        [(Profile::V12_4, 200, 400), (Profile::V13, 400, 400), (Profile::Cloud, 400, 200)]
+    {
+        assert_eq!(delete(&with_rule(profile)), of_rules, "{profile:?}");
+        let grafana = with_rule(profile);
+        grafana.remove(Kind::Rule, "a");
+        grafana.seed(Kind::Dashboard, json!({"title": "D", "folderUid": "f"}));
+        assert_eq!(delete(&grafana), of_dashboards, "{profile:?}");
+        grafana.api("DELETE", "/api/folders/f", Value::Null);
+        assert!(grafana.uids(Kind::Dashboard).is_empty());
+    }
+}
+
+#[test]
+fn an_editors_change_of_only_the_pause_is_lost() {
+    let mut paused = rule("a");
+    paused["isPaused"] = json!(true);
+    for (profile, status, takes) in
+        [(Profile::V10_4, 200, true), (Profile::V11_1, 500, false), (Profile::Cloud, 200, false)]
+    {
+        let grafana = with_rule(profile);
+        assert_eq!(as_client(&grafana, "PUT", &format!("{RULES}/a"), &paused).status, status, "{profile:?}");
+        assert_eq!(grafana.get(Kind::Rule, "a").unwrap()["isPaused"], takes, "{profile:?}");
+    }
+}
+
+#[test]
+fn setting_an_interval_locks_the_group_and_deletes_what_joins_it_meanwhile() {
+    let grafana = with_rule(Profile::Cloud);
+    grafana.with(|state| state.arrive(&Request::new("PUT", GROUP)));
+    grafana.seed(Kind::Rule, rule("late"));
+    as_client(&grafana, "PUT", GROUP, &json!({"interval": 30}));
+    assert_eq!(grafana.deleted(), [(Kind::Rule, "late".to_owned())]);
+    assert_eq!(grafana.get(Kind::Rule, "a").unwrap()["provenance"], "api");
+}
+
+#[test]
+fn a_release_that_does_not_know_record_makes_an_alert_of_it() {
+    let mut recording = rule("r");
+    (recording["record"], recording["keep_firing_for"]) = (json!({"metric": "m", "from": "A"}), json!("1m"));
+    let stored = as_client(&with_rule(Profile::V11_1), "POST", RULES, &recording).value();
+    assert_eq!(
+        [&stored["record"], &stored["keep_firing_for"], &stored["condition"]],
+        [&Value::Null, &Value::Null, &json!("A")]
+    );
 }
 
 #[test]

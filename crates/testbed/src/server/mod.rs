@@ -23,6 +23,10 @@ pub trait Backend: Send + 'static {
     /// Answers a request. Calls are handled one at a time.
     fn handle(&mut self, request: &Request) -> Reply;
 
+    /// Sees a request as it comes in, before any latency, gate or fault. For a server that reads
+    /// its state first and acts on that later.
+    fn arrive(&mut self, _request: &Request) {}
+
     /// Whether a request asks for a change. An API that reads by POST overrides this.
     fn is_write(&self, request: &Request) -> bool {
         !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS")

@@ -70,6 +70,7 @@ impl Drop for InFlight<'_> {
 impl Exchange {
     /// Answers a request, or gives `None` if its connection must close unanswered.
     pub async fn answer(self: Arc<Self>, request: Request) -> Option<Reply> {
+        self.backend.lock().arrive(&request);
         let write = self.backend.lock().is_write(&request);
         let (number, rule, latency) = {
             let mut traffic = self.traffic.lock();
