@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use bowline_engine::failure::Class;
 use bowline_engine::http::{Reply, Request};
+use bowline_engine::listing::{self, Listing};
 use bowline_engine::shared::Shared;
-use bowline_engine::{Failure, Remote, reason};
+use bowline_engine::{Failure, KindId, Remote, reason};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -104,6 +105,11 @@ impl<'a> Client<'a> {
         self.remote.url()
     }
 
+    /// The last list of a kind, if there is one.
+    pub(crate) fn listing(&self, kind: &KindId) -> Option<Arc<Listing>> {
+        listing::cached(kind, self.remote)
+    }
+
     /// The one `T` of this connection.
     pub(crate) fn state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         self.remote.state()
@@ -130,6 +136,11 @@ pub(crate) fn error_of(reply: &Reply) -> Value {
     serde_json::from_slice(&reply.body).unwrap_or_default()
 }
 
+/// Whether a reply has no body. Before 10.4 Grafana writes that as `null`.
+pub(crate) fn is_bare(reply: &Reply) -> bool {
+    matches!(reply.body.trim_ascii(), b"" | b"null")
+}
+
 fn is_loading(reply: &Reply) -> bool {
     let page_says_so = || reply.body.windows(7).any(|word| word.eq_ignore_ascii_case(b"loading"));
     error_of(reply)["code"] == "Loading" || (reply.is_html() && page_says_so())
@@ -147,6 +158,9 @@ fn healing(status: u16, message: &str) -> Option<(Class, &'static str, &'static 
             && says(&["not exist", "not found", "unknown"]) =>
         {
             Some((Class::Recoverable, reason::DEPENDENCY_NOT_READY, "create it in Grafana or change the spec"))
+        }
+        400 if says(&["recording rules cannot be created"]) => {
+            Some((Class::Recoverable, reason::UNSUPPORTED, "switch recording rules on in Grafana's configuration"))
         }
         400 | 409 | 412 if says(&["title", "same name"]) && says(&["unique", "already exists"]) => Some((
             Class::Conflict,

@@ -11,6 +11,8 @@ mod folder;
 mod json;
 mod marks;
 pub mod promql;
+mod release;
+mod rewrites;
 pub mod rule;
 mod schema;
 mod server;
@@ -26,6 +28,7 @@ use bowline_engine::{Backend, KindId};
 pub use client::Client;
 pub use folder::FolderPath;
 pub use promql_parser;
+pub use release::Release;
 pub use server::Server;
 
 /// The backend's name in `--backends` and in a Connection's `type`.

@@ -105,10 +105,34 @@ impl ClusterLabel {
         }
     }
 
+    /// The labels that an object with the `current` ones has once it is imported and adopted.
+    pub(crate) fn adopted(&self, current: &Value, cluster: &str) -> Value {
+        let mut body = json!({"labels": current});
+        self.strip(&mut body);
+        let own = serde_json::from_value(json::take(&mut body, "labels")).unwrap_or_default();
+        let desired = Desired { body: json!({"labels": self.labels(&own, cluster)}), ..Desired::default() };
+        json::take(&mut self.apply(&desired, current), "labels")
+    }
+
     /// The schema of the status field.
     pub(crate) fn status_schema() -> Value {
         json!({STATUS_FIELD: {"type": "string", "description": "The label that carries the cluster id, if the object was adopted with another than the operator's."}})
     }
+}
+
+/// How the labels change from `before` to `after`, as in "adds the label team". `None` if not.
+pub(crate) fn relabelling(before: &Value, after: &Value) -> Option<String> {
+    let part = |verb: &str, labels: &Value, applies: &dyn Fn(&str) -> bool| {
+        let names: Vec<_> = labels.as_object()?.keys().map(String::as_str).filter(|name| applies(name)).collect();
+        let noun = if names.len() == 1 { "label" } else { "labels" };
+        (!names.is_empty()).then(|| format!("{verb} the {noun} {}", names.join(", ")))
+    };
+    let parts = [
+        part("adds", after, &|name| before[name].is_null()),
+        part("changes", after, &|name| !before[name].is_null() && before[name] != after[name]),
+        part("removes", before, &|name| after[name].is_null()),
+    ];
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" and ")).filter(|text| !text.is_empty())
 }
 
 /// Refuses the labels that would make an object look like someone else's.
@@ -153,8 +177,10 @@ pub(crate) fn strip_tags(tags: &mut Vec<Value>) {
     tags.retain(|tag| parse(json::text(tag)).is_none() && tag_value(tag, CREATED_BY) != Some(OPERATOR));
 }
 
-/// The longest tag that Grafana stores, in bytes.
+/// The longest tag that every Grafana stores, in bytes.
 pub(crate) const MAX_TAG: usize = 50;
+/// The longest tag that the newest Grafana may store.
+pub(crate) const MAX_NEWER_TAG: usize = 255;
 
 /// Our two readable tags. A cluster id too long for a tag is cut; the mark is what counts.
 pub(crate) fn tags(cluster: &str) -> [Value; 2] {
@@ -204,6 +230,18 @@ mod tests {
     fn a_cluster_label_that_the_user_removed_goes() {
         let current = json!({"createdby": "operator", "cluster": "prod", "bowline_cluster": "prod"});
         assert_eq!(written(&[], current), json!({"createdby": "operator", "bowline_cluster": "prod"}));
+    }
+
+    #[test]
+    fn an_adoption_is_said_to_change_only_the_labels_that_it_does() {
+        let change = |current: Value| relabelling(&current, &label().adopted(&current, "prod"));
+        assert_eq!(change(Value::Null).unwrap(), "adds the labels bowline_cluster, createdby");
+        assert_eq!(change(json!({"createdby": "operator", "cluster": "prod", "team": "a"})), None);
+        assert_eq!(change(json!({"createdby": "ann"})).unwrap(), "adds the label bowline_cluster");
+        assert_eq!(
+            relabelling(&json!({"a": "1", "b": "1"}), &json!({"a": "2"})).unwrap(),
+            "changes the label a and removes the label b"
+        );
     }
 
     #[test]

@@ -5,21 +5,20 @@ use async_trait::async_trait;
 use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::{Method, Reply, Request};
-use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits, reason};
+use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::fetch::Content;
 use super::stored::FOLDER_ANNOTATION;
-use super::{convert, fetch, render};
+use super::{convert, fetch, meaning, render};
 use crate::client::{Client, error_of};
 use crate::folder::{self, Placed};
 use crate::server::DASHBOARDS;
 use crate::text::{self, Placeholders};
-use crate::{duration, json, marks};
+use crate::{Server, json, marks};
 
-/// Grafana raises a shorter `refresh` to its minimum, which is this unless configured otherwise.
-const MIN_REFRESH: u64 = 5000;
+/// Without it, a dashboard that `/apis` creates at the top level is for administrators only.
+const GRANT_ANNOTATION: &str = "grafana.app/grant-permissions";
 
 pub(super) struct Dashboards;
 
@@ -101,8 +100,9 @@ impl<'a> Save<'a> {
 
     /// The version that was read makes the write conditional, and its absence makes it a create.
     async fn classic(&self, client: Client<'_>) -> Result<Reply, Failure> {
-        let request = |folder_uid: &str, overwrite| {
-            let mut extra = json!({"uid": self.uid, "version": self.current.map(|current| &current.notes["version"])});
+        let request = |folder_uid: &str, overwrite, refresh: Option<&str>| {
+            let version = self.current.map(|current| &current.notes["version"]);
+            let mut extra = json!({"uid": self.uid, "version": version, "refresh": refresh});
             json::prune(&mut extra);
             Request::post("/api/dashboards/db").json(&ClassicSave {
                 dashboard: self.content(extra),
@@ -111,17 +111,24 @@ impl<'a> Save<'a> {
                 message: "Saved by Bowline",
             })
         };
-        let (folder, reply) = client.write_into(self.path, self.placed, |folder| request(folder, false)).await?;
+        let (mut server, mut refresh) = (None, None);
+        let (mut folder, mut reply) =
+            client.write_into(self.path, self.placed, |folder| request(folder, false, None)).await?;
+        // Most releases raise too short a refresh themselves. For one that refuses it, we do.
+        if reply.status == 400 && json::text(&error_of(&reply)["message"]).contains("refresh interval") {
+            refresh = Some(server.insert(client.server().await?).min_refresh());
+            (folder, reply) =
+                client.write_into(self.path, self.placed, |folder| request(folder, false, refresh)).await?;
+        }
         // Some builds with `/apis` refuse every conditional write. Older ones never get an
         // overwrite, since there it would also replace another dashboard of the same title.
         let Some(current) = self.current.filter(|current| current.revision.is_some() && is_clash(&reply)) else {
             return Ok(reply);
         };
-        if fetch::read(client, self.uid, Content::Summary).await?.is_none_or(|again| again.revision != current.revision)
-        {
+        if fetch::read(client, self.uid).await?.is_none_or(|again| again.revision != current.revision) {
             return Ok(reply);
         }
-        let reply = client.call(request(&folder, true)).await?;
+        let reply = client.call(request(&folder, true, refresh)).await?;
         if folder != self.placed.uid {
             client.tidy_folder(self.placed.uid).await;
         }
@@ -130,19 +137,10 @@ impl<'a> Save<'a> {
 
     async fn v2(&self, client: Client<'_>, wanted: Option<&str>) -> Result<Reply, Failure> {
         let server = client.server().await?;
-        let Some(version) = wanted.or(server.newest_v2()).filter(|version| server.serves(version)) else {
-            client.forget_server().await;
-            let served = server
-                .newest_v2()
-                .map_or_else(|| "only classic dashboards".to_owned(), |newest| format!("up to {newest}"));
-            let message = format!(
-                "the dashboard has the schema {}, and this Grafana takes {served}; upgrade it, or export the dashboard in a schema that it takes",
-                wanted.unwrap_or("v2")
-            );
-            return Err(Failure::recoverable(reason::DEPENDENCY_NOT_READY, message));
-        };
+        let version = v2_version(&server, wanted).map_err(Failure::unsupported)?;
         let request = |folder: &str| {
-            let mut annotations = json!({FOLDER_ANNOTATION: folder});
+            let grant = (self.current.is_none() && folder.is_empty()).then_some("default");
+            let mut annotations = json!({FOLDER_ANNOTATION: folder, GRANT_ANNOTATION: grant});
             json::prune(&mut annotations);
             let mut metadata = json!({"name": self.uid, "annotations": annotations, "resourceVersion": self.current.map(|current| &current.notes["resourceVersion"])});
             json::prune(&mut metadata);
@@ -161,16 +159,26 @@ impl<'a> Save<'a> {
     }
 }
 
+/// The version of the API in which to write a dashboard of schema v2, or why there is none.
+fn v2_version<'a>(server: &Server, wanted: Option<&'a str>) -> Result<&'a str, String> {
+    wanted.or(server.newest_v2()).filter(|version| server.serves(version)).ok_or_else(|| {
+        let needed = match wanted {
+            None | Some("v2alpha1") => "Grafana 12.0",
+            Some("v2") => "Grafana 13.0",
+            Some(_) => "a later Grafana",
+        };
+        let served =
+            server.newest_v2().map_or_else(|| "only classic dashboards".to_owned(), |newest| format!("up to {newest}"));
+        format!(
+            "the dashboard has the schema {}, which needs {needed}; this one takes {served}, so upgrade it, or export the dashboard in a schema that it takes",
+            wanted.unwrap_or("v2")
+        )
+    })
+}
+
 /// Whether the uid is taken, or the dashboard has changed since it was read.
 fn is_clash(reply: &Reply) -> bool {
     reply.status == 409 || (reply.status == 412 && error_of(reply)["status"] == "version-mismatch")
-}
-
-/// Reads a dashboard, and the path of its folder.
-async fn named(call: &Call, uid: &str, content: Content) -> Result<Option<Observed>, Failure> {
-    let Some(mut dashboard) = fetch::read(Client::new(&call.remote), uid, content).await? else { return Ok(None) };
-    folder::name(call, &mut dashboard).await?;
-    Ok(Some(dashboard))
 }
 
 #[async_trait]
@@ -195,17 +203,23 @@ impl Adapter for Dashboards {
     }
 
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
-        named(call, id, Content::Whole).await
-    }
-
-    async fn read_back(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
-        named(call, id, Content::Summary).await
+        let Some(mut dashboard) = fetch::read(Client::new(&call.remote), id).await? else { return Ok(None) };
+        folder::name(call, &mut dashboard).await?;
+        Ok(Some(dashboard))
     }
 
     async fn list(&self, call: &Call, cursor: Option<&str>) -> Result<Page, Failure> {
         let (mut items, next) = fetch::page(Client::new(&call.remote), cursor).await?;
         folder::name_adoptable(call, &mut items).await?;
         Ok(Page { items, next })
+    }
+
+    async fn supports(&self, call: &Call, desired: &Desired) -> Result<(), Failure> {
+        let (client, body) = (Client::new(&call.remote), &desired.body);
+        if body["schema"] == "v2" {
+            client.refuse(|server| v2_version(server, body["version"].as_str()).err()).await?;
+        }
+        client.require(folder::feature(body).as_slice()).await
     }
 
     async fn create(&self, call: &Call, write: Write<'_>) -> Result<Written, Failure> {
@@ -231,7 +245,7 @@ impl Adapter for Dashboards {
             None => Request::delete("/api/dashboards/uid"),
         };
         let reply = client.call(request.segment(&current.id)).await?;
-        if reply.status != 404 || fetch::read(client, &current.id, Content::Summary).await?.is_some() {
+        if !matches!(reply.status, 404 | 500) || fetch::read(client, &current.id).await?.is_some() {
             Client::accept(reply)?;
         }
         client.tidy_folder(Placed::of(current).uid).await;
@@ -239,18 +253,15 @@ impl Adapter for Dashboards {
     }
 
     fn differences(&self, desired: &Desired, observed: &Observed) -> Vec<Difference> {
-        let mut found =
-            folder::differences(&desired.body, observed.body.clone().unwrap_or_default(), Placed::of(observed));
-        let millis = |value: &Option<Value>| duration::parse(value.as_ref()?.as_str()?);
-        found.retain(|difference| match difference.path.as_str() {
-            "version" => false,
-            "dashboard.refresh" => {
-                !(millis(&difference.desired).is_some_and(|wanted| wanted < MIN_REFRESH)
-                    && millis(&difference.observed) == Some(MIN_REFRESH))
-            }
-            _ => true,
-        });
-        found
+        meaning::differences(&desired.body, observed)
+    }
+
+    fn decides(&self, difference: &Difference) -> bool {
+        meaning::decides(difference)
+    }
+
+    fn cautions(&self, desired: &Desired, observed: &Observed) -> Vec<String> {
+        meaning::cautions(&desired.body, observed)
     }
 
     async fn settle(

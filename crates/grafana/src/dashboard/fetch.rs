@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::stored::{self, Fields, Heading, Hit, Object};
+use super::stored::{self, Heading, Hit, Object};
 use crate::client::{Client, error_of};
 use crate::folder::MAX_PAGES;
-use crate::{Server, json};
+use crate::{Release, Server, json};
 
 /// A page holds whole dashboards, so its size decides the memory that a drift check needs.
 const PAGE: usize = 100;
@@ -22,20 +22,12 @@ struct List<'a> {
     items: Option<Vec<&'a RawValue>>,
 }
 
-/// How much of a dashboard's content is wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
-    Whole,
-    /// Its fingerprint is enough.
-    Summary,
-}
-
-pub(super) async fn read(client: Client<'_>, uid: &str, content: Content) -> Result<Option<Observed>, Failure> {
+pub(super) async fn read(client: Client<'_>, uid: &str) -> Result<Option<Observed>, Failure> {
     let server = client.server().await?;
     let Some(classic) = server.classic() else {
         return read_classic(client, uid).await;
     };
-    let Some((observed, stored)) = read_as(client, &server, classic, uid, content).await? else {
+    let Some((observed, stored)) = read_as(client, &server, classic, uid).await? else {
         return Ok(None);
     };
     // What the server converts is not what was written, so schema v2 is read as itself.
@@ -43,7 +35,7 @@ pub(super) async fn read(client: Client<'_>, uid: &str, content: Content) -> Res
         None => Ok(Some(observed)),
         Some(stored) => {
             let version = if server.serves(stored) { stored } else { server.newest_v2().unwrap_or(stored) };
-            Ok(read_as(client, &server, version, uid, content).await?.map(|(observed, _)| observed))
+            Ok(read_as(client, &server, version, uid).await?.map(|(observed, _)| observed))
         }
     }
 }
@@ -54,26 +46,21 @@ async fn read_as(
     server: &Server,
     version: &str,
     uid: &str,
-    content: Content,
 ) -> Result<Option<(Observed, Option<String>)>, Failure> {
     let reply = client.call(server.dashboards(Method::GET, version).segment(uid)).await?;
     if is_absent(&reply) {
         return Ok(None);
     }
-    let reply = accept(client, reply).await?;
-    let summarised = || {
-        let object: Object<Fields> = reply.json().ok()?;
-        let stored = object.stored_version().map(str::to_owned);
-        Some((object.summarised(version)?, stored))
-    };
-    let (observed, stored) = match (content == Content::Summary).then(summarised).flatten() {
-        Some(found) => found,
-        None => {
-            let object: Object<Value> = reply.json()?;
-            let stored = object.stored_version().map(str::to_owned);
-            (object.observed(version), stored)
-        }
-    };
+    // Grafana 12.0 to 12.2 fail to authorise an Editor for a dashboard that does not exist.
+    if matches!(reply.status, 403 | 500)
+        && server.release() < Some(Release(13, 0))
+        && matches!(read_classic(client, uid).await, Ok(None))
+    {
+        return Ok(None);
+    }
+    let object: Object<Value> = accept(client, reply).await?.json()?;
+    let stored = object.stored_version().map(str::to_owned);
+    let observed = object.observed(version);
     if observed.id == uid { Ok(Some((observed, stored))) } else { Err(wrong_answer(uid)) }
 }
 
@@ -144,7 +131,7 @@ pub(super) async fn page(client: Client<'_>, cursor: Option<&str>) -> Result<(Ve
         } else if let Some(place) = native.iter().position(|other| other.name() == object.name()) {
             listed.push(native.swap_remove(place).listed());
         } else {
-            listed.extend(read(client, object.name(), Content::Summary).await?.map(Observed::summarised));
+            listed.extend(read(client, object.name()).await?.map(Observed::summarised));
         }
     }
     Ok((listed, next))

@@ -5,6 +5,7 @@ mod convert;
 mod document;
 mod fetch;
 mod inputs;
+mod meaning;
 mod render;
 mod spec;
 mod stored;

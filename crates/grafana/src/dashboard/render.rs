@@ -115,10 +115,17 @@ fn build(
     let mut tags = json::items(&tags).to_vec();
     marks::strip_tags(&mut tags);
     for tag in tags.iter().filter(|tag| json::text(tag).len() > marks::MAX_TAG) {
-        found.push(Finding::error(
-            path,
-            about(&format!("has the tag {tag}; Grafana takes at most {} bytes", marks::MAX_TAG)),
-        ));
+        found.push(if json::text(tag).len() > marks::MAX_NEWER_TAG {
+            Finding::error(
+                path,
+                about(&format!("has the tag {tag}; no Grafana takes more than {} bytes", marks::MAX_NEWER_TAG)),
+            )
+        } else {
+            Finding::warning(
+                path,
+                about(&format!("has the tag {tag}; most releases of Grafana take at most {} bytes", marks::MAX_TAG)),
+            )
+        });
     }
     tags.extend(marks::tags(here.cluster));
     json::set(content, "tags", tags);

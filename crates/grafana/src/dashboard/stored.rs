@@ -1,26 +1,17 @@
 //! Dashboards as Grafana's three APIs give them, turned into what the engine compares.
 
-use std::collections::BTreeMap;
-
 use bowline_engine::Observed;
 use bowline_engine::adapter::Origin;
 use bowline_engine::fingerprint::Fingerprint;
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{SLO_PREFIX, document};
 use crate::{json, marks};
 
 pub(super) const FOLDER_ANNOTATION: &str = "grafana.app/folder";
 
-/// The fields of a spec that [`Object::observed`] reads, changes or removes.
-const INSPECTED: [&str; 5] = ["id", "tags", "title", "uid", "version"];
-
-/// The fields of an object, unread.
-pub(super) type Fields<'a> = BTreeMap<&'a str, &'a RawValue>;
-
-/// A dashboard under `/apis`, with its whole spec, its [`Fields`] or only its [`Heading`].
+/// A dashboard under `/apis`, with its whole spec or only its [`Heading`].
 #[derive(Deserialize)]
 pub(super) struct Object<S> {
     metadata: Metadata,
@@ -120,7 +111,15 @@ impl<S> Object<S> {
 
     fn heading(&self, title: &Value, tags: &Value) -> Observed {
         let Metadata { name, uid, generation, annotations, .. } = &self.metadata;
-        let observed = heading(name.clone(), title, tags, self.folder(), annotations["grafana.app/managedBy"].as_str());
+        let manager = annotations["grafana.app/managedBy"].as_str().filter(|manager| !manager.is_empty());
+        let mut observed = heading(name.clone(), title, tags, self.folder(), manager);
+        // Grafana 13 refuses to save over any other tool's dashboard, unless that tool allows it.
+        if let Some(manager) = manager.filter(|_| annotations["grafana.app/managerAllowsEdits"] != "true")
+            && observed.mark.is_none()
+            && !matches!(observed.origin, Origin::Protected(_))
+        {
+            observed.origin = Origin::Protected(format!("the tool {manager:.40}"));
+        }
         // The generation starts again when a dashboard is re-created, and may miss a move.
         let revision = Fingerprint::of_parts(&[uid, &generation.to_string(), self.folder()]);
         Observed {
@@ -148,42 +147,6 @@ impl Object<Value> {
         json::set(&mut observed.notes, "resourceVersion", self.metadata.resource_version);
         with_body(observed, content, version.starts_with("v2"))
     }
-}
-
-impl Object<Fields<'_>> {
-    /// What [`Object::observed`] gives once summarised, without building the panels. `None` for a
-    /// dashboard that is unusual in any way.
-    pub(super) fn summarised(self, version: &str) -> Option<Observed> {
-        let Self { metadata, spec, status } = self;
-        let (mut bulk, mut heading) = (spec?, Map::new());
-        let size = 2 * bulk.values().map(|field| field.get().len()).sum::<usize>();
-        for name in INSPECTED {
-            if let Some(field) = bulk.remove(name) {
-                heading.insert(name.to_owned(), serde_json::from_str(field.get()).ok()?);
-            }
-        }
-        let mut observed = Object { metadata, spec: Some(heading.into()), status }.observed(version);
-        let mut body = observed.body.take()?;
-        let (inspected, mut text) = (json::take(&mut body, "dashboard"), Vec::with_capacity(size));
-        serde_json::to_writer(&mut text, &Body { dashboard: Halves { bulk, inspected }, rest: body }).ok()?;
-        Some(Observed { summary: Some(Fingerprint::of_json(str::from_utf8(&text).ok()?).ok()?), ..observed })
-    }
-}
-
-/// A body in which the bulk of the dashboard is still text.
-#[derive(Serialize)]
-struct Body<'a> {
-    dashboard: Halves<'a>,
-    #[serde(flatten)]
-    rest: Value,
-}
-
-#[derive(Serialize)]
-struct Halves<'a> {
-    #[serde(flatten)]
-    bulk: Fields<'a>,
-    #[serde(flatten)]
-    inspected: Value,
 }
 
 impl Hit {

@@ -3,8 +3,8 @@ use bowline_engine::{Desired, Id, Resource};
 use serde_json::{Value, json};
 
 use super::convert::pack;
-use super::stored::{FOLDER_ANNOTATION, Fields, Object};
-use super::{from_json, render};
+use super::stored::Object;
+use super::{from_json, meaning, render};
 use crate::testing::{HERE, assert_finds, corpus, resource};
 
 fn inline(dashboard: Value, changes: Value) -> Resource {
@@ -119,7 +119,11 @@ fn unreadable_content_is_refused_with_its_cause() {
         (json!({"json": "[".repeat(100_000)}), "spec.json", "recursion limit"),
         (json!({"json": "[]"}), "spec.json", "not a JSON object"),
         (json!({"json": "{}"}), "spec.json", "needs a title"),
-        (json!({"json": json!({"title": "T", "tags": ["x".repeat(51)]}).to_string()}), "spec.json", "at most 50 bytes"),
+        (
+            json!({"json": json!({"title": "T", "tags": ["x".repeat(256)]}).to_string()}),
+            "spec.json",
+            "more than 255 bytes",
+        ),
         (json!({"gzipJson": "{}"}), "spec.gzipJson", "not base64"),
         (json!({"gzipJson": "e30="}), "spec.gzipJson", "not gzip"),
         (json!({"gzipJson": bomb[..40]}), "spec.gzipJson", "damaged"),
@@ -157,24 +161,41 @@ fn every_dashboard_of_the_corpus_converts_to_a_spec_that_kubectl_can_apply() {
 }
 
 #[test]
-fn a_summary_is_what_the_whole_dashboard_would_give() {
-    let mark = format!("bowline=1d{}", "a".repeat(30));
-    let marked = json!({"id": 7, "uid": "u", "version": 2, "title": "T", "tags": ["a", mark], "panels": [{"id": 1.0}]});
-    let odd = r#"{"z": {"b": 1, "a": 2, "b": 3}, "tags": null, "title": 5, "z\u0061": []}"#;
-    let plain = ["{}", &marked.to_string(), &odd.replace("\\u0061", "a")].map(str::to_owned);
-    let reply = |spec: &str| {
-        let metadata = json!({"name": "u", "uid": "1", "generation": 2, "annotations": {FOLDER_ANNOTATION: "f"}});
-        format!(r#"{{"metadata": {metadata}, "spec": {spec}}}"#)
-    };
-    let summary = |reply: &str, version| serde_json::from_str::<Object<Fields>>(reply).ok()?.summarised(version);
-    for reply in plain.into_iter().chain(corpus("dashboards")).map(|spec| reply(&spec)) {
-        for version in ["v0alpha1", "v2"] {
-            let whole = serde_json::from_str::<Object<Value>>(&reply).unwrap().observed(version).summarised();
-            assert_eq!(format!("{:?}", summary(&reply, version).unwrap()), format!("{whole:?}"));
-        }
-    }
-    // These are left to the whole read.
-    for spec in [odd, "null", "[]", r#"{"panels": 1e999}"#] {
-        assert!(summary(&reply(spec), "v0alpha1").is_none(), "{spec}");
+fn a_tag_that_only_the_newest_grafana_may_take_is_a_warning() {
+    let long = inline(json!({"title": "T", "tags": ["x".repeat(51)]}), json!({}));
+    assert_finds(render::check(&long), Warning, "spec.json", "at most 50 bytes");
+}
+
+#[test]
+fn losing_content_decides_and_a_servers_defaults_do_not() {
+    let panel = json!({"type": "stat", "transparent": false, "description": "\u{feff}Up", "targets": [{"expr": "up"}]});
+    let classic = json!({"title": "T", "refresh": "1s", "panels": [panel], "templating": {"list": [{"name": "job"}]}});
+    let v2 = json!({"title": "T", "layout": {}, "elements": {"panel-1": {"spec": {"id": 1}}}});
+    for (sent, parent, key, value, decides) in [
+        (&classic, "", "refresh", json!("5s"), None),
+        (&classic, "/panels/0", "description", json!("Up"), None),
+        (&classic, "", "title", json!("Other"), Some(true)),
+        (&classic, "", "panels", json!([]), Some(true)),
+        (&classic, "/templating", "list", json!([]), Some(true)),
+        (&classic, "/panels/0", "targets", json!(null), Some(true)),
+        (&classic, "/panels/0/targets/0", "expr", json!("down"), Some(true)),
+        (&v2, "/elements", "panel-1", json!(null), Some(true)),
+        (&classic, "", "refresh", json!("30s"), Some(false)),
+        (&classic, "", "schemaVersion", json!(42), Some(false)),
+        (&classic, "/panels/0", "type", json!("newstat"), Some(false)),
+        (&classic, "/panels/0", "transparent", json!(null), Some(false)),
+        (&classic, "/panels/0/targets/0", "expr", json!("up\n"), Some(false)),
+        (&v2, "/elements/panel-1/spec", "links", json!([1]), Some(false)),
+    ] {
+        let desired = rendered(&inline(sent.clone(), json!({}))).body;
+        let mut spec = desired["dashboard"].clone();
+        spec.pointer_mut(parent).unwrap()[key] = value;
+        let object: Object<Value> = serde_json::from_value(json!({"metadata": {"name": "u"}, "spec": spec})).unwrap();
+        let found = meaning::differences(&desired, &object.observed(if sent == &v2 { "v2" } else { "v0alpha1" }));
+        assert_eq!(
+            found.iter().map(meaning::decides).collect::<Vec<_>>(),
+            decides.as_slice(),
+            "{parent}/{key}: {found:?}"
+        );
     }
 }

@@ -4,6 +4,7 @@ mod path;
 mod tidy;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bowline_engine::adapter::Origin;
@@ -14,6 +15,7 @@ use bowline_engine::locks::Locks;
 use bowline_engine::{Call, Failure, Observed};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::{OwnedRwLockReadGuard, RwLock};
 
 pub use path::FolderPath;
 pub(crate) use path::may_be_ours;
@@ -21,6 +23,7 @@ pub(crate) use tidy::tidy;
 
 use crate::client::{Client, error_of};
 use crate::json;
+use crate::release::Feature;
 
 /// How long what was learnt about a folder is trusted.
 const LIFE: Duration = Duration::from_secs(60);
@@ -52,7 +55,7 @@ struct Folders {
     asking: Locks,
     /// Shared by writes into folders and exclusive for a removal, so that no folder goes between
     /// being found and being filled.
-    filling: tokio::sync::RwLock<()>,
+    filling: Arc<RwLock<()>>,
 }
 
 impl Folders {
@@ -110,6 +113,11 @@ pub(crate) fn differences(desired: &Value, mut observed: Value, placed: Placed<'
     compare::differences(desired, &observed)
 }
 
+/// What a body's folder needs of the server.
+pub(crate) fn feature(body: &Value) -> Option<Feature> {
+    (FolderPath::parse(json::text(&body["folder"])).0.len() > 1).then_some(Feature::NESTED_FOLDERS)
+}
+
 /// The natural key by which an object of the replaced operator is found.
 pub(crate) fn identity(folder: &str, title: &str) -> String {
     format!("{title:?} in folder {folder:?}")
@@ -134,6 +142,12 @@ pub(crate) async fn name_adoptable(call: &Call, objects: &mut [Observed]) -> Res
         }
     }
     Ok(())
+}
+
+fn flattened() -> Failure {
+    Failure::unsupported(
+        "this Grafana keeps all folders at the top level; switch its feature toggle nestedFolders on, or name one folder",
+    )
 }
 
 impl Client<'_> {
@@ -197,6 +211,12 @@ impl Client<'_> {
         Ok((uid, reply))
     }
 
+    /// Keeps every folder from being removed until the guard is dropped. Nothing that tidies or
+    /// calls [`Client::write_into`] may run meanwhile.
+    pub(crate) async fn keep_folders(&self) -> OwnedRwLockReadGuard<()> {
+        self.state::<Folders>().filling.clone().read_owned().await
+    }
+
     /// The uid that [`Client::write_into`] would use, if that folder exists yet.
     pub(crate) async fn find_folder(&self, path: &str, now: Placed<'_>) -> Result<Option<String>, Failure> {
         if now.path == Some(path) {
@@ -206,7 +226,7 @@ impl Client<'_> {
         let mut uid = String::new();
         for title in FolderPath::parse(path).0 {
             if folders.by_title(&uid, &title).is_none() {
-                self.list_children(&uid).await?;
+                self.look_for(&uid, &title).await?;
             }
             let Some(child) = folders.by_title(&uid, &title) else {
                 return Ok(None);
@@ -242,7 +262,7 @@ impl Client<'_> {
         }
         let _asking = folders.asking.lock(&format!("{parent}/{title}")).await;
         if folders.by_title(parent, title).is_none() {
-            self.list_children(parent).await?;
+            self.look_for(parent, title).await?;
         }
         match folders.by_title(parent, title) {
             Some(uid) => Ok(uid),
@@ -258,8 +278,12 @@ impl Client<'_> {
             let reply = self.call(Request::post("/api/folders").json(&body)).await?;
             if !matches!(reply.status, 409 | 412) {
                 let made: Folder = Self::accept(reply)?.json()?;
-                folders.learn([Folder { parent_uid: parent.to_owned(), ..made }]);
                 tracing::info!(uid, title, "made a folder");
+                if made.parent_uid == parent {
+                    folders.learn([made]);
+                } else if self.read_folder(&uid).await?.is_none_or(|folder| folder.parent_uid != parent) {
+                    return Err(flattened());
+                }
                 return Ok(uid);
             }
             match self.read_folder(&uid).await? {
@@ -269,7 +293,7 @@ impl Client<'_> {
                 // Someone renamed or moved it, which makes it theirs.
                 Some(_) => {}
                 None => {
-                    self.list_children(parent).await?;
+                    self.look_for(parent, title).await?;
                     return folders.by_title(parent, title).ok_or_else(|| Self::failure(&reply));
                 }
             }
@@ -279,12 +303,24 @@ impl Client<'_> {
         ))
     }
 
-    async fn list_children(&self, parent: &str) -> Result<(), Failure> {
+    /// Learns the folders in `parent` that are called `title`, and whichever others come with them.
+    async fn look_for(&self, parent: &str, title: &str) -> Result<(), Failure> {
+        let (placed, doubtful): (Vec<_>, Vec<_>) =
+            self.children(parent).await?.into_iter().partition(|folder| folder.parent_uid == parent);
+        self.state::<Folders>().learn(placed);
+        // A Grafana without nested folders lists the top level, whatever it is asked for.
+        for folder in doubtful.iter().filter(|folder| folder.title == title) {
+            if self.read_folder(&folder.uid).await?.is_some_and(|it| it.parent_uid.is_empty() && !parent.is_empty()) {
+                return Err(flattened());
+            }
+        }
+        Ok(())
+    }
+
+    async fn children(&self, parent: &str) -> Result<Vec<Folder>, Failure> {
         let request = Request::get("/api/folders");
         let request = if parent.is_empty() { request } else { request.query("parentUid", parent) };
-        let found = self.pages(request).await?.into_iter().filter(|folder| folder.uid != "sharedwithme");
-        self.state::<Folders>().learn(found.map(|folder| Folder { parent_uid: parent.to_owned(), ..folder }));
-        Ok(())
+        Ok(self.pages(request).await?.into_iter().filter(|folder| folder.uid != "sharedwithme").collect())
     }
 
     async fn pages(&self, request: Request) -> Result<Vec<Folder>, Failure> {

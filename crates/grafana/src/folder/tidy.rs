@@ -1,18 +1,30 @@
 //! Removing the folders that we made, once they are empty.
 //!
-//! The classic API deletes a folder with everything in it, so it is never used. Where the
-//! server lacks the call that refuses a full folder, empty folders stay.
+//! Before Grafana 13 every call deletes a folder with the dashboards and folders in it, so there
+//! empty folders stay. From 13 on the server refuses a folder that it counts as full, but its
+//! count can miss rules. So each kind of content is listed first.
 
 use std::collections::HashSet;
 
 use bowline_engine::http::Request;
 use bowline_engine::shared::Shared;
-use bowline_engine::{Call, Failure, listing};
+use bowline_engine::{Call, Failure};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Folders, may_be_ours};
 use crate::client::Client;
 use crate::{dashboard, json, rule};
+
+/// A folder in which the last list has more rules than this is taken to be in use, which spares
+/// a bulk deletion a list of all rules for each. Fewer may all be leaving at this moment.
+const CROWD: usize = 32;
+
+#[derive(Deserialize)]
+struct ListedRule {
+    #[serde(rename = "folderUID")]
+    folder: String,
+}
 
 /// The last sweep of folders, which the three kinds share.
 #[derive(Default)]
@@ -23,11 +35,11 @@ struct Swept(Shared<()>);
 pub(crate) async fn tidy(call: &Call) -> Result<(), Failure> {
     let client = Client::new(&call.remote);
     let sweep = async {
-        if client.server().await?.folder_version.is_none() {
+        if !client.server().await?.guards_folders() {
             return Ok(());
         }
         let folders = client.pages(Request::get("/api/search").query("type", "dash-folder")).await?;
-        let listed = [rule::id(), dashboard::id()].into_iter().filter_map(|kind| listing::cached(&kind, &call.remote));
+        let listed = [rule::id(), dashboard::id()].into_iter().filter_map(|kind| client.listing(&kind));
         let objects: Vec<_> = listed.flat_map(|listing| listing.all()).collect();
         let mut in_use: HashSet<_> = objects.iter().map(|object| json::text(&object.notes["folderUid"])).collect();
         in_use.extend(folders.iter().map(|folder| folder.parent_uid.as_str()));
@@ -55,13 +67,17 @@ impl Client<'_> {
             let Some(delete) = self.server().await?.delete_empty_folder(&uid) else {
                 break;
             };
-            if !self.is_empty(&uid).await? {
+            if self.is_crowded(&uid) || !self.is_empty(&uid).await? {
                 break;
             }
+            // The first look spares other writes the wait. Only this one proves anything.
+            let _no_writes = folders.filling.write().await;
             let Some(folder) = self.read_folder(&uid).await?.filter(|folder| folder.is_ours()) else {
                 break;
             };
-            let _no_writes = folders.filling.write().await;
+            if !self.is_empty(&uid).await? {
+                break;
+            }
             folders.known.lock().remove(&uid);
             let reply = self.call(delete).await?;
             // It was filled or removed meanwhile.
@@ -75,17 +91,32 @@ impl Client<'_> {
         Ok(())
     }
 
+    fn is_crowded(&self, uid: &str) -> bool {
+        self.listing(&rule::id())
+            .is_some_and(|rules| rules.matching(|rule| rule.notes["folderUid"] == uid).len() > CROWD)
+    }
+
+    /// Whether the counts and a fresh list of each kind all show nothing. Only the counts know of
+    /// library panels, and of what the token may not see.
     async fn is_empty(&self, uid: &str) -> Result<bool, Failure> {
         let reply = self.call(Request::get("/api/folders").segment(uid).segment("counts")).await?;
         if matches!(reply.status, 403 | 404) {
             return Ok(false);
         }
         let counts: Map<String, Value> = Self::accept(reply)?.json()?;
-        if counts.values().any(|count| count.as_u64() != Some(0)) {
+        if counts.values().any(|count| count.as_u64() != Some(0)) || !self.children(uid).await?.is_empty() {
             return Ok(false);
         }
-        // Grafana does not count SLOs, and one may not have generated anything in its folder yet.
-        let slos = self.slos().await?.unwrap_or_default();
-        Ok(!slos.iter().any(|slo| slo["folder"]["uid"] == uid))
+        let dashboards: Vec<Value> =
+            self.json(Request::get("/api/search").query("type", "dash-db").query("folderUIDs", uid)).await?;
+        // An SLO may not have generated anything in its folder yet.
+        if dashboards.iter().any(|hit| hit["isDeleted"] != true)
+            || self.slos().await?.unwrap_or_default().iter().any(|slo| slo["folder"]["uid"] == uid)
+        {
+            return Ok(false);
+        }
+        // Rules come last, since they are what the server's own check misses.
+        let rules: Vec<ListedRule> = self.json(Request::get(rule::RULES)).await?;
+        Ok(!rules.iter().any(|rule| rule.folder == uid))
     }
 }

@@ -12,36 +12,39 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::group::{self, GroupKey};
-use super::{api, convert, health, render};
-use crate::client::{Client, error_of};
+use super::locks::GroupLocks;
+use super::{RULES, api, convert, health, meaning, render};
+use crate::client::{Client, error_of, is_bare};
 use crate::folder::{self, Placed};
 use crate::marks::{self, ClusterLabel};
 use crate::text::Placeholders;
-use crate::{duration, json};
+use crate::{Release, json};
 
-const RULES: &str = "/api/v1/provisioning/alert-rules";
 /// The condition that is true while a rule's group has another interval than the rule wants.
 const INTERVAL_CONFLICT: &str = "IntervalConflict";
 
 pub(super) struct Rules {
     pub label: ClusterLabel,
+    pub locks: GroupLocks,
 }
 
-/// Without the header, a write locks what it touches against the UI. Its value does not matter.
-pub(super) fn with_provenance(request: Request, editable: bool) -> Request {
-    if editable { request.header("X-Disable-Provenance", "true") } else { request }
-}
-
-fn body_of(observed: &Observed) -> &Value {
+pub(super) fn body_of(observed: &Observed) -> &Value {
     observed.body.as_ref().unwrap_or(&Value::Null)
 }
 
-fn is_editable(body: &Value) -> bool {
-    body["editable"] == true
-}
-
-fn group_of(body: &Value, folder: &str) -> GroupKey {
-    GroupKey { folder: folder.to_owned(), name: json::text(&body["ruleGroup"]).to_owned() }
+/// As [`Client::accept`], and names the role that Grafana 10 wants.
+async fn accept(client: Client<'_>, reply: Reply) -> Result<Reply, Failure> {
+    if reply.status == 403
+        && let Ok(server) = client.server().await
+        && server.release().is_some_and(|release| release < Release::EDITORS_PROVISION)
+    {
+        return Err(Failure::unauthorized(format!(
+            "Grafana {} refuses the token for alert rules; give its service account the Admin role, as an Editor may manage rules only from Grafana {}",
+            server.version,
+            Release::EDITORS_PROVISION
+        )));
+    }
+    Client::accept(reply)
 }
 
 impl Rules {
@@ -51,22 +54,13 @@ impl Rules {
         Some(rule)
     }
 
-    async fn remove(&self, call: &Call, uid: &str, editable: bool) -> Result<(), Failure> {
-        let reply =
-            Client::new(&call.remote).call(with_provenance(Request::delete(RULES).segment(uid), editable)).await?;
-        // A token that is limited to folders gets 500 for a rule that is already gone.
-        if matches!(reply.status, 404 | 500) && self.read(call, uid).await?.is_none() {
-            return Ok(());
+    /// The body to write over `current`, with the cluster label under the name that this rule uses.
+    fn body(&self, desired: &Desired, current: &Value) -> Value {
+        if desired.body["record"].is_object() {
+            desired.body.clone()
+        } else {
+            self.label.apply(desired, &current["labels"])
         }
-        Client::accept(reply).map(drop)
-    }
-
-    /// What a refused create means. Old servers answer a taken uid with 400 and blame the title.
-    async fn refusal(&self, call: &Call, uid: &str, reply: &Reply) -> Failure {
-        if matches!(reply.status, 400 | 409) && matches!(self.read(call, uid).await, Ok(Some(_))) {
-            return Failure::already_exists(format!("a rule with the uid {uid:?} already exists"));
-        }
-        Client::failure(reply)
     }
 }
 
@@ -83,9 +77,7 @@ impl Adapter for Rules {
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
         let client = Client::new(&call.remote);
         let reply = client.call(Request::get(RULES).segment(id)).await?;
-        if reply.status == 404
-            && (reply.body.trim_ascii().is_empty() || error_of(&reply)["messageId"] == "alerting.alert-rule.notFound")
-        {
+        if reply.status == 404 && (is_bare(&reply) || error_of(&reply)["messageId"] == "alerting.alert-rule.notFound") {
             return client.confirm_grafana().await.map(|()| None);
         }
         let wrong = || {
@@ -94,13 +86,14 @@ impl Adapter for Rules {
             ))
         };
         let mut rule =
-            self.observe(call, Client::accept(reply)?.json()?).filter(|rule| rule.id == id).ok_or_else(wrong)?;
+            self.observe(call, accept(client, reply).await?.json()?).filter(|rule| rule.id == id).ok_or_else(wrong)?;
         folder::name(call, &mut rule).await?;
         Ok(Some(rule))
     }
 
     async fn list(&self, call: &Call, _cursor: Option<&str>) -> Result<Page, Failure> {
-        let reply = Client::accept(Client::new(&call.remote).call(Request::get(RULES)).await?)?;
+        let client = Client::new(&call.remote);
+        let reply = accept(client, client.call(Request::get(RULES)).await?).await?;
         // A rule that is left out here is read on its own, and fails on its own.
         let summary = |rule: &RawValue| Some(self.observe(call, serde_json::from_str(rule.get()).ok()?)?.summarised());
         let mut items: Vec<_> = reply.json::<Vec<&RawValue>>()?.into_iter().filter_map(summary).collect();
@@ -108,74 +101,41 @@ impl Adapter for Rules {
         Ok(Page { items, next: None })
     }
 
-    async fn create(&self, call: &Call, write: Write<'_>) -> Result<Written, Failure> {
-        let (uid, body) = (write.id.unwrap_or_default(), self.label.apply(write.desired, &Value::Null));
-        let post = |folder: &str| {
-            with_provenance(Request::post(RULES), is_editable(&body)).json(&api::wire(&body, uid, folder, write.mark))
-        };
-        let (_, reply) =
-            Client::new(&call.remote).write_into(json::text(&body["folder"]), Placed::default(), post).await?;
-        if !reply.is_success() {
-            return Err(self.refusal(call, uid, &reply).await);
-        }
-        Client::accept(reply).map(|_| Written::Id(uid.to_owned()))
+    async fn supports(&self, call: &Call, desired: &Desired) -> Result<(), Failure> {
+        Client::new(&call.remote).require(&meaning::features(&desired.body)).await
     }
 
-    async fn update(&self, call: &Call, write: Write<'_>, current: &Observed) -> Result<Written, Failure> {
-        let client = Client::new(&call.remote);
-        let (uid, now, placed) = (current.id.as_str(), body_of(current), Placed::of(current));
-        let body = self.label.apply(write.desired, &now["labels"]);
-        let path = json::text(&body["folder"]);
-
-        // A rule that changes group keeps its old interval, which would leave the new group with two.
-        let mut strays = false;
-        if placed.path != Some(path) || body["ruleGroup"] != now["ruleGroup"] {
-            let interval = async |key| Ok::<_, Failure>(group::read(client, &key).await?.map(|group| group.interval));
-            if let Some(folder) = client.find_folder(path, placed).await?
-                && let Some(there) = interval(group_of(&body, &folder)).await?
-            {
-                strays = interval(group_of(now, placed.uid)).await? != Some(there);
-            }
-        }
-
-        // Grafana refuses to unlock a rule in place. The locked write still comes first: it proves
-        // that the new content is accepted before the old is deleted.
-        let unlocked = is_editable(&body) && is_editable(now);
-        let put = |folder: &str| {
-            with_provenance(Request::put(RULES).segment(uid), unlocked).json(&api::wire(&body, uid, folder, write.mark))
-        };
-        let (folder, reply) = client.write_into(path, placed, put).await?;
-        Client::accept(reply)?;
-
-        if strays || unlocked != is_editable(&body) {
-            self.remove(call, uid, unlocked).await?;
-            let post = |folder: &str| {
-                with_provenance(Request::post(RULES), is_editable(&body))
-                    .json(&api::wire(&body, uid, folder, write.mark))
-            };
-            Client::accept(client.write_into(path, Placed { uid: &folder, path: Some(path) }, post).await?.1)?;
-        }
+    async fn create(&self, call: &Call, write: Write<'_>) -> Result<Written, Failure> {
+        let uid = write.id.unwrap_or_default();
+        self.add(call, uid, &self.body(write.desired, &Value::Null), write.mark).await?;
         Ok(Written::Id(uid.to_owned()))
     }
 
+    async fn update(&self, call: &Call, write: Write<'_>, current: &Observed) -> Result<Written, Failure> {
+        self.replace(call, current, &self.body(write.desired, body_of(current)), write.mark).await?;
+        Ok(Written::Id(current.id.clone()))
+    }
+
     async fn restamp(&self, call: &Call, current: &Observed, mark: &str) -> Result<(), Failure> {
-        let rule = api::wire(body_of(current), &current.id, Placed::of(current).uid, Some(mark));
-        let put = with_provenance(Request::put(RULES).segment(&current.id), is_editable(body_of(current))).json(&rule);
-        Client::accept(Client::new(&call.remote).call(put).await?).map(drop)
+        self.replace_mark(call, current, mark).await
     }
 
     async fn delete(&self, call: &Call, current: &Observed) -> Result<(), Failure> {
-        self.remove(call, &current.id, is_editable(body_of(current))).await?;
+        self.remove(call, current).await?;
         Client::new(&call.remote).tidy_folder(Placed::of(current).uid).await;
         Ok(())
     }
 
     fn differences(&self, desired: &Desired, observed: &Observed) -> Vec<Difference> {
-        folder::differences(
-            &self.label.apply(desired, &body_of(observed)["labels"]),
-            body_of(observed).clone(),
-            Placed::of(observed),
-        )
+        meaning::differences(self.body(desired, body_of(observed)), body_of(observed).clone(), Placed::of(observed))
+    }
+
+    fn decides(&self, difference: &Difference) -> bool {
+        meaning::decides(difference)
+    }
+
+    fn cautions(&self, desired: &Desired, observed: &Observed) -> Vec<String> {
+        meaning::cautions(&self.body(desired, body_of(observed)), body_of(observed))
     }
 
     async fn settle(
@@ -191,6 +151,11 @@ impl Adapter for Rules {
 
         // Only a live read has a body, and it may follow a write that the last overview predates.
         let live = observed.body.is_some();
+        // A status may vouch for a write that did not take, if it was never compared with the spec.
+        if !live && meaning::contradicts(body, json::items(&observed.notes["switches"])) {
+            let message = "Grafana lists the rule otherwise than its spec says, so it is being read again";
+            return Err(Failure::pending(message).after(Duration::from_millis(100)));
+        }
         let since = health::freshness(client, if live { Instant::now() } else { call.since });
         let overview = health::overview(client, since).await?;
         let healthy = overview.condition(observed, body["isPaused"] == true, body["noDataState"] == "OK");
@@ -199,18 +164,13 @@ impl Adapter for Rules {
         let actual = overview.verdict(observed).map(|verdict| verdict.interval);
         let mut conflict = None;
         if let Some(wish) = wish.filter(|wish| Some(*wish) != actual) {
-            let key = group_of(body, json::text(&observed.notes["folderUid"]));
+            let key = GroupKey::of(body, json::text(&observed.notes["folderUid"]));
             // An earlier disagreement may have ended with this rule's own write.
-            let agreed =
-                group::align(client, &key, is_editable(body), since, |agreed| agreed.interval == wish || !live).await?;
-            conflict = (agreed.interval != wish).then(|| {
-                let (has, wanted) = (duration::format(agreed.interval.saturating_mul(1000)), duration::format(wish * 1000));
-                let message = format!(
-                    "the group {:?} is evaluated every {has}, not every {wanted}, because of the rule {:?}; give its rules one evaluationInterval, or choose another ruleGroup",
-                    key.name, agreed.wanted_by
-                );
-                Condition::new(INTERVAL_CONFLICT, true, "GroupDisagrees", message)
-            });
+            let reuse = |agreed: &group::Agreed| agreed.interval == wish || !live;
+            let agreed = group::align(client, &self.locks, &key, since, reuse).await?;
+            conflict = agreed
+                .objection(&key, wish)
+                .map(|(reason, message)| Condition::new(INTERVAL_CONFLICT, true, reason, message));
         }
         if conflict.is_none() {
             report.cleared.push(INTERVAL_CONFLICT);
@@ -239,11 +199,18 @@ impl Adapter for Rules {
         let mut body = body_of(observed).clone();
         let interval = match health::overview(client, call.since).await?.verdict(observed) {
             Some(verdict) => Some(verdict.interval),
-            None => group::read(client, &group_of(&body, placed.uid)).await?.map(|group| group.interval),
+            None => group::read(client, &GroupKey::of(&body, placed.uid)).await?.map(|group| group.interval),
         };
         self.label.strip(&mut body);
-        convert::from_body(body, Some(&observed.id), placed.known_path()?, interval)
-            .map(Imported::from)
-            .map_err(Failure::invalid)
+        let labels = if body["record"].is_object() {
+            body["labels"].clone()
+        } else {
+            self.label.adopted(&body_of(observed)["labels"], &call.identity.cluster_id)
+        };
+        let mut converted =
+            convert::from_body(body, Some(&observed.id), placed.known_path()?, interval).map_err(Failure::invalid)?;
+        let relabelling = meaning::relabelling(body_of(observed), &labels);
+        converted.notes.extend(relabelling.map(|change| format!("adopting the rule {change}")));
+        Ok(converted.into())
     }
 }

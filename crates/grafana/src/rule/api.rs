@@ -7,13 +7,17 @@ use bowline_engine::Observed;
 use bowline_engine::adapter::Origin;
 use serde_json::{Value, json};
 
+use super::meaning;
 use crate::{duration, json, marks};
 
 /// The annotation that holds the mark. A label would reset the alert's state with each change
-/// of the mark, and Grafana hides annotations named like this from notifications.
+/// of the mark, and Grafana hides annotations named like this from notification templates.
 pub(super) const MARK: &str = "__bowline__";
 /// The annotation in which a rule states the interval that it wants for its group.
 pub(super) const INTERVAL: &str = "__bowline_interval__";
+/// The annotation that is added or removed to make a write count. Grafana drops an Editor's update
+/// unless something other than the pause and the lock changes.
+pub(super) const NUDGE: &str = "__bowline_write__";
 /// The data source of expressions.
 pub(super) const EXPRESSIONS: &str = "__expr__";
 /// What Grafana adds to every model.
@@ -87,6 +91,7 @@ pub(super) fn observe(mut rule: Value) -> Option<Observed> {
     }
     let mark =
         rule.get_mut("annotations").and_then(|annotations| json::take(annotations, MARK).as_str().map(str::to_owned));
+    let nudged = rule.get_mut("annotations").is_some_and(|annotations| !json::take(annotations, NUDGE).is_null());
     let origin = match json::text(&provenance) {
         _ if !rule["labels"][marks::SLO_LABEL].is_null() => Origin::Protected(marks::SLO_APP.to_owned()),
         "" | "api" => marks::origin(&rule["labels"]),
@@ -95,7 +100,8 @@ pub(super) fn observe(mut rule: Value) -> Option<Observed> {
     json::set(&mut rule, "folderUid", folder);
     json::set(&mut rule, "editable", json::text(&provenance).is_empty());
     normalise(&mut rule);
-    let notes = json!({"folderUid": rule["folderUid"]});
+    let mut notes = json!({"folderUid": rule["folderUid"], "nudged": nudged, "switches": meaning::switches(&rule)});
+    json::prune(&mut notes);
     Some(Observed {
         id,
         title: json::text(&rule["title"]).to_owned(),
@@ -109,19 +115,14 @@ pub(super) fn observe(mut rule: Value) -> Option<Observed> {
 }
 
 /// A body as the API takes it.
+///
+/// A recording rule goes without a condition and without states, so a server that does not know
+/// `record` refuses it and cannot take it for an alert.
 pub(super) fn wire(body: &Value, uid: &str, folder: &str, mark: Option<&str>) -> Value {
     let mut rule = body.clone();
     let fields = json::fields(&mut rule);
     fields.retain(|key, _| !matches!(key.as_str(), "folder" | "folderUid" | "editable"));
-    // The API wants these even of a recording rule, which it then clears of them.
-    for (key, default) in [
-        ("noDataState", "NoData"),
-        ("execErrState", "Error"),
-        ("for", "0s"),
-        ("condition", json::text(&body["record"]["from"])),
-    ] {
-        fields.entry(key).or_insert_with(|| default.into());
-    }
+    fields.entry("for").or_insert_with(|| "0s".into());
     if let Some(mark) = mark {
         json::set(fields.entry("annotations").or_insert(Value::Null), MARK, mark);
     }

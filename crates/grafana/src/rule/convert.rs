@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::api;
-use super::spec::AlertRuleSpec;
-use crate::{Converted, FolderPath, duration, json, text};
+use super::spec::{AlertRuleSpec, Step, TimeRange};
+use super::{api, render, threshold};
+use crate::release::Feature;
+use crate::{Converted, FolderPath, Release, duration, json, text};
 
 /// The API's names for notification settings, and the spec's.
 const SETTINGS: [(&str, &str); 7] = [
@@ -86,6 +87,35 @@ pub fn from_export(document: &Value) -> Export {
     export
 }
 
+/// Makes a spec with `expr` and no `threshold` ask for the values of `seconds` ago. Only the long
+/// form can say that, so the spec becomes the steps that it stood for.
+pub fn offset_query(spec: &mut Value, seconds: u32) {
+    let Value::String(expr) = json::take(spec, "expr") else { return };
+    let range = TimeRange { from: render::DEFAULT_RANGE.from + i64::from(seconds), to: seconds.into() };
+    let mut steps = vec![Step { relative_time_range: Some(range), ..threshold::query(&expr) }];
+    if spec["record"].is_null() {
+        let condition = threshold::condition(None);
+        json::set(spec, "condition", condition.ref_id.as_str());
+        json::set(spec, "noDataState", "OK");
+        steps.push(condition);
+    }
+    json::set(spec, "data", json::of(steps));
+}
+
+/// Removes from a spec the fields that refine it and that `release` lacks, and names them.
+pub fn fit_release(spec: &mut Value, release: Release) -> Vec<String> {
+    let optional = [
+        ("", "missingSeriesEvalsToResolve", Feature::MISSING_SERIES, "alerts resolve one evaluation later"),
+        ("", "keepFiringFor", Feature::KEEP_FIRING, "alerts resolve as soon as their condition ends"),
+        ("/record", "targetDatasourceUid", Feature::RECORDING_TARGET, "series go where [recording_rules] says"),
+    ];
+    let remove = |(parent, key, Feature { field, since, .. }, effect): (&str, &str, Feature, &str)| {
+        let removed = json::take(spec.pointer_mut(parent).filter(|_| release < since)?, key);
+        (!removed.is_null()).then(|| format!("{field} needs Grafana {since} and is left out, so {effect}"))
+    };
+    optional.into_iter().filter_map(remove).collect()
+}
+
 /// An export doubles `$` wherever file provisioning would read an environment variable.
 fn undoubled(mut value: Value) -> Value {
     text::rewrite(&mut value, &mut |text| text.contains("$$").then(|| text.replace("$$", "$")));
@@ -158,8 +188,9 @@ pub(super) fn from_body(
     let steps: Vec<_> =
         json::items(&json::take(&mut body, "data")).iter().map(|step| tidy_step(step.clone(), &mut notes)).collect();
     if let Some(annotations) = body.get_mut("annotations") {
-        json::take(annotations, api::MARK);
-        json::take(annotations, api::INTERVAL);
+        for ours in [api::MARK, api::INTERVAL, api::NUDGE] {
+            json::take(annotations, ours);
+        }
     }
 
     let mut spec = renamed(body, &RULE, "", &mut notes);

@@ -3,19 +3,24 @@
 //! Each of our rules states its wish in an annotation, so every cluster sees the same wishes
 //! and comes to the same answer. That is what keeps two of them from writing in turns.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Instant;
 
-use bowline_engine::Failure;
 use bowline_engine::http::{Method, Request};
+use bowline_engine::locks::Locks;
+use bowline_engine::{Failure, reason};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::Mutex;
 
-use super::adapter::with_provenance;
-use super::api;
-use crate::client::{Client, error_of};
+use super::locks::{Access, GroupLocks};
+use super::write::with_provenance;
+use super::{RULES, api};
+use crate::client::{Client, error_of, is_bare};
 use crate::{duration, json};
+
+/// The most rules that are read one by one, in place of a list of all.
+const FEW: usize = 12;
 
 /// A folder's uid and a group's name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +30,11 @@ pub(super) struct GroupKey {
 }
 
 impl GroupKey {
+    /// The group of a rule with this body, in the folder with this uid.
+    pub fn of(body: &Value, folder: &str) -> Self {
+        Self { folder: folder.to_owned(), name: json::text(&body["ruleGroup"]).to_owned() }
+    }
+
     fn request(&self, method: Method) -> Request {
         Request::new(method, "/api/v1/provisioning/folder")
             .segment(&self.folder)
@@ -40,12 +50,19 @@ pub(super) struct Group {
     rules: Option<Vec<Member>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 struct Member {
-    #[serde(default)]
+    uid: String,
     title: String,
-    #[serde(default)]
     annotations: Value,
+}
+
+/// A rule's lock, which its group does not show.
+#[derive(Deserialize)]
+struct Provenance {
+    uid: String,
+    provenance: Option<String>,
 }
 
 /// The interval that a rule with these annotations asks for, in seconds.
@@ -53,11 +70,46 @@ pub(super) fn wish(annotations: &Value) -> Option<u64> {
     Some(duration::parse(json::text(&annotations[api::INTERVAL]))? / 1000).filter(|seconds| *seconds > 0)
 }
 
-/// The interval that a group should have, and the title of a rule that wants it.
+/// The interval that a group has or is to have, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Agreed {
     pub interval: u64,
-    pub wanted_by: String,
+    cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Cause {
+    /// The title of a rule that wants it.
+    WantedBy(String),
+    /// No rule wants it, but setting another would lock or unlock some.
+    LocksDiffer,
+}
+
+fn spelt(seconds: u64) -> String {
+    duration::format(seconds.saturating_mul(1000))
+}
+
+impl Agreed {
+    /// The reason and the message for a rule that does not get its `wish`.
+    pub fn objection(&self, key: &GroupKey, wish: u64) -> Option<(&'static str, String)> {
+        let (reason, why) = match &self.cause {
+            _ if self.interval == wish => return None,
+            Cause::WantedBy(title) => {
+                ("GroupDisagrees", format!("of the rule {title:?}; give its rules one evaluationInterval"))
+            }
+            Cause::LocksDiffer => (
+                "LocksDiffer",
+                "only some of its rules are editable, and Grafana cannot set an interval without making them all alike; give them one value of editable".to_owned(),
+            ),
+        };
+        let (name, has, wanted) = (&key.name, spelt(self.interval), spelt(wish));
+        Some((
+            reason,
+            format!(
+                "the group {name:?} is evaluated every {has}, not every {wanted}, because {why}, or choose another ruleGroup"
+            ),
+        ))
+    }
 }
 
 impl Group {
@@ -71,18 +123,41 @@ impl Group {
         });
         let (interval, wanted_by) =
             wishes.min_by_key(|(wish, title)| (*wish != self.interval, *wish, *title)).unwrap_or((self.interval, ""));
-        Agreed { interval, wanted_by: wanted_by.to_owned() }
+        Agreed { interval, cause: Cause::WantedBy(wanted_by.to_owned()) }
+    }
+
+    /// Whether the rules are editable, if they all are or all are locked as we lock them.
+    async fn editable(&self, client: Client<'_>) -> Result<Option<bool>, Failure> {
+        let uids: BTreeSet<_> = self.rules.iter().flatten().map(|rule| rule.uid.as_str()).collect();
+        let mut rules: Vec<Provenance> = Vec::new();
+        if uids.len() > FEW {
+            rules = client.json(Request::get(RULES)).await?;
+            rules.retain(|rule| uids.contains(rule.uid.as_str()));
+        } else {
+            for uid in uids {
+                rules.push(client.json(Request::get(RULES).segment(uid)).await?);
+            }
+        }
+        let all = |wanted| rules.iter().all(|rule| rule.provenance.as_deref().unwrap_or_default() == wanted);
+        Ok([("api", false), ("", true)]
+            .into_iter()
+            .find(|(provenance, _)| all(*provenance))
+            .map(|(_, editable)| editable))
     }
 }
 
-/// What each group was last found or set to be.
 #[derive(Default)]
-struct Groups(Mutex<HashMap<GroupKey, (Agreed, Instant)>>);
+struct Groups {
+    /// What each group was last found or set to be.
+    known: Mutex<HashMap<GroupKey, (Agreed, Instant)>>,
+    /// Held while a group is looked at, so that its rules ask once.
+    asking: Locks,
+}
 
 /// The group, which exists only while it has rules.
 pub(super) async fn read(client: Client<'_>, key: &GroupKey) -> Result<Option<Group>, Failure> {
     let reply = client.call(key.request(Method::GET)).await?;
-    if reply.status == 404 && (reply.body.is_empty() || error_of(&reply).is_object()) {
+    if reply.status == 404 && (is_bare(&reply) || error_of(&reply).is_object()) {
         return Ok(None);
     }
     Client::accept(reply)?.json().map(Some)
@@ -92,36 +167,63 @@ pub(super) async fn read(client: Client<'_>, key: &GroupKey) -> Result<Option<Gr
 /// reused if `reuse` accepts it.
 pub(super) async fn align(
     client: Client<'_>,
+    locks: &GroupLocks,
     key: &GroupKey,
-    editable: bool,
     since: Instant,
     reuse: impl Fn(&Agreed) -> bool,
 ) -> Result<Agreed, Failure> {
     let groups = client.state::<Groups>();
-    let mut known = groups.0.lock().await;
-    if let Some((agreed, _)) = known.get(key).filter(|(agreed, seen)| *seen >= since && reuse(agreed)) {
-        return Ok(agreed.clone());
+    let _asking = groups.asking.lock(&format!("{}/{}", key.folder, key.name)).await;
+    let known = groups.known.lock().get(key).cloned();
+    if let Some((agreed, _)) = known.filter(|(agreed, seen)| *seen >= since && reuse(agreed)) {
+        return Ok(agreed);
     }
     let asked = Instant::now();
-    let group = read(client, key)
-        .await?
-        .ok_or_else(|| Failure::pending(format!("the rule group {:?} is not visible yet", key.name)))?;
-    let agreed = group.agree();
+    let invisible = || Failure::pending(format!("the rule group {:?} is not visible yet", key.name));
+    let group = read(client, key).await?.ok_or_else(invisible)?;
+    let mut agreed = group.agree();
     if agreed.interval != group.interval {
-        // A body with rules would delete every rule of the group that it leaves out.
-        let body = json!({"title": key.name, "folderUid": key.folder, "interval": agreed.interval});
-        Client::accept(client.call(with_provenance(key.request(Method::PUT), editable).json(&body)).await?)?;
-        tracing::info!(
-            group = key.name,
-            folder = key.folder,
-            from = group.interval,
-            to = agreed.interval,
-            "set a rule group's interval"
-        );
+        let _group = locks.lock(client.url(), &[&key.name], Access::Exclusive).await;
+        agreed = set_interval(client, key).await?.ok_or_else(invisible)?;
     }
+    let mut known = groups.known.lock();
     known.retain(|_, (_, seen)| seen.elapsed().as_secs() < 600);
     known.insert(key.clone(), (agreed.clone(), asked));
     Ok(agreed)
+}
+
+/// Reads the group, sets the interval that its rules agree on, and checks that it took. `None` if
+/// there is no such group. The caller holds the group's lock exclusively.
+pub(super) async fn set_interval(client: Client<'_>, key: &GroupKey) -> Result<Option<Agreed>, Failure> {
+    let Some(group) = read(client, key).await? else { return Ok(None) };
+    let agreed = group.agree();
+    if agreed.interval == group.interval {
+        return Ok(Some(agreed));
+    }
+    // The write gives its own provenance to every rule of the group.
+    let Some(editable) = group.editable(client).await? else {
+        return Ok(Some(Agreed { interval: group.interval, cause: Cause::LocksDiffer }));
+    };
+    // A body with rules would delete every rule of the group that it leaves out.
+    let body = json!({"title": key.name, "folderUid": key.folder, "interval": agreed.interval});
+    Client::accept(client.call(with_provenance(key.request(Method::PUT), editable).json(&body)).await?)?;
+    match read(client, key).await? {
+        None => Ok(None),
+        Some(stored) if stored.interval == agreed.interval => {
+            let (from, to) = (group.interval, agreed.interval);
+            tracing::info!(group = key.name, folder = key.folder, from, to, "set a rule group's interval");
+            Ok(Some(agreed))
+        }
+        Some(stored) => Err(Failure::recoverable(
+            reason::NOT_APPLIED,
+            format!(
+                "Grafana accepted the evaluationInterval {} for the group {:?} but still has {}; check the server's version and the credential's role, or change the spec",
+                spelt(agreed.interval),
+                key.name,
+                spelt(stored.interval)
+            ),
+        )),
+    }
 }
 
 #[cfg(test)]
@@ -132,8 +234,8 @@ mod tests {
     /// `None` is a rule made by hand, and an empty wish one of ours that takes what there is.
     fn agreed(interval: u64, wishes: &[Option<&str>]) -> u64 {
         let member = |wish: &Option<&str>| Member {
-            title: String::new(),
             annotations: wish.map_or(Value::Null, |wish| json!({api::MARK: "m", api::INTERVAL: wish})),
+            ..Member::default()
         };
         Group { interval, rules: Some(wishes.iter().map(member).collect()) }.agree().interval
     }

@@ -23,8 +23,9 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
         .clone()
         .unwrap_or_else(|| format!("{}-{}", here.namespace, interval.as_deref().unwrap_or_default()));
     let mut annotations = json::of(&spec.annotations);
-    json::take(&mut annotations, api::MARK);
-    json::take(&mut annotations, api::INTERVAL);
+    for ours in [api::MARK, api::INTERVAL, api::NUDGE] {
+        json::take(&mut annotations, ours);
+    }
     if let Some(interval) = interval {
         json::set(&mut annotations, api::INTERVAL, interval);
     }
@@ -33,6 +34,8 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
     let last = steps.last().map(|step| &step.ref_id);
     let returns_only_alerts = spec.expr.is_some() && spec.threshold.is_none();
     let (folder, title) = (FolderPath::parse(&spec.folder).to_string(), spec.title.trim());
+    // A recording rule's labels go onto its series, which would then match no others in a query.
+    let labels = if spec.record.is_some() { json::of(&spec.labels) } else { label.labels(&spec.labels, here.cluster) };
     let mut body = json!({
         "title": title,
         "folder": folder,
@@ -41,7 +44,7 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
         "data": steps.iter().map(|step| self::step(step, &spec)).collect::<Value>(),
         "for": spec.pending_for,
         "keep_firing_for": spec.keep_firing_for,
-        "labels": label.labels(&spec.labels, here.cluster),
+        "labels": labels,
         "annotations": annotations,
         "noDataState": spec.no_data_state.unwrap_or(if returns_only_alerts { NoDataState::Ok } else { NoDataState::NoData }),
         "execErrState": spec.exec_err_state.unwrap_or(ExecErrState::Error),

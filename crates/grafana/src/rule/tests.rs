@@ -2,7 +2,7 @@ use bowline_engine::registry::Severity::{Error, Lint, Warning};
 use bowline_engine::{Desired, Id};
 use serde_json::{Value, json};
 
-use super::{api, check, convert, from_export, render};
+use super::{api, check, convert, from_export, meaning, render};
 use crate::folder::{self, Placed};
 use crate::marks::ClusterLabel;
 use crate::testing::{HERE, assert_finds, corpus, resource};
@@ -64,6 +64,73 @@ fn a_recording_rule_has_nothing_that_grafana_would_clear() {
     let body = rendered(&short(json!({"threshold": null, "for": "1m", "record": {"metric": "job:up"}}))).body;
     assert_eq!(body["record"], json!({"metric": "job:up", "from": "A"}));
     assert_eq!([&body["for"], &body["condition"], &body["noDataState"], &body["data"][1]], [&Value::Null; 4]);
+    assert_eq!([&body["labels"], &api::wire(&body, "u", "f", None)["condition"]], [&Value::Null; 2]);
+}
+
+/// The paths that differ once a server has made `change` to a rule, each with whether it decides.
+fn after(change: impl FnOnce(&mut Value)) -> Vec<(String, bool)> {
+    let settings = json!({"receiver": "r", "groupBy": ["team"], "muteTimeIntervals": ["b", "a"]});
+    let desired = rendered(&short(json!({"missingSeriesEvalsToResolve": 2, "notificationSettings": settings}))).body;
+    let mut stored = api::wire(&desired, "u", "f", Some("mark"));
+    stored["provenance"] = "api".into();
+    change(&mut stored);
+    let observed = api::observe(stored).unwrap().body.unwrap();
+    let found = meaning::differences(desired, observed, Placed { uid: "f", path: Some("shop") });
+    found.iter().map(|difference| (difference.path.clone(), meaning::decides(difference))).collect()
+}
+
+#[test]
+fn another_spelling_of_the_same_rule_is_no_difference() {
+    let found = after(|rule| {
+        rule["missingSeriesEvalsToResolve"].take();
+        rule["annotations"][api::NUDGE] = "1".into();
+        rule["notification_settings"]["group_by"] = json!(["grafana_folder", "alertname", "team"]);
+        rule["notification_settings"]["mute_time_intervals"] = json!(["a", "b"]);
+        rule["data"][1]["datasourceUid"] = "-100".into();
+        rule["data"][1]["relativeTimeRange"]["from"] = 600.into();
+    });
+    assert_eq!(found, []);
+}
+
+#[test]
+fn what_a_rule_does_decides_and_what_a_server_adds_or_tidies_does_not() {
+    for (parent, key, value, decides) in [
+        ("", "title", json!("Other"), true),
+        ("", "isPaused", json!(true), true),
+        ("", "provenance", json!(""), true),
+        ("", "for", json!("1m"), true),
+        ("", "ruleGroup", json!("other"), true),
+        ("", "notification_settings", json!(null), true),
+        ("", "missingSeriesEvalsToResolve", json!(1), true),
+        ("/labels", "team", json!("a"), true),
+        ("/labels", "createdby", json!(null), true),
+        ("/notification_settings", "group_wait", json!("1m"), true),
+        ("/notification_settings", "mute_time_intervals", json!(["a"]), true),
+        ("/data/0", "datasourceUid", json!("other"), true),
+        ("/data/0/model", "expr", json!("down"), true),
+        ("/data/0/model", "instant", json!(null), true),
+        ("/data/1/model/conditions/0/evaluator", "params", json!([1, 2]), true),
+        ("", "novel", json!({"a": 1}), false),
+        ("/labels", "__grafana_origin", json!("api"), false),
+        ("/annotations", "summary", json!("Added"), false),
+        ("/notification_settings", "novel", json!(1), false),
+        ("/data/0/model", "expr", json!(" up\n"), false),
+        ("/data/0/model", "range", json!(null), false),
+        ("/data/0/model", "editorMode", json!("code"), false),
+    ] {
+        let found = after(|rule| rule.pointer_mut(parent).unwrap()[key] = value);
+        assert!(matches!(found.as_slice(), [(_, found)] if *found == decides), "{parent}/{key}: {found:?}");
+    }
+}
+
+#[test]
+fn an_offset_changes_only_the_range_of_the_query() {
+    for changes in [json!({"threshold": null}), json!({"threshold": null, "record": {"metric": "m"}})] {
+        let (mut expected, mut spec) = (rendered(&short(changes.clone())).body, short(changes).spec);
+        expected["data"][0]["relativeTimeRange"] = json!({"from": 900, "to": 300});
+        convert::offset_query(&mut spec, 300);
+        assert_eq!(rendered(&resource(spec, json!({}))).body, expected);
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use bowline_engine::http::Request;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
 use serde_json::{Map, Value};
 
-use super::{api, convert, render};
+use super::{api, convert, meaning, render};
 use crate::client::{Client, error_of};
 use crate::folder::{self, Placed};
 use crate::json;
@@ -17,8 +17,6 @@ use crate::marks::{self, ClusterLabel};
 use crate::text::Placeholders;
 
 const SLOS: &str = "/api/plugins/grafana-slo-app/resources/v1/slo";
-/// Where the app puts an SLO that names no folder.
-const DEFAULT_FOLDER: &str = "Grafana SLO";
 
 impl Client<'_> {
     /// Every SLO as the app gives it, or `None` if this Grafana has no SLO app.
@@ -103,6 +101,10 @@ impl Adapter for Slos {
         })
     }
 
+    async fn supports(&self, call: &Call, desired: &Desired) -> Result<(), Failure> {
+        Client::new(&call.remote).require(folder::feature(&desired.body).as_slice()).await
+    }
+
     async fn create(&self, call: &Call, write: Write<'_>) -> Result<Written, Failure> {
         let client = Client::new(&call.remote);
         let (uuid, body) = (write.id.unwrap_or_default(), self.body(write.desired, None));
@@ -157,20 +159,17 @@ impl Adapter for Slos {
     }
 
     fn differences(&self, desired: &Desired, observed: &Observed) -> Vec<Difference> {
-        let (mut wanted, mut found) = (self.body(desired, Some(observed)), observed.body.clone().unwrap_or_default());
-        // The comparison takes an empty object for an absent one, but here it switches an alert on.
-        for body in [&mut wanted, &mut found] {
-            for name in api::BURNS {
-                if let Some(burn) = body.get_mut("alerting").and_then(|alerting| alerting.get_mut(name)) {
-                    json::set(burn, "enabled", true);
-                }
-            }
-        }
-        let mut placed = Placed::of(observed);
-        if wanted["folder"].is_null() && placed.path == Some(DEFAULT_FOLDER) {
-            placed.path = Some("");
-        }
-        folder::differences(&wanted, found, placed)
+        let stored = observed.body.clone().unwrap_or_default();
+        meaning::differences(self.body(desired, Some(observed)), stored, Placed::of(observed))
+    }
+
+    fn decides(&self, difference: &Difference) -> bool {
+        meaning::decides(difference)
+    }
+
+    fn cautions(&self, desired: &Desired, observed: &Observed) -> Vec<String> {
+        let (body, current) = (self.body(desired, Some(observed)), observed.body.as_ref().unwrap_or(&Value::Null));
+        meaning::relabelling(current, &body["labels"]).map(|change| format!("this {change}")).into_iter().collect()
     }
 
     async fn settle(
@@ -197,11 +196,13 @@ impl Adapter for Slos {
         resource.spec["uid"].as_str().map(str::to_owned)
     }
 
-    async fn import(&self, _call: &Call, observed: &Observed) -> Result<Imported, Failure> {
+    async fn import(&self, call: &Call, observed: &Observed) -> Result<Imported, Failure> {
         let mut body = observed.body.clone().unwrap_or_default();
+        let relabelling = meaning::relabelling(&body, &self.label.adopted(&body["labels"], &call.identity.cluster_id));
         self.label.strip(&mut body);
-        convert::from_body(body, &observed.id, Placed::of(observed).known_path()?)
-            .map(Imported::from)
-            .map_err(Failure::invalid)
+        let mut converted =
+            convert::from_body(body, &observed.id, Placed::of(observed).known_path()?).map_err(Failure::invalid)?;
+        converted.notes.extend(relabelling.map(|change| format!("adopting the SLO {change}")));
+        Ok(converted.into())
     }
 }

@@ -88,7 +88,8 @@ pub(super) fn observe(mut slo: Value) -> Option<Observed> {
         doing @ ("creating" | "updating" | "deleting") => {
             Standing::Pending(format!("the SLO app is still {doing} the SLO"))
         }
-        "created" | "updated" => Standing::Active,
+        // The app need not give a status at all, and then nothing more can be known.
+        "created" | "updated" | "" => Standing::Active,
         _ => Standing::Pending("the SLO app has not said whether the SLO works".to_owned()),
     };
     let title = json::text(&slo["name"]).to_owned();

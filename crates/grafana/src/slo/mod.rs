@@ -3,6 +3,7 @@
 mod adapter;
 mod api;
 mod convert;
+mod meaning;
 mod render;
 mod spec;
 #[cfg(test)]

@@ -49,7 +49,35 @@ fn a_missing_burn_alert_is_a_difference() {
 }
 
 #[test]
-fn only_a_reported_success_is_active() {
+fn what_is_measured_and_alerted_on_decides_and_the_apps_defaults_do_not() {
+    let desired = rendered(&slo(json!({"timeWindow": "28d", "alerting": {"fastBurn": {}}})));
+    let pairs = json!([{"key": "a", "value": "b"}]);
+    for (parent, key, value, decides) in [
+        ("/objectives/0", "window", json!("4w"), None),
+        ("", "name", json!("Other"), Some(true)),
+        ("", "alerting", json!(null), Some(true)),
+        ("", "labels", json!([]), Some(true)),
+        ("/alerting", "slowBurn", json!({}), Some(true)),
+        ("/objectives/0", "value", json!(0.99), Some(true)),
+        ("/query/ratio", "groupByLabels", json!(["job"]), Some(true)),
+        ("/query/ratio/totalMetric", "prometheusMetric", json!("other"), Some(true)),
+        ("", "description", json!("Added"), Some(false)),
+        ("", "searchExpression", json!("a"), Some(false)),
+        ("/alerting/fastBurn", "annotations", pairs.clone(), Some(false)),
+        ("/alerting/fastBurn", "labels", pairs, Some(false)),
+        ("/query/ratio/successMetric", "prometheusMetric", json!("requests{code !~ \"5..\"}"), Some(false)),
+    ] {
+        let mut stored = api::wire(&desired.body, "u", "", Some(MARK));
+        stored.pointer_mut(parent).unwrap()[key] = value;
+        let adapter = Slos { label: label() };
+        let found = adapter.differences(&desired, &api::observe(stored).unwrap());
+        let verdicts: Vec<_> = found.iter().map(|difference| adapter.decides(difference)).collect();
+        assert_eq!(verdicts, decides.as_slice(), "{parent}/{key}: {found:?}");
+    }
+}
+
+#[test]
+fn of_the_reported_states_only_a_success_is_active() {
     let active = |status: &str| {
         api::observe(json!({"uuid": "u", "readOnly": {"status": {"type": status}}})).unwrap().standing
             == Standing::Active

@@ -21,6 +21,8 @@ const BUILT_IN: [&str; 5] = ["__expr__", "-100", "grafana", "-- Grafana --", "__
 enum Datasource {
     Queryable(Store),
     Gone,
+    /// The token may not read it. Grafana Cloud says so of one that is gone, too.
+    Forbidden(String),
     /// It cannot be asked, for this reason.
     Opaque(String),
 }
@@ -44,6 +46,14 @@ pub async fn judge_rules(
     let mut datasources = HashMap::new();
     for uid in rules.iter().flat_map(queries).map(|(uid, _)| uid).collect::<BTreeSet<_>>() {
         datasources.insert(uid, datasource(client, uid).await);
+    }
+    if datasources.values().any(|datasource| matches!(datasource, Datasource::Forbidden(_))) {
+        let errors = evaluation_errors(client).await;
+        for uid in rules.iter().flat_map(|rule| missed(rule, &errors)) {
+            if let Some(datasource @ Datasource::Forbidden(_)) = datasources.get_mut(uid) {
+                *datasource = Datasource::Gone;
+            }
+        }
     }
     let steps = |rule| {
         queries(rule).filter_map(|(uid, query)| Some(Step::new(uid, datasources.get(uid)?, query))).collect::<Vec<_>>()
@@ -92,7 +102,7 @@ impl<'a> Step<'a> {
         let needs = match datasource {
             Datasource::Queryable(Store::Prometheus) => from_promql(query),
             Datasource::Queryable(Store::Loki) => from_logql(query),
-            Datasource::Opaque(why) => Needs::Unknown(why.clone()),
+            Datasource::Forbidden(why) | Datasource::Opaque(why) => Needs::Unknown(why.clone()),
             Datasource::Gone => Needs::Any(Vec::new()),
         };
         Self { uid, datasource, needs }
@@ -113,6 +123,24 @@ fn queries(rule: &Value) -> impl Iterator<Item = (&str, &str)> {
     queries.filter(|(uid, _)| !BUILT_IN.contains(uid))
 }
 
+/// What each rule's last evaluation failed with, by uid. Empty if Grafana does not say.
+async fn evaluation_errors(client: Client<'_>) -> HashMap<String, String> {
+    let request = Request::get("/api/prometheus/grafana/api/v1/rules").query("limit_alerts", 0);
+    let answer: Value = client.json(request).await.unwrap_or_default();
+    let groups = answer["data"]["groups"].as_array().into_iter().flatten();
+    let rules = groups.filter_map(|group| group["rules"].as_array()).flatten();
+    rules.filter_map(|rule| Some((rule["uid"].as_str()?.to_owned(), rule["lastError"].as_str()?.to_owned()))).collect()
+}
+
+/// The datasources that Grafana itself, which may read them all, did not find for this rule.
+fn missed<'a>(rule: &'a Value, errors: &HashMap<String, String>) -> impl Iterator<Item = &'a str> {
+    let error = rule["uid"].as_str().and_then(|uid| errors.get(uid)).map_or("", String::as_str);
+    let is_named = move |step: &&Value| {
+        step["refId"].as_str().is_some_and(|name| error.contains(&format!("'{name}': data source not found")))
+    };
+    rule["data"].as_array().into_iter().flatten().filter(is_named).filter_map(|step| step["datasourceUid"].as_str())
+}
+
 /// Asks for the one datasource, since a list holds only those that the token may see.
 async fn datasource(client: Client<'_>, uid: &str) -> Datasource {
     if uid.is_empty() || is_templated(uid) {
@@ -125,6 +153,10 @@ async fn datasource(client: Client<'_>, uid: &str) -> Datasource {
         };
         if reply.status == 404 && reply.json().is_ok_and(says_so) {
             return Ok(Datasource::Gone);
+        }
+        if reply.status == 403 {
+            let failure = Client::failure(&reply);
+            return Ok(Datasource::Forbidden(format!("datasource {uid:?} could not be read: {failure}")));
         }
         Ok(match Client::accept(reply)?.json::<Value>()?["type"].as_str().unwrap_or_default() {
             "prometheus" | "grafana-amazonprometheus-datasource" | "grafana-azureprometheus-datasource" => {

@@ -64,6 +64,8 @@ struct Change {
     replaces: Option<String>,
     message: Option<String>,
     differences: Vec<Difference>,
+    /// What the update would also do, such as reset a rule's alerts.
+    cautions: Vec<String>,
     /// The content of an object to be created.
     body: Option<Value>,
 }
@@ -96,9 +98,9 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     let bar = terminal::progress("Comparing", Some(outcome.valid.len()));
     let compare = async |checked: &Checked<'_>| {
         let preview = match sessions.get(&checked.kind.kind.id) {
-            Some(Ok(session)) => session.preview(&checked.resource, &files).await,
+            Some(Ok(session)) => session.preview_with_cautions(&checked.resource, &files).await,
             Some(Err(failure)) => Err(failure.clone()),
-            None => Ok(Preview::Skipped),
+            None => Ok((Preview::Skipped, Vec::new())),
         };
         bar.inc(1);
         change(checked, preview)
@@ -115,16 +117,17 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     Ok(ExitCode::from(status))
 }
 
-fn change(checked: &Checked<'_>, preview: Result<Preview, Failure>) -> Change {
+fn change(checked: &Checked<'_>, preview: Result<(Preview, Vec<String>), Failure>) -> Change {
     let resource = &checked.resource;
     let change = Change {
         kind: resource.kind.clone(),
         namespace: resource.namespace().to_owned(),
         name: resource.name().to_owned(),
         source: checked.manifest.location(),
+        cautions: preview.as_ref().map(|(_, cautions)| cautions.clone()).unwrap_or_default(),
         ..Change::default()
     };
-    match preview {
+    match preview.map(|(preview, _)| preview) {
         Ok(Preview::Unchanged { id }) => Change { id: Some(id), ..change },
         Ok(Preview::Skipped) => Change { action: Action::Skipped, ..change },
         Ok(Preview::Create { id, body, replaces }) => {

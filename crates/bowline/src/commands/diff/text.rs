@@ -58,6 +58,7 @@ fn section(out: &mut String, change: &Change) {
     if let Some(old) = &change.replaces {
         line(out, Tone::Bad, format!("  takes the place of {old}, which is then reclaimed"));
     }
+    change.cautions.iter().for_each(|caution| line(out, Tone::Doubtful, format!("  caution: {caution}")));
     if let Some(body) = &change.body {
         lines(out, Tone::Good, "+ ", &to_yaml(body));
     }

@@ -7,6 +7,7 @@ use bowline_engine::failure::Class;
 use bowline_engine::http::Request;
 use bowline_engine::kubernetes::Crd;
 use bowline_engine::{Backend, Call, Failure, reason};
+use bowline_grafana::Release;
 use serde_json::Value;
 
 use super::{Args, Report, facts, scratch};
@@ -55,8 +56,9 @@ async fn unconnected(report: &mut Report, link: &Link, backend: &Backend) {
 pub fn fix(failure: &Failure) -> &'static str {
     match failure.reason {
         _ if failure.class == Class::Unauthorized => {
-            "use a credential that has not expired and may write: Editor in Grafana, signoz-admin in SigNoz, fleet-management:read and :write"
+            "use a credential that has not expired and may write: Editor in Grafana (Admin before Grafana 11), signoz-admin in SigNoz, fleet-management:read and :write"
         }
+        reason::NOT_APPLIED | reason::UNSUPPORTED => "check the server's version and the credential's role",
         reason::PROVIDER_CONFIG_NOT_READY => "correct the connection or its Secret",
         reason::BACKEND_UNREACHABLE => {
             "check the URL, the CA and any proxy; a server inside the cluster can only be checked from there"
@@ -114,13 +116,24 @@ async fn grafana(report: &mut Report, call: &Call) -> Result<bool, Failure> {
     let server = client.server().await?;
     let version =
         format!("Grafana {}", if server.version.is_empty() { "of a hidden version" } else { &server.version });
-    if server.dashboard_versions.is_empty() || server.folder_version.is_none() {
-        let detail = format!(
-            "{version} lacks the newer APIs: drift checks cost a call for each dashboard, schema v2 is refused, and empty folders stay"
-        );
-        report.warn("version", detail, "upgrade to Grafana 12 or later");
-    } else {
-        report.ok("version", version);
+    let (lacks, oldest) = (server.shortcomings().join("; "), Release::OLDEST);
+    match server.release() {
+        Some(release) if release < oldest => report.fail(
+            "version",
+            format!("{version} is older than {oldest}, the oldest that Bowline supports: {lacks}"),
+            &format!("upgrade to Grafana {oldest} or later"),
+        ),
+        None => report.warn(
+            "version",
+            format!("{version}, so a field that it lacks shows only after a write: {lacks}"),
+            "let GET /api/frontend/settings through to Grafana unchanged",
+        ),
+        Some(_) if lacks.is_empty() => report.ok("version", version),
+        Some(_) => report.warn(
+            "version",
+            format!("{version} is supported, with limits: {lacks}"),
+            "upgrade or configure Grafana if you need one of these",
+        ),
     }
     let has_slos = client.slos().await?.is_some();
     if has_slos {

@@ -1,6 +1,6 @@
 //! The write test: a scratch object's whole life, through the operator's own adapters.
 //!
-//! The objects are inert (paused, disabled, or asking for a metric that nothing reports) and bear
+//! The objects are inert (never true, disabled, or asking for a metric that nothing reports) and bear
 //! a cluster id made up for the run, so no operator takes them for its own. Only ids that a
 //! create of this run returned or chose are ever deleted.
 
@@ -13,7 +13,7 @@ use bowline_engine::fingerprint::letters;
 use bowline_engine::mark::{Fate, Marker, Owner};
 use bowline_engine::{
     Adapter, Backend, Call, Context, Desired, Failure, Identity, Inputs, Key, Kind, Observed, Resource, Settings,
-    WriteGate, compare, listing,
+    WriteGate, compare, listing, reason,
 };
 use serde_json::{Value, json};
 
@@ -25,6 +25,8 @@ use crate::manifest::Files;
 /// How long a backend may take to finish with an object.
 const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(500);
+/// Every run uses one folder, since an empty one cannot be removed before Grafana 13.
+const FOLDER: &str = "bowline_doctor";
 
 pub async fn run(
     report: &mut Report,
@@ -79,7 +81,7 @@ fn spec(kind: &str, name: &str, edition: &str, datasource: &str) -> Option<Value
     let signoz = |body: Value| json!({"objectTemplate": {"jsonSpec": body.to_string()}});
     Some(match kind {
         "GrafanaAlertRule" => json!({
-            "title": name, "folder": name, "ruleGroup": name, "isPaused": true, "annotations": {"summary": about},
+            "title": name, "folder": FOLDER, "ruleGroup": name, "isPaused": true, "annotations": {"summary": about},
             "condition": "A", "data": [{"refId": "A", "model": {"type": "math", "expression": "0"}}],
         }),
         "GrafanaDashboard" => {
@@ -171,8 +173,8 @@ impl Trial<'_> {
         }
     }
 
-    /// Reads the object, and fails unless it says what `desired` does.
-    async fn read_back(&self, id: &str, desired: &Desired) -> Result<Observed, Failure> {
+    /// Reads the object, and fails unless it does what `desired` says.
+    async fn read_back(&mut self, id: &str, desired: &Desired) -> Result<Observed, Failure> {
         let object = self
             .settled(id)
             .await?
@@ -180,16 +182,34 @@ impl Trial<'_> {
         if let Standing::Pending(why) | Standing::Failed(why) = &object.standing {
             return Err(Failure::backend(why.clone()));
         }
-        let changed: Vec<_> =
-            self.adapter.differences(desired, &object).into_iter().map(|difference| difference.path).collect();
-        if changed.is_empty() {
-            Ok(object)
-        } else {
-            Err(Failure::backend(format!("the server stored something else in {}", changed.join(", "))))
+        let (mut deciding, mut harmless) = (Vec::new(), Vec::new());
+        for difference in self.adapter.differences(desired, &object) {
+            if self.adapter.decides(&difference) { &mut deciding } else { &mut harmless }.push(difference.path);
         }
+        if !deciding.is_empty() {
+            let message = format!("the server stored something else in {}", deciding.join(", "));
+            return Err(Failure::recoverable(reason::NOT_APPLIED, message));
+        }
+        let rewritten = format!("the server rewrites {}, which decides nothing", harmless.join(", "));
+        if !harmless.is_empty() && !self.facts.contains(&rewritten) {
+            self.facts.push(rewritten);
+        }
+        Ok(object)
+    }
+
+    /// Resumes a paused rule and changes nothing else, which is the write that Grafana may drop.
+    async fn resume(&mut self, mut spec: Value, object: &Observed) -> Result<(), Failure> {
+        spec["isPaused"] = false.into();
+        let desired = self.render(spec).await?;
+        let write = Write { desired: &desired, id: Some(&object.id), mark: object.mark.as_deref() };
+        self.adapter.update(self.call, write, object).await?;
+        self.read_back(&object.id, &desired).await?;
+        self.facts.push("a change of only the pause takes effect".to_owned());
+        Ok(())
     }
 
     async fn write(&mut self, first: Value, second: Value) -> Result<(), Failure> {
+        let paused = (second["isPaused"] == true).then(|| second.clone());
         let (first, second, traits) = (self.render(first).await?, self.render(second).await?, self.adapter.traits());
         let id = self.create(&first).await?;
         let object = self.read_back(&id, &first).await?;
@@ -205,7 +225,8 @@ impl Trial<'_> {
         let mark = self.mark(Some(&id), &second);
         let write = Write { desired: &second, id: Some(&id), mark: traits.marked.then_some(&mark) };
         self.adapter.update(self.call, write, &object).await?;
-        if self.read_back(&id, &second).await?.mark.as_deref() == write.mark {
+        let object = self.read_back(&id, &second).await?;
+        if object.mark.as_deref() == write.mark {
             self.facts.extend(write.mark.map(|_| "the ownership mark is kept".to_owned()));
         } else {
             self.facts.push(
@@ -214,6 +235,9 @@ impl Trial<'_> {
             );
         }
 
+        if let Some(spec) = paused {
+            self.resume(spec, &object).await?;
+        }
         if let Some(adapter) = self.kind.adapter() {
             let listed = listing::of(&self.kind.id, adapter, &Call { since: Instant::now(), ..self.call.clone() })
                 .await?

@@ -7,13 +7,15 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bowline_engine::adapter::ADOPT;
 use bowline_engine::{KindId, Registry};
-use bowline_grafana::{Converted, FolderPath, dashboard, rule};
+use bowline_grafana::{Converted, FolderPath, Release, dashboard, rule};
 use serde_json::{Value, json};
 
 use super::prometheus::{self, Target};
 use super::{Destination, Entry, Names};
 use crate::manifest::{self, Dialect, Manifest};
 use crate::terminal;
+
+const RELABELLED: &str = "adopting the rule adds the label createdby and the cluster's label unless it has them, which resets its alerts; bowline diff shows whether it does";
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -30,6 +32,9 @@ pub struct Args {
     /// The datasource that Prometheus rules ask
     #[arg(long, value_name = "UID", default_value = "grafanacloud-prom")]
     datasource: String,
+    /// Leave out of rules what this release of Grafana lacks, such as 11.6 [default: the newest]
+    #[arg(long, value_name = "VERSION")]
+    grafana_version: Option<Release>,
     /// Let the resources take over objects that already have these uids in Grafana
     #[arg(long)]
     adopt: bool,
@@ -65,6 +70,15 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
         anyhow::bail!(
             "found nothing to import; this reads dashboard JSON, Grafana's alert exports and Prometheus rules"
         );
+    }
+
+    for (_, converted) in found.iter_mut().filter(|(kind, _)| *kind == rule::id()) {
+        converted
+            .notes
+            .extend(args.grafana_version.into_iter().flat_map(|old| rule::fit_release(&mut converted.spec, old)));
+        if args.adopt && converted.spec["record"].is_null() {
+            converted.notes.push(RELABELLED.to_owned());
+        }
     }
 
     let mut names: HashMap<KindId, Names> = HashMap::new();

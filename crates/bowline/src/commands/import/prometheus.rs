@@ -1,6 +1,7 @@
 //! From Prometheus rule groups to GrafanaAlertRule specs.
 
-use bowline_grafana::Converted;
+use bowline_grafana::promql_parser::util::parse_duration;
+use bowline_grafana::{Converted, rule};
 use serde_json::{Map, Value, json};
 
 /// Grafana's scheduler ticks this often, in seconds.
@@ -17,11 +18,15 @@ pub fn convert(rules_file: &Value, target: &Target<'_>) -> (Vec<Converted>, Vec<
     let (mut converted, mut notes) = (Vec::new(), left_out(rules_file, &["groups"]));
     for group in items(&rules_file["groups"]) {
         let name = text(&group["name"]).unwrap_or_default();
-        let mut group_notes = left_out(group, &["name", "interval", "labels", "rules"]);
+        let mut group_notes = left_out(group, &["name", "interval", "query_offset", "labels", "rules"]);
         let interval = text(&group["interval"]).and_then(|written| interval(&written, &mut group_notes));
+        let offset = text(&group["query_offset"]).and_then(|written| offset(&written, &mut group_notes));
         for (index, rule) in items(&group["rules"]).enumerate() {
             match convert_rule(rule, group, interval.as_deref(), target) {
-                Some(rule) => converted.push(rule),
+                Some(mut rule) => {
+                    offset.into_iter().for_each(|seconds| rule::offset_query(&mut rule.spec, seconds));
+                    converted.push(rule);
+                }
                 None => group_notes.push(format!("rule {} is left out: it needs expr, and alert or record", index + 1)),
             }
         }
@@ -29,6 +34,12 @@ pub fn convert(rules_file: &Value, target: &Target<'_>) -> (Vec<Converted>, Vec<
             group_notes.push("it has no rules".to_owned());
         }
         notes.extend(group_notes.iter().map(|note| format!("group {name:?}: {note}")));
+    }
+    // Grafana's own converter chooses OK, under which an outage of the data source resolves alerts.
+    if converted.iter().any(|rule| rule.spec["record"].is_null()) {
+        notes.push(
+            "a query that fails raises a DatasourceError alert, where Prometheus raises none; set execErrState: KeepLast on a rule to have that".to_owned(),
+        );
     }
     (converted, notes)
 }
@@ -54,6 +65,8 @@ fn convert_rule(rule: &Value, group: &Value, interval: Option<&str>, target: &Ta
         "expr": expr.trim(),
         "for": duration("for"),
         "keepFiringFor": duration("keep_firing_for"),
+        // Prometheus resolves an alert as soon as its series is gone; Grafana waits for a second miss.
+        "missingSeriesEvalsToResolve": record.is_none().then_some(1),
         "labels": templates(&[&group["labels"], &rule["labels"]]),
         "annotations": templates(&[&rule["annotations"]]),
         "record": record.map(|metric| json!({"metric": metric, "targetDatasourceUid": target.datasource})),
@@ -85,7 +98,7 @@ fn template(key: &str, text: &str, notes: &mut Vec<String>) -> String {
 }
 
 fn interval(written: &str, notes: &mut Vec<String>) -> Option<String> {
-    match bowline_grafana::promql_parser::util::parse_duration(written) {
+    match parse_duration(written) {
         Ok(duration) if duration.subsec_nanos() == 0 && duration.as_secs() % TICK == 0 => Some(written.to_owned()),
         Ok(duration) => {
             let rounded = format!("{}s", (duration.as_secs() / TICK + 1) * TICK);
@@ -97,6 +110,23 @@ fn interval(written: &str, notes: &mut Vec<String>) -> Option<String> {
             None
         }
     }
+}
+
+/// In seconds. `None` for no offset.
+fn offset(written: &str, notes: &mut Vec<String>) -> Option<u32> {
+    if matches!(written, "0" | "0s" | "0m" | "0h" | "0ms") {
+        return None;
+    }
+    let millis = parse_duration(written).ok().map(|duration| duration.as_millis());
+    let seconds = millis.and_then(|millis| u32::try_from(millis.div_ceil(1000)).ok());
+    match seconds {
+        None => notes.push(format!("the query_offset {written:?} is no usable duration and is left out")),
+        Some(seconds) if millis != Some(u128::from(seconds) * 1000) => {
+            notes.push(format!("the query_offset {written} becomes {seconds}s, as Grafana counts whole seconds"));
+        }
+        Some(_) => {}
+    }
+    seconds
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -138,14 +168,28 @@ mod tests {
             "$value is {{ $values.A.Value | humanize }}, {{$values.A.Value}}, {{ $x.Value }} at {{ $externalURL }}";
         let alert = json!({
             "title": "Down", "folder": "f", "ruleGroup": "g", "evaluationInterval": "20s", "datasourceUid": "d", "expr": "up == 0",
-            "for": "5m", "labels": {"team": "b", "tier": "1"}, "annotations": {"summary": summary},
+            "for": "5m", "missingSeriesEvalsToResolve": 1, "labels": {"team": "b", "tier": "1"}, "annotations": {"summary": summary},
         });
         assert_eq!(rules[0].spec, alert);
         assert!(rules[0].notes[0].starts_with("summary uses"));
         assert_eq!(rules[1].spec["record"], json!({"metric": "job:up:sum", "targetDatasourceUid": "d"}));
-        for (note, word) in notes.iter().zip(["limit", "becomes 20s", "rule 3"]) {
+        for (note, word) in notes.iter().zip(["limit", "becomes 20s", "rule 3", "execErrState"]) {
             assert!(note.contains(word), "{note}");
         }
-        assert_eq!((rules.len(), notes.len()), (2, 3));
+        assert_eq!((rules.len(), notes.len()), (2, 4));
+    }
+
+    #[test]
+    fn an_offset_is_carried_over_in_whole_seconds_or_named() {
+        for (written, seconds, noted) in [
+            ("5m", Some(300), false),
+            ("0s", None, false),
+            ("1500ms", Some(2), true),
+            ("soon", None, true),
+            ("200y", None, true),
+        ] {
+            let mut notes = Vec::new();
+            assert_eq!((offset(written, &mut notes), !notes.is_empty()), (seconds, noted), "{written}");
+        }
     }
 }

@@ -135,9 +135,13 @@ async fn each_object_gets_its_owner_and_what_cannot_be_asked_is_not_judged() {
     grafana.add_datasource("logs", "loki");
     grafana.add_datasource("flaky", "prometheus");
     grafana.inject(When::call("GET", "/proxy/uid/flaky/"), Fault::Status(500));
+    // An Editor in Grafana Cloud gets the same 403 for this one as for one that is gone.
+    grafana.add_datasource("private", "prometheus");
+    grafana.inject(When::call("GET", "/uid/private"), Fault::Status(403));
     let removed = r#"up{service="removed"}"#;
     for (uid, datasource, query) in [
         ("no-source", "gone", "up"),
+        ("private", "private", removed),
         ("sql", "sql", ""),
         ("flaky", "flaky", removed),
         ("logs", "logs", r#"count_over_time({app="removed"} |= "x" [5m])"#),
@@ -154,7 +158,7 @@ async fn each_object_gets_its_owner_and_what_cannot_be_asked_is_not_judged() {
     let expected = json!({
         "ours": ["managed", null], "foreign": ["otherCluster", null], "orphan": ["orphaned", "live"],
         "no-source": ["unmanaged", "likelyDead"], "logs": ["unmanaged", "likelyDead"],
-        "sql": ["unmanaged", "notJudged"], "flaky": ["unmanaged", "notJudged"],
+        "sql": ["unmanaged", "notJudged"], "flaky": ["unmanaged", "notJudged"], "private": ["unmanaged", "notJudged"],
     });
     assert_eq!(found, expected);
 

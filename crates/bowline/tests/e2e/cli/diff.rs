@@ -4,6 +4,7 @@ use bowline_testbed::grafana::Kind;
 use serde_json::{Value, json};
 
 use super::{PROMETHEUS, alert, assert_has, exits, grafana_scene, handmade_rule, items, reports};
+use crate::support::grafana::{KINDS, manifest};
 
 #[tokio::test]
 async fn diff_tells_what_would_change_and_writes_nothing() {
@@ -81,4 +82,40 @@ async fn diff_needs_no_flags_where_the_operator_is_deployed_and_no_cluster_where
     // Other tests' installs share this cluster, so the namespace must choose.
     let found = sandbox.run(&["diff", "--operator-namespace", &sandbox.operator_namespace(), "a.yaml"], &[]).await;
     assert_eq!(exits(0, &found), "1 unchanged.\n");
+}
+
+#[tokio::test]
+async fn diff_says_what_else_a_write_would_do_and_what_the_release_lacks() {
+    let (sandbox, grafana, operator) = grafana_scene().await;
+    let folder = grafana.seed(Kind::Folder, json!({"title": "shop"}));
+    grafana.seed(Kind::Rule, handmade_rule("theirs", &folder, PROMETHEUS, "up"));
+    let mut adopting = alert("adopting", json!({"uid": "theirs"}));
+    adopting["metadata"]["annotations"] = json!({"bowline.dev/adopt": "true"});
+    let [rule, mut dashboard, mut slo] = KINDS.map(|kind| manifest(kind, "ours", "Ours"));
+    for manifest in [&rule, &dashboard, &slo] {
+        sandbox.apply_value(manifest).await.ready().await;
+    }
+    let (mut longer, mut unlocked) = (rule.clone(), rule);
+    (longer["spec"]["for"], unlocked["spec"]["editable"]) = (json!("5m"), json!(true));
+    (dashboard["spec"]["folder"], slo["spec"]["labels"]) = (json!("other"), json!({"team": "a"}));
+    let diff = async |manifest: &Value, format: &str| {
+        sandbox.scratch().write("in.yaml", manifest.to_string()).unwrap();
+        operator.cli(&["diff", "-o", format, "in.yaml"]).await
+    };
+
+    let relabelled = "this adds the labels bowline_cluster, createdby, which resets its alerts";
+    assert_has(exits(1, &diff(&adopting, "text").await), &[&format!("caution: {relabelled}")]);
+    for (manifest, words) in [
+        (&adopting, relabelled),
+        (&unlocked, "makes it again"),
+        (&dashboard, "permissions"),
+        (&slo, "adds the label team, which starts new series"),
+    ] {
+        assert_has(&reports(1, &diff(manifest, "json").await)["changes"][0]["cautions"].to_string(), &[words]);
+    }
+    assert_eq!(reports(1, &diff(&longer, "json").await)["changes"][0]["cautions"], json!([]));
+
+    grafana.with(|state| (state.version, state.minor) = (11, 6));
+    let refused = diff(&alert("new", json!({"keepFiringFor": "5m"})), "text").await;
+    assert_has(exits(1, &refused), &["spec.keepFiringFor needs Grafana 12.0", "1 refused"]);
 }

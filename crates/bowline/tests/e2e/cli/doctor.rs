@@ -1,10 +1,11 @@
 //! `bowline doctor`.
 
 use bowline_testbed::fleet_management::FleetManagement;
-use bowline_testbed::grafana::{Grafana, Kind};
+use bowline_testbed::grafana::{Grafana, Kind, Profile, Role};
+use bowline_testbed::process::{Output, Scratch};
 use serde_json::{Value, json};
 
-use super::{assert_has, exits, items, reports};
+use super::{assert_has, command, exits, items, reports};
 use crate::admission::Hook;
 use crate::support;
 
@@ -94,4 +95,35 @@ async fn each_fault_is_named_with_its_fix() {
     ];
     assert_has(exits(1, &output), &expected);
     assert!(!output.stdout.contains("an-expired-token"));
+}
+
+async fn doctor(grafana: &Grafana, args: &[&str]) -> Output {
+    let folder = Scratch::new("doctor").unwrap();
+    let mut command = command(&folder);
+    command.envs(grafana.env()).args(["doctor", "--no-cluster"]).args(args);
+    Output::of(command).await.unwrap()
+}
+
+#[tokio::test]
+async fn the_write_test_passes_on_every_release_and_doctor_says_what_each_lacks() {
+    let limits = ["nestedFolders", "spec.record needs", "spec.keepFiringFor needs", "removing empty folders"];
+    for (profile, first_limit) in Profile::ALL.into_iter().zip([0, 1, 1, 3, 3, 4, 4]) {
+        let grafana = Grafana::of(profile);
+        let output = doctor(&grafana, &["--write-test"]).await;
+        let passed =
+            ["ok    GrafanaAlertRule write test", "ok    GrafanaDashboard write test", "only the pause takes effect"];
+        assert_has(exits(0, &output), &passed);
+        let named: Vec<_> = limits.into_iter().filter(|limit| output.stdout.contains(limit)).collect();
+        assert_eq!(named, limits[first_limit..], "{profile:?}");
+        assert_eq!([Kind::Rule, Kind::Dashboard].map(|kind| grafana.uids(kind).len()), [0, 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_release_that_is_too_old_fails_and_grafana_10_is_said_to_need_an_admin() {
+    let grafana = Grafana::of(Profile::V10_4);
+    grafana.with(|state| (state.minor, state.role) = (2, Role::Editor));
+    let expected =
+        ["FAIL  version: Grafana 10.2.0 is older than 10.4", "spec.notificationSettings needs", "the Admin role"];
+    assert_has(exits(1, &doctor(&grafana, &[]).await), &expected);
 }

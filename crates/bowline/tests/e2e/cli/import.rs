@@ -3,10 +3,11 @@
 use bowline_testbed::cluster::{Operator, Sandbox, documents};
 use bowline_testbed::fleet_management::FleetManagement;
 use bowline_testbed::grafana::{Grafana, Kind};
+use bowline_testbed::process::Scratch;
 use bowline_testbed::repository;
 use serde_json::{Value, json};
 
-use super::{PROMETHEUS, alert, assert_has, exits, files, grafana_scene, handmade_rule, items, read};
+use super::{PROMETHEUS, alert, assert_has, exits, files, grafana_scene, handmade_rule, items, offline, read};
 use crate::support;
 
 /// Imports all of `backend`, applies it with kubectl, and checks that nothing is left to do.
@@ -188,4 +189,41 @@ async fn filters_choose_and_no_name_or_file_is_taken_twice() {
     assert_has(&refused.stderr, &["nothing was written"]);
     assert_eq!(read(edited), "mine");
     assert!(!sandbox.scratch().path().join("grafanaalertrule-disk.yaml").exists());
+}
+
+#[tokio::test]
+async fn an_import_says_which_adoptions_add_labels() {
+    let (sandbox, grafana, operator) = grafana_scene().await;
+    let folder = grafana.seed(Kind::Folder, json!({"title": "shop"}));
+    let [alerting, mut recording] = ["alerting", "recording"].map(|uid| handmade_rule(uid, &folder, PROMETHEUS, "up"));
+    recording["record"] = json!({"metric": "m", "from": "A"});
+    for rule in [alerting, recording] {
+        grafana.seed(Kind::Rule, rule);
+    }
+    let said = operator.cli(&["import", "grafana"]).await.stderr;
+    assert_has(
+        &said,
+        &["alerting: adopting the rule adds the labels bowline_cluster, createdby, which resets its alerts"],
+    );
+    assert!(!said.contains("/recording:"), "{said}");
+
+    let group = json!({"name": "g", "folder": "shop", "rules": [{"uid": "u", "title": "T", "condition": "A", "data": grafana.all(Kind::Rule)[0]["data"]}]});
+    sandbox.scratch().write("export.json", json!({"apiVersion": 1, "groups": [group]}).to_string()).unwrap();
+    assert_has(&operator.cli(&["import", "file", "export.json", "--adopt"]).await.stderr, &["resets its alerts"]);
+}
+
+#[tokio::test]
+async fn prometheus_rules_keep_their_offset_and_resolve_as_soon_as_they_did() {
+    let folder = Scratch::new("offset").unwrap();
+    folder.write("in.yaml", include_str!("query-offset.yaml")).unwrap();
+    let output = offline(&folder, &["import", "file", "in.yaml"]).await;
+    let spec = &documents(exits(0, &output))[0]["spec"];
+    assert_eq!(spec["data"][0]["relativeTimeRange"], json!({"from": 900, "to": 300}));
+    assert_eq!([&spec["missingSeriesEvalsToResolve"], &spec["noDataState"]], [&json!(1), &json!("OK")]);
+    assert_has(&output.stderr, &["execErrState"]);
+    assert!(!output.stderr.contains("query_offset") && !output.stderr.contains("refuse"), "{}", output.stderr);
+
+    let for_11 = offline(&folder, &["import", "file", "in.yaml", "--grafana-version", "11.6"]).await;
+    assert!(!exits(0, &for_11).contains("missingSeries"));
+    assert_has(&for_11.stderr, &["needs Grafana 12.0 and is left out"]);
 }

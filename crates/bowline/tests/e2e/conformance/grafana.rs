@@ -4,21 +4,56 @@ use async_trait::async_trait;
 use bowline_testbed::{
     background,
     cluster::{OperatorBuilder, Sandbox},
-    grafana::{Grafana, Kind, PROMETHEUS, Quirks, TOKEN},
+    grafana::{Grafana, Kind, PROMETHEUS, Profile, Quirks, TOKEN},
     random_name,
     server::Wire,
 };
 use serde_json::{Value, json};
 
-use super::{Found, Subject, live, suite};
+use super::{Found, Promise, Subject, live, run, suite};
 use crate::support::grafana::manifest;
 
-suite!(rule, Stack::of(Kind::Rule, 13, Quirks::default()));
-suite!(dashboard, Stack::of(Kind::Dashboard, 13, Quirks::default()));
-suite!(slo, Stack::of(Kind::Slo, 13, Quirks::default()));
-suite!(rule_on_grafana_11, Stack::of(Kind::Rule, 11, Quirks::opposite()));
-suite!(dashboard_on_grafana_11, Stack::of(Kind::Dashboard, 11, Quirks::opposite()));
-suite!(slo_on_grafana_12, Stack::of(Kind::Slo, 12, Quirks::opposite()));
+suite!(rule, Stack::of(Kind::Rule, Profile::Cloud));
+suite!(dashboard, Stack::of(Kind::Dashboard, Profile::Cloud));
+suite!(slo, Stack::of(Kind::Slo, Profile::Cloud));
+suite!(rule_on_12_1, Stack::of(Kind::Rule, Profile::V12_1).contrary());
+suite!(dashboard_on_12_1, Stack::of(Kind::Dashboard, Profile::V12_1).contrary());
+suite!(slo_on_a_contrary_stack, Stack::of(Kind::Slo, Profile::Cloud).contrary());
+
+/// Tests of a rule and of a dashboard on one more release. Only Grafana Cloud has SLOs.
+macro_rules! release {
+    ($name:ident, $profile:ident) => {
+        mod $name {
+            use super::*;
+
+            #[tokio::test]
+            async fn a_rule_conforms() {
+                conforms(Kind::Rule, Profile::$profile).await;
+            }
+
+            #[tokio::test]
+            async fn a_dashboard_conforms() {
+                conforms(Kind::Dashboard, Profile::$profile).await;
+            }
+        }
+    };
+}
+
+release!(on_10_4, V10_4);
+release!(on_11_1, V11_1);
+release!(on_11_6, V11_6);
+release!(on_12_4, V12_4);
+release!(on_13, V13);
+
+/// The life cycle, and with `BOWLINE_TEST_GRAFANA_THOROUGH` set every other promise too.
+async fn conforms(kind: Kind, profile: Profile) {
+    run(Promise::LifeCycle, &Stack::of(kind, profile)).await;
+    if std::env::var_os("BOWLINE_TEST_GRAFANA_THOROUGH").is_some() {
+        for promise in [Promise::Keeping, Promise::Conflicts, Promise::Crashes] {
+            run(promise, &Stack::of(kind, profile).contrary()).await;
+        }
+    }
+}
 
 const RULES: &str = "/api/v1/provisioning/alert-rules";
 const SLOS: &str = "/api/plugins/grafana-slo-app/resources/v1/slo";
@@ -34,18 +69,25 @@ struct Stack {
 }
 
 impl Stack {
-    fn of(kind: Kind, version: u32, quirks: Quirks) -> Self {
+    fn of(kind: Kind, profile: Profile) -> Self {
         let folder = format!("bowline-test-{}", random_name(8));
         if let Some([url, token]) = live(["GRAFANA_CLOUD_URL", "GRAFANA_CLOUD_API_KEY"]) {
             background::init_tls();
             let url = url.trim().trim_end_matches('/').to_owned();
             return Self { kind, doors: None, url, token, http: reqwest::Client::new(), folder };
         }
-        let grafana = Grafana::of_version(version);
-        grafana.with(|state| state.quirks = quirks);
+        let grafana = Grafana::of(profile);
         let door = grafana.another_door();
         let (url, token) = (door.url(), TOKEN.to_owned());
         Self { kind, doors: Some((grafana, door)), url, token, http: background::http_client(), folder }
+    }
+
+    /// With the other setting of each quirk.
+    fn contrary(self) -> Self {
+        if let Some((grafana, _)) = &self.doors {
+            grafana.with(|state| state.quirks = Quirks { slo_app: state.quirks.slo_app, ..Quirks::opposite() });
+        }
+        self
     }
 
     async fn call(&self, method: &str, path: &str, body: Option<&Value>) -> Value {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use bowline_testbed::cluster::documents;
+use bowline_testbed::cluster::{documents, status};
 use bowline_testbed::repository;
 
 use super::*;
@@ -63,7 +63,7 @@ async fn the_whole_corpus_becomes_ready_and_then_rests() {
         }
     }
     for object in &objects {
-        object.ready().await;
+        assert_eq!(status::condition(&object.ready().await, "Rewritten"), None, "{object}");
     }
     assert_eq!([Kind::Dashboard, Kind::Rule].map(|kind| scene.grafana.uids(kind).len()), [dashboards.len(), rules]);
     let stored = Value::from(scene.grafana.all(Kind::Dashboard)).to_string();

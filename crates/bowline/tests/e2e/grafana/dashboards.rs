@@ -100,7 +100,8 @@ async fn schema_v2_waits_for_a_grafana_that_takes_it() {
     let scene = Scene::with(11, Quirks::default()).await;
     let _operator = scene.operator().start().await;
     let object = scene.apply(DASHBOARD, "it", json!({"json": v2("Modern")})).await;
-    assert_says(&object.condition("Recoverable", "True", "DependencyNotReady").await, "only classic dashboards");
+    assert_says(&object.condition("Ready", "False", "Unsupported").await, "needs Grafana 12.0");
+    scene.assert_no_writes();
     scene.grafana.with(|state| state.version = 12);
     object.ready().await;
 }

@@ -87,12 +87,49 @@ async fn what_a_person_saves_as_our_folder_is_being_removed_survives() {
 }
 
 #[tokio::test]
-async fn a_server_without_the_safe_call_keeps_its_empty_folders() {
-    let scene = Scene::with(11, Quirks::default()).await;
+async fn a_server_that_would_take_a_folders_contents_along_keeps_its_empty_folders() {
+    for profile in [Profile::V11_6, Profile::V12_1, Profile::V12_4] {
+        let scene = Scene::of(profile).await;
+        let operator = scene.operator().start().await;
+        let (object, uid) = scene.ready(DASHBOARD, "it", json!({"folder": "ours"})).await;
+        object.remove().await;
+        operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+        assert_eq!((scene.grafana.deleted(), scene.folders()), (vec![(DASHBOARD, uid)], vec!["ours".to_owned()]));
+    }
+}
+
+#[tokio::test]
+async fn a_folder_stays_while_it_holds_a_rule_that_grafana_does_not_count() {
+    for profile in [Profile::V13, Profile::Cloud] {
+        let scene = Scene::of(profile).await;
+        let _operator = scene.operator().start().await;
+        let (object, uid) = scene.ready(DASHBOARD, "it", json!({"folder": "ours"})).await;
+        let mut theirs = hand_made_rule("Theirs", &folder_of(&scene, &uid), "theirs");
+        theirs["record"] = json!({"metric": "m", "from": "A"});
+        scene.grafana.seed(Kind::Rule, theirs);
+        object.remove().await;
+        assert_eq!(scene.folders(), ["ours"], "{profile:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_rule_that_is_on_its_way_into_a_folder_keeps_it() {
+    let scene = Scene::new().await;
     let _operator = scene.operator().start().await;
-    let (object, uid) = scene.ready(DASHBOARD, "it", json!({"folder": "ours"})).await;
-    object.remove().await;
-    assert_eq!((scene.grafana.deleted(), scene.folders()), (vec![(DASHBOARD, uid)], vec!["ours".to_owned()]));
+    let (leaving, _) = scene.ready(DASHBOARD, "it", json!({"folder": "shop"})).await;
+    let gate = scene.grafana.hold(When::call("POST", RULES), Moment::BeforeEffect);
+    let arriving = scene.apply(Kind::Rule, "it", json!({})).await;
+    gate.reached().await;
+    scene.grafana.clear_calls();
+    leaving.delete().await;
+    let looked =
+        || scene.grafana.calls().iter().any(|call| call.request.path.ends_with("/slo") && call.status.is_some());
+    wait::until("the folder to be found empty", looked).await;
+    gate.release();
+    leaving.gone().await;
+    arriving.ready().await;
+    assert_eq!(scene.folders(), ["shop"]);
+    assert_eq!(scene.grafana.count(&When::call("DELETE", "/folders/")), 0);
 }
 
 #[tokio::test]
@@ -121,4 +158,18 @@ async fn a_folder_that_someone_renamed_is_theirs() {
     assert_eq!(scene.grafana.folder_path(&folder_of(&scene, &uid)), "ours");
     object.remove().await;
     assert_eq!(scene.folders(), ["renamed"]);
+}
+
+#[tokio::test]
+async fn renaming_a_folder_moves_no_dashboard_out_of_it() {
+    // This release has each dashboard read on its own at every check.
+    let scene = Scene::of(Profile::V11_6).await;
+    let mut operator = scene.operator().start().await;
+    let (object, uid) = scene.ready(DASHBOARD, "it", json!({"folder": "ours"})).await;
+    scene.grafana.edit(Kind::Folder, &folder_of(&scene, &uid), |folder| folder["title"] = json!("renamed"));
+    scene.grafana.clear_calls();
+    operator.restart().await;
+    assert_says(&object.condition("Rewritten", "True", "").await, "folder");
+    object.ready().await;
+    scene.assert_no_writes();
 }

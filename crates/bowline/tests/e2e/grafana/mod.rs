@@ -3,15 +3,18 @@
 mod at_rest;
 mod dashboards;
 mod folders;
+mod groups;
 mod legacy;
 mod lifecycle;
 mod mistakes;
+mod recording;
+mod releases;
 mod rules;
 mod slos;
 mod stacks;
 
 use bowline_testbed::cluster::{Object, Operator, OperatorBuilder, Sandbox};
-use bowline_testbed::grafana::{Grafana, Kind, PROMETHEUS, Quirks};
+use bowline_testbed::grafana::{Grafana, Kind, PROMETHEUS, Profile, Quirks};
 use bowline_testbed::server::When;
 use bowline_testbed::wait;
 use serde_json::{Value, json};
@@ -30,7 +33,11 @@ struct Scene {
 
 impl Scene {
     async fn new() -> Self {
-        Self::with(13, Quirks::default()).await
+        Self::of(Profile::Cloud).await
+    }
+
+    async fn of(profile: Profile) -> Self {
+        Self { cluster: support::sandbox(&["grafana"]).await, grafana: Grafana::of(profile) }
     }
 
     async fn with(version: u32, quirks: Quirks) -> Self {

@@ -1,101 +1,10 @@
-//! Groups, provenance and health of alert rules.
+//! The fields, the lock, the pause and the health of alert rules.
 
-use bowline_testbed::cluster::status;
 use bowline_testbed::server::Fault;
 
 use super::*;
 
 const RULE: Kind = Kind::Rule;
-
-fn in_group(interval: &str) -> Value {
-    json!({"ruleGroup": "a group/of ours?", "evaluationInterval": interval})
-}
-
-async fn until_agreed(object: &Object) {
-    object
-        .wait("to get its interval", |object| {
-            status::has(object, "Ready", "True", "") && status::condition(object, "IntervalConflict").is_none()
-        })
-        .await;
-}
-
-#[tokio::test]
-async fn each_namespace_and_interval_has_a_group_of_its_own() {
-    let scene = Scene::with(13, Quirks::opposite()).await;
-    let _operator = scene.vigilant_operator().await;
-    let group = |uid: &str| {
-        (
-            scene.get(RULE, uid)["ruleGroup"].as_str().unwrap().replace(scene.cluster.namespace(), "ns"),
-            scene.grafana.rule_interval(uid),
-        )
-    };
-    let (object, moving) = scene.ready(RULE, "moving", json!({})).await;
-    let (_, staying) = scene.ready(RULE, "staying", json!({})).await;
-    assert_eq!(group(&moving), ("ns-1m".to_owned(), Some(60)));
-
-    object.patch(json!({"spec": {"evaluationInterval": "300s"}})).await;
-    object.ready().await;
-    assert_eq!([group(&moving), group(&staying)], [("ns-5m".to_owned(), Some(300)), ("ns-1m".to_owned(), Some(60))]);
-
-    object.patch(json!({"spec": {"evaluationInterval": null}})).await;
-    object.ready().await;
-    assert_eq!([group(&moving), group(&staying)], [("ns-1m".to_owned(), Some(60)), ("ns-1m".to_owned(), Some(60))]);
-
-    let rule = scene.get(RULE, &staying);
-    let path = format!(
-        "/api/v1/provisioning/folder/{}/rule-groups/{}",
-        rule["folderUID"].as_str().unwrap(),
-        rule["ruleGroup"].as_str().unwrap()
-    );
-    assert_eq!(scene.grafana.api("PUT", &path, json!({"interval": 600})).status, 200);
-    wait::until("the interval to be put back", || scene.grafana.rule_interval(&staying) == Some(60)).await;
-}
-
-#[tokio::test]
-async fn a_disagreement_on_the_interval_is_reported_and_not_fought_over() {
-    let scene = Scene::new().await;
-    let other = Scene { cluster: support::sandbox(&["grafana"]).await, grafana: scene.grafana.another_door() };
-    let _operators = [scene.vigilant_operator().await, other.vigilant_operator().await];
-    let (first, uid) = scene.ready(RULE, "first", in_group("5m")).await;
-    let (second, _) = other.ready(RULE, "second", in_group("30s")).await;
-    assert_says(
-        &second.condition("IntervalConflict", "True", "GroupDisagrees").await,
-        "every 5m, not every 30s, because of the rule \"first\"",
-    );
-
-    for side in [&scene, &other] {
-        side.grafana.clear_calls();
-    }
-    for side in [&scene, &other] {
-        side.rule_checks(2).await;
-        side.assert_no_writes();
-    }
-    assert_eq!(scene.grafana.rule_interval(&uid), Some(300));
-
-    first.patch(json!({"spec": in_group("30s")})).await;
-    until_agreed(&first).await;
-    until_agreed(&second).await;
-    assert_eq!(scene.grafana.rule_interval(&uid), Some(30));
-}
-
-#[tokio::test]
-async fn a_hand_made_rule_in_the_group_keeps_its_place_and_its_interval() {
-    let scene = Scene::new().await;
-    let folder = scene.grafana.seed(Kind::Folder, json!({"title": "shop"}));
-    let theirs = scene.grafana.seed(RULE, hand_made_rule("Theirs", &folder, "shared"));
-    let before = scene.get(RULE, &theirs);
-    let _operator = scene.operator().start().await;
-
-    let (object, uid) = scene.ready(RULE, "ours", json!({"evaluationInterval": "5m"})).await;
-    object.patch(json!({"spec": {"ruleGroup": "shared"}})).await;
-    assert_says(&object.condition("IntervalConflict", "True", "").await, "Theirs");
-    assert_eq!([&uid, &theirs].map(|uid| scene.grafana.rule_interval(uid)), [Some(60); 2]);
-
-    object.patch(json!({"spec": {"evaluationInterval": null}})).await;
-    until_agreed(&object).await;
-    object.remove().await;
-    assert_eq!(scene.grafana.all(RULE), [before]);
-}
 
 #[tokio::test]
 async fn a_rule_is_locked_unless_it_is_editable_and_keeps_its_uid_either_way() {
@@ -183,4 +92,60 @@ async fn one_name_in_two_namespaces_makes_two_rules_where_titles_may_repeat() {
     assert_says(&object.condition("Ready", "False", "Conflict").await, "titles to differ within a folder");
     scene.grafana.with(|state| state.version = 12);
     assert_ne!(uid(&object).await, first);
+}
+
+#[tokio::test]
+async fn a_change_of_only_the_pause_or_the_lock_takes_effect_for_an_editor() {
+    for profile in [Profile::V11_1, Profile::Cloud] {
+        let scene = Scene::of(profile).await;
+        let _operator = scene.operator().start().await;
+        let (object, uid) = scene.ready(RULE, "it", json!({})).await;
+        let state = || (scene.get(RULE, &uid)["isPaused"] == true, scene.get(RULE, &uid)["provenance"].is_null());
+        for paused in [true, false, true, false] {
+            scene.grafana.clear_calls();
+            object.patch(json!({"spec": {"isPaused": paused}})).await;
+            object.ready().await;
+            assert_eq!((state(), scene.grafana.writes().len()), ((paused, false), 1), "{profile:?}");
+        }
+        for editable in [true, false] {
+            object.patch(json!({"spec": {"editable": editable}})).await;
+            object.ready().await;
+            assert_eq!(state(), (false, editable), "{profile:?}");
+        }
+        scene.grafana.edit(RULE, &uid, |rule| rule["isPaused"] = json!(true));
+        object.force_sync().await;
+        assert_eq!(state(), (false, false), "{profile:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_spec_that_catches_up_with_an_edit_in_grafana_needs_no_write() {
+    let scene = Scene::of(Profile::V11_1).await;
+    let _operator = scene.operator().start().await;
+    let (object, uid) = scene.ready(RULE, "it", json!({"editable": true})).await;
+    scene.grafana.edit(RULE, &uid, |rule| rule["for"] = json!("5m"));
+    scene.grafana.clear_calls();
+    object.patch(json!({"spec": {"for": "5m"}})).await;
+    object.ready().await;
+    scene.assert_no_writes();
+}
+
+#[tokio::test]
+async fn a_pause_that_the_status_vouches_for_and_grafana_lacks_is_applied() {
+    let scene = Scene::new().await;
+    let mut operator = scene.operator().start().await;
+    let (object, uid) = scene.ready(RULE, "it", json!({})).await;
+    let (running, unpaused) = (scene.get(RULE, &uid), object.get().await["status"]["remote"]["observed"].take());
+    object.patch(json!({"spec": {"isPaused": true}})).await;
+    object.ready().await;
+
+    // As a release that did not check its writes left it.
+    operator.kill();
+    scene.grafana.seed(RULE, running);
+    object.patch_status(json!({"remote": {"observed": unpaused}})).await;
+    scene.grafana.clear_calls();
+    operator.restart().await;
+    wait::until("the rule to be paused", || scene.get(RULE, &uid)["isPaused"] == true).await;
+    object.ready().await;
+    assert_eq!(scene.grafana.writes().len(), 1);
 }

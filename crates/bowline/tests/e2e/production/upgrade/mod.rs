@@ -21,7 +21,7 @@ use crate::support;
 
 /// The resources whose objects an upgrade writes to, once each, and the words with which
 /// docs/upgrading.md tells of it.
-const CORRECTIONS: &[(&str, &str)] = &[];
+const CORRECTIONS: &[(&str, &str)] = &[("GrafanaAlertRule/request-rate", "Every recording rule")];
 
 /// Names a release's binary, from which the fixture is recorded again.
 const RECORD_WITH: &str = "BOWLINE_TEST_RECORD_WITH";
