@@ -38,6 +38,8 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       # The tests get the control plane, Helm and the databases through micromamba.
       - uses: mamba-org/setup-micromamba@v2
+      # The pod test runs under bubblewrap, which Ubuntu's runners keep from ordinary users.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: cargo xtask test
 
   image:

@@ -26,8 +26,9 @@ const CONTROL_PLANE_PACKAGES: [&str; 4] =
 const SINGLES: [(&str, &str); 3] =
     [("actionlint", "actionlint"), ("bwrap", "bubblewrap"), ("shellcheck", "shellcheck")];
 
-/// The Debian package that brings `promtool`. conda-forge's Prometheus is built without it.
-const PROMETHEUS: &str = "prometheus";
+/// The Debian packages that may hold `promtool`, which later releases split off. conda-forge's
+/// Prometheus is built without it.
+const PROMTOOL_PACKAGES: [&str; 2] = ["prometheus", "promtool"];
 
 /// Where a conda client, and where pixi, puts the programs of an environment.
 const CONDA_BIN: &str = "bin";
@@ -106,11 +107,16 @@ fn fetch(name: &str) -> anyhow::Result<()> {
 
 fn fetch_promtool() -> anyhow::Result<()> {
     let bin = home().join("promtool").join(CONDA_BIN);
-    eprintln!("Fetching promtool from Debian's {PROMETHEUS} package into {}", bin.display());
-    let work = tempfile::tempdir_in(home())?;
-    let unpacked = debian::unpack(PROMETHEUS, work.path())?;
-    fs::create_dir_all(&bin)?;
-    Ok(fs::rename(unpacked.join("usr/bin/promtool"), bin.join("promtool"))?)
+    for package in PROMTOOL_PACKAGES {
+        eprintln!("Fetching promtool from Debian's {package} package into {}", bin.display());
+        let work = tempfile::tempdir_in(home())?;
+        let program = debian::unpack(package, work.path())?.join("usr/bin/promtool");
+        if program.is_file() {
+            fs::create_dir_all(&bin)?;
+            return Ok(fs::rename(program, bin.join("promtool"))?);
+        }
+    }
+    bail!("neither of the packages {PROMTOOL_PACKAGES:?} holds it")
 }
 
 /// Runs a command to its end, and gives what it printed.
