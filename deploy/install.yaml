@@ -476,6 +476,7 @@ spec:
   selector:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
+  type: ClusterIP
 ---
 apiVersion: v1
 kind: Service
@@ -1174,6 +1175,7 @@ metadata:
   namespace: bowline-system
 spec:
   replicas: 2
+  revisionHistoryLimit: 10
   selector:
     matchLabels:
       app.kubernetes.io/instance: bowline
@@ -1272,6 +1274,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: bowline
+      terminationGracePeriodSeconds: 30
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

@@ -16,6 +16,8 @@ grafana:
   # The default connection: a Secret with the keys GRAFANA_CLOUD_URL and GRAFANA_CLOUD_API_KEY.
   # Give its name, or namespace/name if it is in another watched namespace.
   existingSecret: ""
+  # That Secret's keys, where they have other names: {url: ..., token: ...}.
+  existingSecretKeys: {}
   # Or have the chart make that Secret. The token then lies in the Helm release too.
   url: ""
   token: ""
@@ -32,6 +34,8 @@ fleetManagement:
   enabled: true
   # The default connection: a Secret, named as above, with the keys base-url, username and password.
   existingSecret: ""
+  # That Secret's keys, where they have other names: {baseUrl: ..., username: ..., password: ...}.
+  existingSecretKeys: {}
   # Or have the chart make that Secret. The password then lies in the Helm release too.
   url: ""
   username: ""
@@ -95,6 +99,12 @@ log:
 
 # One replica leads and all serve the webhook.
 replicas: 2
+# The Deployment's strategy. Empty replaces one pod at a time: with leader election the new pod
+# starts first, and without it the old one is stopped first.
+updateStrategy: {}
+minReadySeconds: 0
+revisionHistoryLimit: 10
+terminationGracePeriodSeconds: 30
 
 leaderElection:
   enabled: true
@@ -105,6 +115,8 @@ leaderElection:
 crds:
   # The CRDs of the backends that are on. They are upgraded with the chart and never removed.
   install: true
+  labels: {}
+  annotations: {}
 
 serviceAccount:
   create: true
@@ -124,11 +136,17 @@ rbac:
 webhook:
   enabled: true
   port: 9443
-  # Without cert-manager, the operator makes and rotates its own certificate.
+  # Without cert-manager or certificateSecret, the operator makes and rotates its own certificate.
   certManager:
     enabled: false
     # Empty makes a self-signed Issuer.
     issuerRef: {}
+  # A kubernetes.io/tls Secret of yours, for the name <fullname>-webhook.<namespace>.svc.
+  certificateSecret: ""
+  # The CA that signed it, as PEM or as base64 of PEM.
+  caBundle: ""
+  # On the ValidatingWebhookConfiguration, such as for a CA injector in place of caBundle.
+  annotations: {}
 
 metrics:
   enabled: true
@@ -140,11 +158,34 @@ metrics:
   # RBAC subjects that may read the metrics, such as
   # {kind: ServiceAccount, name: prometheus, namespace: monitoring}.
   readers: []
+  service:
+    type: ClusterIP
+    # 0 means the same as metrics.port.
+    port: 0
+    labels: {}
+    annotations: {}
   serviceMonitor:
     enabled: false
     labels: {}
     # Laid over the generated endpoint: interval, authorization, tlsConfig, relabelings and so on.
     endpoint: {}
+
+# Bowline's alerts and dashboard about itself. Neither needs Bowline to be running.
+monitoring:
+  # A PrometheusRule, for the Prometheus Operator.
+  prometheusRule:
+    enabled: false
+    labels: {}
+    # Added to each alert, such as for routing.
+    alertLabels: {}
+    # The names of alerts to leave out.
+    disabled: []
+  # A ConfigMap, for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    # Empty means grafana_dashboard: "1".
+    labels: {}
+    annotations: {}
 
 tracing:
   # An OTLP collector, such as http://collector.monitoring:4318. Other OTEL_* variables go in env.
@@ -152,11 +193,19 @@ tracing:
 
 probes:
   port: 8081
+  # Timings, laid over the chart's: initialDelaySeconds, periodSeconds, timeoutSeconds,
+  # failureThreshold, successThreshold.
+  liveness: {}
+  readiness: {}
+  # There is a startup probe, on /healthz, only if this is not empty.
+  startup: {}
 
 podDisruptionBudget:
   # Made only for more than one replica.
   enabled: true
   maxUnavailable: 1
+  # A number or a percentage, used in place of maxUnavailable.
+  minAvailable: ""
 
 networkPolicy:
   enabled: false
@@ -200,6 +249,8 @@ envFrom: []
 volumes: []
 volumeMounts: []
 
+deploymentAnnotations: {}
+deploymentLabels: {}
 podAnnotations: {}
 podLabels: {}
 priorityClassName: ""
@@ -211,3 +262,6 @@ topologySpreadConstraints: []
 
 # The name of the chart's objects. Empty derives it from the release's.
 fullnameOverride: ""
+# Replaces "bowline" in that derived name. The label app.kubernetes.io/name stays, since the
+# command line finds the operator by it.
+nameOverride: ""

@@ -5,6 +5,7 @@ mod chart;
 mod deploy;
 mod flags;
 mod kinds;
+mod monitoring;
 
 use std::{
     collections::BTreeMap,
@@ -39,6 +40,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let bowline = Bowline::inspect(repository::build_bowline(false)?)?;
 
     let mut files = chart::files(&bowline)?;
+    files.extend(monitoring::files(&root)?);
     files.extend(kinds::reference(&bowline));
     files.extend(flags::reference(&bowline, &root)?);
     files.extend(deploy::argo_cd(&bowline, &root)?);

@@ -55,9 +55,9 @@ derived:
   - {flag: webhook-port, values: [webhook.port]}
   - {flag: webhook-configuration, values: [webhook.enabled]}
   - {flag: webhook-secret, values: [webhook.enabled]}
-  - {flag: webhook-cert-path, values: [webhook.certManager.enabled]}
-  - {flag: grafana-secret, values: [grafana.existingSecret, grafana.url]}
-  - {flag: fleet-management-secret, values: [fleetManagement.existingSecret, fleetManagement.url]}
+  - {flag: webhook-cert-path, values: [webhook.certManager.enabled, webhook.certificateSecret]}
+  - {flag: grafana-secret, values: [grafana.existingSecret, grafana.existingSecretKeys, grafana.url]}
+  - {flag: fleet-management-secret, values: [fleetManagement.existingSecret, fleetManagement.existingSecretKeys, fleetManagement.url]}
 
 # Flags that the pod also gets as variables, for the commands that are run inside it.
 variables:

@@ -26,15 +26,20 @@
 {{- end -}}
 {{- if include "bowline.servesWebhook" . -}}
   {{- $args = append $args (printf "--webhook-port=%d" (int .Values.webhook.port)) -}}
-  {{- if .Values.webhook.certManager.enabled -}}
+  {{- if include "bowline.webhookCertificate" . -}}
     {{- $args = append $args "--webhook-cert-path=/etc/bowline/webhook" -}}
   {{- else -}}
     {{- $args = concat $args (list (print "--webhook-configuration=" $name) (printf "--webhook-secret=%s-webhook-tls" $name)) -}}
   {{- end -}}
 {{- end -}}
+{{- $usualKeys := dict "url" "GRAFANA_CLOUD_URL" "token" "GRAFANA_CLOUD_API_KEY" "baseUrl" "base-url" "username" "username" "password" "password" -}}
 {{- range $flag, $backend := dict "grafana" .Values.grafana "fleet-management" .Values.fleetManagement -}}
   {{- if and $backend.enabled (or $backend.existingSecret $backend.url) -}}
-    {{- $args = append $args (printf "--%s-secret=%s" $flag ($backend.existingSecret | default (printf "%s-%s" $name $flag))) -}}
+    {{- $secret := $backend.existingSecret | default (printf "%s-%s" $name $flag) -}}
+    {{- $keys := list -}}
+    {{- range $setting, $key := $backend.existingSecretKeys }}{{ $keys = append $keys (printf "%s=%s" (get $usualKeys $setting) $key) }}{{ end -}}
+    {{- with $keys }}{{ $secret = printf "%s:%s" $secret (join "," .) }}{{ end -}}
+    {{- $args = append $args (printf "--%s-secret=%s" $flag $secret) -}}
   {{- end -}}
 {{- end -}}
 

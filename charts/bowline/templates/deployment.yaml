@@ -1,8 +1,7 @@
 {{- include "bowline.check" . }}
-{{- $name := include "bowline.name" . }}
 {{- $webhook := include "bowline.servesWebhook" . }}
 {{- $certificates := dict }}
-{{- if and $webhook .Values.webhook.certManager.enabled }}{{ $_ := set $certificates "webhook" (print $name "-webhook-cert") }}{{ end }}
+{{- with and $webhook (include "bowline.webhookCertificate" .) }}{{ $_ := set $certificates "webhook" . }}{{ end }}
 {{- if and .Values.metrics.enabled .Values.metrics.certificateSecret }}{{ $_ := set $certificates "metrics" .Values.metrics.certificateSecret }}{{ end }}
 {{- $env := concat (include "bowline.variables" . | fromJsonArray) .Values.env }}
 {{- with .Values.tracing.endpoint }}{{ $env = append $env (dict "name" "OTEL_EXPORTER_OTLP_ENDPOINT" "value" .) }}{{ end }}
@@ -11,19 +10,20 @@
   {{- $volumes = append $volumes (dict "name" (print $use "-tls") "secret" (dict "secretName" $secret)) }}
   {{- $mounts = append $mounts (dict "name" (print $use "-tls") "mountPath" (print "/etc/bowline/" $use) "readOnly" true) }}
 {{- end }}
+{{- $grace := dig "terminationGracePeriodSeconds" 30 .Values.AsMap }}
 apiVersion: apps/v1
 kind: Deployment
-{{ include "bowline.metadata" (list $ "") }}
+{{ include "bowline.metadataWith" (list $ "" .Values.deploymentLabels .Values.deploymentAnnotations) }}
 spec:
   replicas: {{ int .Values.replicas }}
+  {{- with .Values.minReadySeconds }}
+  minReadySeconds: {{ int . }}
+  {{- end }}
+  {{- range $field, $value := pick .Values "revisionHistoryLimit" }}
+  {{ $field }}: {{ int $value }}
+  {{- end }}
   strategy:
-    type: RollingUpdate
-    {{- if .Values.leaderElection.enabled }}
-    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
-    {{- else }}
-    {{- /* Without a Lease, the old pod is told to stop before the new one starts. */}}
-    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
-    {{- end }}
+    {{- include "bowline.strategy" . | nindent 4 }}
   selector:
     matchLabels:
       {{- include "bowline.selector" . | nindent 6 }}
@@ -39,6 +39,7 @@ spec:
       serviceAccountName: {{ include "bowline.serviceAccount" . | quote }}
       # A Service named bowline-* would otherwise set BOWLINE_* variables.
       enableServiceLinks: false
+      terminationGracePeriodSeconds: {{ int $grace }}
       containers:
         - name: bowline
           {{- with .Values.image }}
@@ -56,14 +57,15 @@ spec:
             - {name: webhook, containerPort: {{ int .Values.webhook.port }}}
             {{- end }}
           livenessProbe:
-            httpGet: {path: /healthz, port: probes}
-            periodSeconds: 20
-            timeoutSeconds: 5
+            {{- include "bowline.probe" (list "/healthz" (dict "periodSeconds" 20 "timeoutSeconds" 5) .Values.probes.liveness) | nindent 12 }}
           readinessProbe:
-            httpGet: {path: /readyz, port: probes}
-            periodSeconds: 5
-            timeoutSeconds: 5
+            {{- include "bowline.probe" (list "/readyz" (dict "periodSeconds" 5 "timeoutSeconds" 5) .Values.probes.readiness) | nindent 12 }}
+          {{- with .Values.probes.startup }}
+          startupProbe:
+            {{- include "bowline.probe" (list "/healthz" (dict "timeoutSeconds" 5) .) | nindent 12 }}
+          {{- end }}
           {{- if and $webhook .Values.leaderElection.enabled }}
+          {{- if le (int $grace) 5 }}{{ fail "terminationGracePeriodSeconds must be above 5: a pod that is stopping serves the webhook for that long" }}{{ end }}
           # Keep answering until the API server has stopped sending webhook calls here.
           lifecycle:
             preStop:

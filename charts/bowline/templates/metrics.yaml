@@ -1,15 +1,17 @@
 {{- with .Values.metrics }}
 {{- if .enabled }}
+{{- $service := .service | default dict }}
 apiVersion: v1
 kind: Service
-{{ include "bowline.metadata" (list $ "-metrics") }}
+{{ include "bowline.metadataWith" (list $ "-metrics" $service.labels $service.annotations) }}
 spec:
+  type: {{ $service.type | default "ClusterIP" }}
   # A replica that cannot become ready is the one most worth scraping.
   publishNotReadyAddresses: true
   selector:
     {{- include "bowline.selector" $ | nindent 4 }}
   ports:
-    - {name: metrics, port: {{ int .port }}, targetPort: metrics}
+    - {name: metrics, port: {{ $service.port | default .port | int }}, targetPort: metrics}
 {{- if and .secure $.Values.rbac.create }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

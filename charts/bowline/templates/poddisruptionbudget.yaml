@@ -3,7 +3,13 @@ apiVersion: policy/v1
 kind: PodDisruptionBudget
 {{ include "bowline.metadata" (list $ "") }}
 spec:
-  maxUnavailable: {{ .Values.podDisruptionBudget.maxUnavailable }}
+  {{- with .Values.podDisruptionBudget }}
+  {{- if ne (dig "minAvailable" "" . | toString) "" }}
+  minAvailable: {{ .minAvailable }}
+  {{- else }}
+  maxUnavailable: {{ .maxUnavailable }}
+  {{- end }}
+  {{- end }}
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:

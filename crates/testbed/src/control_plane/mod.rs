@@ -99,6 +99,11 @@ impl ControlPlane {
         format!("https://127.0.0.1:{}", self.port)
     }
 
+    /// The CA of the API server's certificate.
+    pub fn ca_pem(&self) -> &str {
+        &self.ca_pem
+    }
+
     /// A kubeconfig for the administrator.
     pub fn kubeconfig(&self) -> PathBuf {
         self.path("kubeconfig")

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::support;
 
 /// Runs `helm template` with a `--set` for each word of `values`.
-async fn template(values: &str) -> Output {
+pub(super) async fn template(values: &str) -> Output {
     let mut helm = Command::new(tools::find("helm").unwrap());
     helm.current_dir(repository::root());
     helm.args(["template", "bowline", "charts/bowline", "--namespace=system", "--kube-version=1.30.0"]);
@@ -21,7 +21,7 @@ async fn template(values: &str) -> Output {
     Output::of(helm).await.unwrap()
 }
 
-async fn render(values: &str) -> Vec<Value> {
+pub(super) async fn render(values: &str) -> Vec<Value> {
     documents(&template(values).await.success().unwrap())
 }
 

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::{assert_serves_webhook, chart::arguments, dashboard, shipped, trusting};
 use crate::support;
 
-const NAMESPACE: &str = "bowline-system";
+pub(super) const NAMESPACE: &str = "bowline-system";
 /// A release is stored in one Secret, which holds at most 1 MiB.
 const RELEASE_LIMIT: usize = 1 << 20;
 
@@ -35,14 +35,14 @@ spec:
       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
 ";
 
-async fn empty_cluster() -> Sandbox {
+pub(super) async fn empty_cluster() -> Sandbox {
     // Otherwise the API server would dial the webhook Service's cluster IP, which is not ours.
     let plane = ControlPlane::start(&["--enable-aggregator-routing=true"]).await.unwrap();
     Sandbox::new(&plane, support::binary(), &[]).await
 }
 
 /// Runs Helm with these flags and values.
-async fn helm(sandbox: &Sandbox, verb: &str, values: &[&str]) {
+pub(super) async fn helm(sandbox: &Sandbox, verb: &str, values: &[&str]) {
     let chart = repository::root().join("charts/bowline");
     let mut args = vec![verb, "bowline", "--namespace", NAMESPACE];
     if verb != "uninstall" {
@@ -57,9 +57,13 @@ async fn helm(sandbox: &Sandbox, verb: &str, values: &[&str]) {
 
 /// Starts the Deployment's container on loopback, with its webhook on `port`.
 async fn run_pod(sandbox: &Sandbox, port: u16, env: &[(&str, &str)]) -> Operator {
-    let deployment = [sandbox.within(NAMESPACE).object("apps/v1", "Deployment", "bowline").get().await];
+    run_pod_in(sandbox, NAMESPACE, port, env).await
+}
+
+pub(super) async fn run_pod_in(sandbox: &Sandbox, namespace: &str, port: u16, env: &[(&str, &str)]) -> Operator {
+    let deployment = [sandbox.within(namespace).object("apps/v1", "Deployment", "bowline").get().await];
     let account = deployment[0]["spec"]["template"]["spec"]["serviceAccountName"].as_str().unwrap();
-    let mut pod = sandbox.operator().bare().in_namespace(NAMESPACE).service_account(account).envs(env.iter().copied());
+    let mut pod = sandbox.operator().bare().in_namespace(namespace).service_account(account).envs(env.iter().copied());
     for (flag, value) in arguments(&deployment).iter().map(|arg| arg.split_once('=').unwrap()) {
         pod = pod.flag(flag, value);
     }
@@ -67,12 +71,12 @@ async fn run_pod(sandbox: &Sandbox, port: u16, env: &[(&str, &str)]) -> Operator
     pod.flag("webhook-bind-address", "127.0.0.1").flag("webhook-port", &port.to_string()).start().await
 }
 
-fn assert_was_never_refused(operator: &Operator) {
+pub(super) fn assert_was_never_refused(operator: &Operator) {
     let refused: Vec<_> = operator.kube_calls().into_iter().filter(|call| call.status == 403).collect();
     assert!(refused.is_empty(), "{refused:?}");
 }
 
-fn decoded(base64: &Value) -> Vec<u8> {
+pub(super) fn decoded(base64: &Value) -> Vec<u8> {
     serde_json::from_value::<ByteString>(base64.clone()).unwrap().0
 }
 

@@ -1,10 +1,13 @@
 //! Installing Bowline, running it with standbys, watching it, and sharing it between tenants.
 
 mod chart;
+mod chart_settings;
 mod failover;
 mod install;
 mod metrics;
+mod migration;
 mod monitoring;
+mod pod;
 mod process;
 mod secrets;
 mod status;
