@@ -405,6 +405,15 @@ rules:
   - get
   - update
 - apiGroups:
+  - ""
+  resourceNames:
+  - bowline-kept
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - update
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases
@@ -1699,12 +1708,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -5375,12 +5390,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -6107,12 +6128,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               uid:
                 description: The object's uid in Grafana.
@@ -6378,12 +6405,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               uid:
                 description: The object's uid in Grafana.
@@ -6753,12 +6786,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               uid:
                 description: The object's uid in Grafana.
@@ -7515,12 +7554,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -8029,12 +8074,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               revisionId:
                 description: Never set.
@@ -8410,12 +8461,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -9169,12 +9226,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -9476,12 +9539,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -10803,12 +10872,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -11921,12 +11996,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -12216,12 +12297,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.
@@ -12696,12 +12783,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.

@@ -74,6 +74,15 @@
     verbs:
     - get
     - update
+  - apiGroups:
+    - ""
+    resourceNames:
+    - bowline-kept
+    resources:
+    - configmaps
+    verbs:
+    - get
+    - update
   watched:
   - apiGroups:
     - events.k8s.io
@@ -174,6 +183,15 @@
     verbs:
     - get
     - update
+  - apiGroups:
+    - ""
+    resourceNames:
+    - bowline-kept
+    resources:
+    - configmaps
+    verbs:
+    - get
+    - update
   watched:
   - apiGroups:
     - events.k8s.io
@@ -233,6 +251,15 @@
     resources:
     - configmaps
     - secrets
+    verbs:
+    - get
+    - update
+  - apiGroups:
+    - ""
+    resourceNames:
+    - bowline-kept
+    resources:
+    - configmaps
     verbs:
     - get
     - update
@@ -683,6 +710,15 @@
     verbs:
     - get
     - update
+  - apiGroups:
+    - ""
+    resourceNames:
+    - bowline-kept
+    resources:
+    - configmaps
+    verbs:
+    - get
+    - update
   watched:
   - apiGroups:
     - events.k8s.io
@@ -796,6 +832,15 @@
     resources:
     - configmaps
     - secrets
+    verbs:
+    - get
+    - update
+  - apiGroups:
+    - ""
+    resourceNames:
+    - bowline-kept
+    resources:
+    - configmaps
     verbs:
     - get
     - update

@@ -35,6 +35,7 @@ impl Rights {
             operator: vec![
                 right("", &["configmaps", "secrets"], &["create"]),
                 named(right("", &["configmaps", "secrets"], &["get", "update"]), ledger::NAME),
+                named(right("", &["configmaps"], &["get", "update"]), ledger::KEPT),
             ],
         };
         for kind in registry.kinds().iter().map(|known| &known.kind).filter(|kind| kind.enabled) {

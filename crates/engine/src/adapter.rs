@@ -335,6 +335,12 @@ pub trait Adapter: Send + Sync + 'static {
         false
     }
 
+    /// The id of the organisation that the credential belongs to, where one address serves
+    /// several. It is asked once for each credential.
+    async fn organisation(&self, _call: &Call) -> Result<Option<String>, Failure> {
+        Ok(None)
+    }
+
     /// Reads one object live. `None` only when the backend itself says that there is no such
     /// object (or it is soft-deleted): a gateway's 404 or an HTML page is a failure.
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure>;

@@ -22,12 +22,13 @@ pub struct Inputs<'a> {
     namespace: &'a str,
     source: &'a dyn Source,
     used: AtomicBool,
+    read_secret: AtomicBool,
 }
 
 impl<'a> Inputs<'a> {
     /// Inputs for a resource in `namespace`.
     pub fn new(identity: &'a Identity, namespace: &'a str, source: &'a dyn Source) -> Self {
-        Self { identity, namespace, source, used: AtomicBool::new(false) }
+        Self { identity, namespace, source, used: AtomicBool::new(false), read_secret: AtomicBool::new(false) }
     }
 
     /// Who we are.
@@ -38,6 +39,7 @@ impl<'a> Inputs<'a> {
     /// Another object in the namespace, with its status.
     pub async fn sibling(&self, kind: &KindId, name: &str) -> Result<Option<Arc<Resource>>, Failure> {
         self.used.store(true, Ordering::Relaxed);
+        self.read_secret.fetch_or(*kind == KindId::secret(), Ordering::Relaxed);
         self.source.get(kind, &Key::new(self.namespace, name)).await
     }
 
@@ -61,6 +63,11 @@ impl<'a> Inputs<'a> {
         data(kind, &object, key).ok_or_else(|| {
             Failure::waiting(format!("{what} {name:?} has no key {key:?}; add it or change the reference"))
         })
+    }
+
+    /// Whether a Secret was read.
+    pub(crate) fn held_a_secret(&self) -> bool {
+        self.read_secret.load(Ordering::Relaxed)
     }
 
     /// Whether anything was read.

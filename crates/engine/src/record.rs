@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::connection::ConnectionRef;
+use crate::connection::{ConnectionRef, user_in};
 use crate::fingerprint::Fingerprint;
 use crate::mark::{Fate, Mark};
 use crate::{Observed, Remote};
@@ -108,10 +108,128 @@ impl Record {
     }
 }
 
+/// A [`Record`] as it is stored, with the fields that format 1 lacks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Binding {
+    #[serde(flatten)]
+    pub record: Record,
+    /// The organisation that has the object, if the server has them and tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub organisation: Option<String>,
+    /// Whether the object was compared with the spec when it was last read.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub verified: bool,
+}
+
+impl std::ops::Deref for Binding {
+    type Target = Record;
+
+    fn deref(&self) -> &Record {
+        &self.record
+    }
+}
+
+impl std::ops::DerefMut for Binding {
+    fn deref_mut(&mut self) -> &mut Record {
+        &mut self.record
+    }
+}
+
+/// Whether two values are both known and are not the same.
+pub(crate) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| one != other)
+}
+
+impl Binding {
+    /// The binding in `status`.
+    pub fn of(status: &Value) -> Option<Self> {
+        Self::deserialize(status.get("remote")?).ok().filter(|binding| !binding.id.is_empty())
+    }
+
+    /// The same place, with another object in it.
+    pub fn to_object(&self, id: &str, identity: Option<&str>, hold: Hold) -> Self {
+        let record = Record {
+            id: id.to_owned(),
+            endpoint: self.endpoint.clone(),
+            connection: self.connection.clone(),
+            install: self.install.clone(),
+            identity: identity.map(str::to_owned),
+            hold,
+            ..Record::default()
+        };
+        Self { record, organisation: self.organisation.clone(), verified: false }
+    }
+
+    /// Where the object is.
+    pub fn place(&self) -> Place {
+        Place {
+            connection: self.connection.clone(),
+            endpoint: self.endpoint.clone(),
+            organisation: self.organisation.clone(),
+        }
+    }
+
+    /// Whether the object is at the address and in the organisation that `remote` leads to.
+    pub fn is_behind(&self, remote: &Remote) -> bool {
+        self.is_on(remote.address()) && !differ(self.organisation.as_ref(), remote.organisation())
+    }
+
+    /// Whether the object was reached through `remote`, and `remote` still leads there.
+    pub fn is_through(&self, remote: &Remote) -> bool {
+        self.is_behind(remote) && self.connection == *remote.reference()
+    }
+
+    /// Whether both were reached through one connection, at one address, in one organisation.
+    pub fn shares_place_with(&self, other: &Self) -> bool {
+        self.connection == other.connection
+            && (self.is_on(&other.endpoint) || other.is_on(&self.endpoint))
+            && !differ(self.organisation.as_ref(), other.organisation.as_ref())
+    }
+
+    /// Whether this may be about `object`, which was read through `remote`. Two addresses are
+    /// taken for one server until something shows otherwise: marks do, by naming the holder.
+    pub fn may_mean(&self, remote: &Remote, object: &Observed) -> bool {
+        let told_apart = (self.mark.is_some() && object.mark.is_some())
+            || differ(self.organisation.as_ref(), remote.organisation())
+            || differ(user_in(&self.endpoint), user_in(remote.address()))
+            || differ(self.incarnation.as_ref(), object.incarnation.as_ref());
+        self.id == object.id && (self.is_behind(remote) || !told_apart)
+    }
+}
+
+/// One organisation of one server, as one connection reaches it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub connection: ConnectionRef,
+    pub endpoint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub organisation: Option<String>,
+}
+
+impl Place {
+    /// Where `remote` leads.
+    pub fn of(remote: &Remote) -> Self {
+        Self {
+            connection: remote.reference().clone(),
+            endpoint: remote.address().to_owned(),
+            organisation: remote.organisation().cloned(),
+        }
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.endpoint)?;
+        self.organisation.iter().try_for_each(|organisation| write!(f, " (organisation {organisation})"))
+    }
+}
+
 pub(crate) fn schema() -> Value {
     let fields = [
         ("id", "The object's id in the backend."),
         ("endpoint", "The server that has the object."),
+        ("organisation", "The organisation that has the object, where a server has several."),
         (
             "connection",
             "The connection that led there: `default`, `<namespace>/<name>`, or `/<name>` for a cluster-scoped one.",
@@ -127,8 +245,9 @@ pub(crate) fn schema() -> Value {
         ("observed", "The fingerprint of what the backend then returned."),
         ("basis", "The fingerprint of all that rendering depended on."),
     ];
-    let properties = Value::from_iter(
+    let mut properties = Value::from_iter(
         fields.map(|(name, description)| (name, json!({ "type": "string", "description": description }))),
     );
+    properties["verified"] = json!({ "type": "boolean", "description": "Whether the object was compared with the spec when it was last read." });
     json!({ "type": "object", "description": "Where the remote object is, and what was last written to it.", "properties": properties })
 }

@@ -95,13 +95,17 @@ impl Session {
     /// All objects of the kind behind a connection.
     pub async fn survey(&self, remote: Arc<Remote>) -> Result<Vec<Surveyed>, Failure> {
         let call = self.mirror.call(remote, self.opened);
+        self.mirror.identify(&call).await?;
         let listing = listing::of(&self.mirror.kind.id, &self.mirror.adapter, &call).await?;
         let mut surveyed = Vec::new();
         for object in listing.all() {
-            let (address, ownership) = (call.remote.address(), self.marker().ownership(&object));
-            let mut holder = self.mirror.holder(address, &object, &ownership, None);
+            let ownership = self.marker().ownership(&object);
+            let mut holder = self.mirror.holder(&call.remote, &object, &ownership, None);
             if holder.is_none() && matches!(ownership, Ownership::Legacy | Ownership::OtherInstall(_)) {
-                holder = self.mirror.heir(address, &object, &ownership).await?;
+                holder = match self.mirror.named_by(&ownership) {
+                    Some(named) => Some(named),
+                    None => self.mirror.claimant(&call, &object, None).await?.map(|(key, _)| key),
+                };
             }
             surveyed.push(Surveyed { object, ownership, holder });
         }

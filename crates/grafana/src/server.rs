@@ -159,6 +159,17 @@ impl Client<'_> {
         objection(&server).map(Failure::unsupported).map_or(Ok(()), Err)
     }
 
+    /// The id of the credential's organisation, unless its role may not read that.
+    pub(crate) async fn organisation(&self) -> Result<Option<String>, Failure> {
+        let reply = self.call(Request::get("/api/org")).await?;
+        if matches!(reply.status, 403 | 404) {
+            return self.confirm_grafana().await.map(|()| None);
+        }
+        let organisation: Value = Self::accept(reply)?.json()?;
+        let unnamed = || Failure::backend("GET /api/org names no organisation; check that the endpoint is Grafana");
+        organisation["id"].as_u64().map(|id| Some(id.to_string())).ok_or_else(unnamed)
+    }
+
     /// Has the server asked again, after it did not serve what it had offered.
     pub(crate) async fn forget_server(&self) {
         self.state::<Shared<Server>>().forget().await;

@@ -10,6 +10,7 @@ use bowline_testbed::wait::PATIENCE;
 use super::{
     Rig,
     backends::{Kind, Stored},
+    mistakes,
     model::{Fate, Fault, Model, Role},
     site::Site,
 };
@@ -24,9 +25,10 @@ pub async fn run(rig: &mut Rig) {
         let mut findings = {
             let model = rig.model.lock();
             let objects: Vec<_> = Kind::ALL.into_iter().flat_map(|kind| rig.backends.list(kind)).collect();
-            compare(&model, &objects)
+            [compare(&model, &objects), misplaced(&model, &rig.backends.misplaced())].concat()
         };
         for site in &rig.sites {
+            mistakes::confirm_brake(rig, site).await;
             findings.extend(terminating(site).await);
         }
         if findings.is_empty() || started.elapsed() > PATIENCE {
@@ -68,7 +70,7 @@ fn compare(model: &Model, objects: &[Stored]) -> Findings {
             *contests.entry((resource.kind, slot)).or_default() |= !objects.is_empty();
         }
         let fault = match (resource.fate, resource.role, objects) {
-            (Fate::Live, Role::Plain | Role::Keeper | Role::Mover, []) => Fault::OutOfSync,
+            (Fate::Live, Role::Plain | Role::Keeper | Role::Mover | Role::Ballast, []) => Fault::OutOfSync,
             (_, _, []) => continue,
             (Fate::Deleted, ..) => Fault::Leak,
             (_, _, [_, _, ..]) | (_, Role::Squatter, _) => Fault::Duplicate,
@@ -83,6 +85,13 @@ fn compare(model: &Model, objects: &[Stored]) -> Findings {
         unheld.map(|((kind, slot), _)| (Fault::OutOfSync, format!("no live contender has the {kind:?} {slot}"))),
     );
     findings
+}
+
+/// The objects in the wrong Grafanas that have outlived their resource.
+fn misplaced(model: &Model, objects: &[Stored]) -> Findings {
+    let askers = objects.iter().filter_map(|object| Some((model.asker(object)?, &object.id)));
+    let gone = askers.filter(|(asker, _)| asker.fate == Fate::Deleted && !model.is_name_in_use(asker));
+    gone.map(|(asker, id)| (Fault::Leak, format!("{asker} has {id} in a wrong Grafana"))).collect()
 }
 
 /// The resources and namespaces that are still being deleted.

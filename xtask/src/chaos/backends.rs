@@ -2,8 +2,8 @@
 
 use bowline_testbed::{
     fleet_management::{Behaviour, FleetManagement},
-    grafana::{self, Grafana},
-    server::{Backend, Reply, Request},
+    grafana::{self, Grafana, Organisations},
+    server::{Backend, Reply, Request, StandIn},
     signoz::{self, Generation, SigNoz, samples},
 };
 use serde_json::{Value, json};
@@ -14,6 +14,8 @@ use super::model::{Model, Resource, Role, SITES};
 pub const FOREIGN: &str = "foreign";
 /// What the ids of contested objects start with.
 pub const CONTESTED: &str = "contested";
+/// The token of another organisation of the same Grafana.
+pub const OTHER_TOKEN: &str = "glsa_another_organisation";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Server {
@@ -79,7 +81,7 @@ impl Kind {
     /// Whether its resources can play `role`.
     pub fn suits(self, role: Role) -> bool {
         match role {
-            Role::Plain | Role::Keeper => true,
+            Role::Plain | Role::Keeper | Role::Ballast => true,
             Role::Contender(_) => !matches!(self, Self::Slo | Self::SigNozRule),
             // SigNoz's kinds adopt an unmarked object, and cannot move.
             Role::Mover | Role::Squatter => matches!(self, Self::Dashboard | Self::AlertRule | Self::Pipeline),
@@ -91,7 +93,7 @@ impl Resource {
     pub fn manifest(&self) -> Value {
         let (title, site) = (self.title(), SITES[self.site]);
         let id = match self.role {
-            Role::Plain | Role::Keeper => None,
+            Role::Plain | Role::Keeper | Role::Ballast => None,
             Role::Mover => Some(format!("moved_{}_{}", self.number, self.moves)),
             Role::Contender(slot) => Some(format!("{CONTESTED}{slot}")),
             Role::Squatter => Some(FOREIGN.to_owned()),
@@ -138,6 +140,9 @@ pub struct Stored {
 #[derive(Clone)]
 pub struct Backends {
     grafana: Grafana,
+    /// Where a slip can lead: another Grafana, and another organisation of this one.
+    pub wrong: [Grafana; 2],
+    organisations: StandIn<Organisations>,
     signoz: SigNoz,
     stack: FleetManagement,
 }
@@ -146,13 +151,19 @@ impl Backends {
     pub fn start() -> Self {
         // The rate limit is three calls a second, and would be all that the run was about.
         let stack = FleetManagement::start_with(Behaviour { rate: None, ..Behaviour::default() });
-        Self { grafana: Grafana::cloud(), signoz: SigNoz::of(Generation::Older), stack }
+        let (grafana, wrong) = (Grafana::cloud(), [Grafana::cloud(), Grafana::cloud()]);
+        let organisations = Organisations::serve(&[(&grafana, grafana::TOKEN), (&wrong[1], OTHER_TOKEN)]);
+        wrong[0].drop_bodies();
+        Self { grafana, wrong, organisations, signoz: SigNoz::of(Generation::Older), stack }
     }
 
     /// Has `server` answer a request.
     pub fn forward(&self, server: Server, request: &Request) -> Reply {
         match server {
-            Server::Grafana => self.grafana.with(|state| state.handle(request)),
+            Server::Grafana => self.organisations.with(|server| {
+                server.arrive(request);
+                server.handle(request)
+            }),
             Server::SigNoz => self.signoz.with(|state| state.handle(request)),
             Server::FleetManagement => self.stack.server().with(|state| state.handle(request)),
         }
@@ -166,8 +177,28 @@ impl Backends {
     }
 
     pub fn list(&self, kind: Kind) -> Vec<Stored> {
+        self.list_with(&self.grafana, kind)
+    }
+
+    /// What slips have left in the wrong Grafanas.
+    pub fn misplaced(&self) -> Vec<Stored> {
+        let kinds = Kind::ALL.into_iter().filter(|kind| kind.server() == Server::Grafana);
+        kinds.flat_map(|kind| self.wrong.iter().flat_map(move |wrong| self.list_with(wrong, kind))).collect()
+    }
+
+    /// Puts a dashboard or an alert rule back as it was, unless its folder is gone.
+    pub fn put_back(&self, object: &Stored) -> bool {
+        let folder = ["folderUid", "folderUID"].iter().find_map(|field| object.body[field].as_str());
+        let has_folder = folder.is_some_and(|uid| self.grafana.get(grafana::Kind::Folder, uid).is_some());
+        if let (Home::Grafana(kind), true) = (object.kind.home(), has_folder) {
+            self.grafana.seed(kind, object.body.clone());
+        }
+        has_folder
+    }
+
+    fn list_with(&self, grafana: &Grafana, kind: Kind) -> Vec<Stored> {
         let (bodies, id, title) = match kind.home() {
-            Home::Grafana(kind) => (self.grafana.all(kind), kind.id_field(), format!("/{}", kind.title_field())),
+            Home::Grafana(kind) => (grafana.all(kind), kind.id_field(), format!("/{}", kind.title_field())),
             Home::SigNoz(kind) => {
                 (self.signoz.rows(kind), "id", samples::text_field(kind).unwrap_or_default().to_owned())
             }

@@ -19,7 +19,7 @@ const MOST_FOREIGN: usize = 30;
 
 /// Makes one operation.
 pub async fn random(rig: &mut Rig) -> anyhow::Result<()> {
-    let live = live(rig, |_| true);
+    let live = live(rig, |it| it.role != Role::Ballast);
     // Half the time the newest, whose first reconcile is likely still under way.
     let among = if rig.random.bool() { live.len().saturating_sub(4) } else { 0 };
     let (dice, crowded) = (rig.random.u8(..100), rig.random.usize(..POPULATION * 2) < live.len());
@@ -31,7 +31,7 @@ pub async fn random(rig: &mut Rig) -> anyhow::Result<()> {
         (0..50, _) => delete(rig, &resource, "resources deleted").await,
         (50..65, Role::Plain) if tamper(rig, &resource) => Ok(()),
         (50..70, Role::Keeper) => {
-            resource.orphan = !resource.orphan;
+            (resource.orphan, resource.has_orphaned) = (!resource.orphan, true);
             update(rig, resource, "reclaim policies changed").await
         }
         (50..80, Role::Mover) => {
@@ -45,7 +45,7 @@ pub async fn random(rig: &mut Rig) -> anyhow::Result<()> {
     }
 }
 
-fn live(rig: &Rig, wanted: impl Fn(&Resource) -> bool) -> Vec<Resource> {
+pub fn live(rig: &Rig, wanted: impl Fn(&Resource) -> bool) -> Vec<Resource> {
     rig.model.lock().resources.iter().filter(|it| it.fate == Fate::Live && wanted(it)).cloned().collect()
 }
 
@@ -66,21 +66,39 @@ async fn create_any(rig: &mut Rig) -> anyhow::Result<()> {
 pub async fn create(rig: &mut Rig, site: usize, kind: Kind, role: Role) -> anyhow::Result<()> {
     let place = &mut rig.sites[site];
     place.names += 1;
+    let orphan = role == Role::Keeper && rig.random.bool();
+    // The default connection gets pointed at the wrong server. What a kept or a contested object
+    // should then do there is a matter of taste, so those keep off it.
+    let own_connection = match role {
+        Role::Ballast => false,
+        Role::Plain | Role::Mover => rig.random.bool(),
+        Role::Keeper | Role::Contender(_) | Role::Squatter => true,
+    };
+    let choices = if role == Role::Ballast { 1 } else { place.namespaces.len() };
     let resource = Resource {
         number: rig.model.lock().resources.len(),
         site,
         kind,
-        namespace: place.namespaces[rig.random.usize(..place.namespaces.len())].clone(),
+        namespace: place.namespaces[rig.random.usize(..choices)].clone(),
         name: format!("r{}", place.names),
         role,
         fate: Fate::Live,
         revision: 1,
         moves: 0,
-        orphan: role == Role::Keeper && rig.random.bool(),
-        own_connection: rig.random.bool(),
+        orphan,
+        has_orphaned: orphan,
+        own_connection,
     };
     rig.model.lock().resources.push(resource.clone());
     update(rig, resource, "resources created").await
+}
+
+/// Gives each cluster one more lasting object than the brake lets go unasked.
+pub async fn add_ballast(rig: &mut Rig) -> anyhow::Result<()> {
+    for site in (0..rig.sites.len()).flat_map(|site| [site; 4]) {
+        create(rig, site, Kind::Dashboard, Role::Ballast).await?;
+    }
+    Ok(())
 }
 
 async fn update(rig: &Rig, resource: Resource, what: &'static str) -> anyhow::Result<()> {
@@ -95,7 +113,7 @@ fn doom(rig: &Rig, resource: &Resource) {
     rig.model.lock().resources[resource.number].fate = if resource.orphan { Fate::Kept } else { Fate::Deleted };
 }
 
-async fn delete(rig: &Rig, resource: &Resource, what: &'static str) -> anyhow::Result<()> {
+pub async fn delete(rig: &Rig, resource: &Resource, what: &'static str) -> anyhow::Result<()> {
     doom(rig, resource);
     rig.model.lock().note(what, resource);
     let object = rig.sites[resource.site].object(resource);

@@ -11,7 +11,9 @@
 mod audit;
 mod backends;
 mod door;
+mod drill;
 mod edits;
+mod mistakes;
 mod model;
 mod site;
 mod trouble;
@@ -56,6 +58,7 @@ pub struct Args {
 
 /// All that a run acts on.
 struct Rig {
+    binary: PathBuf,
     model: Shared,
     backends: Backends,
     sites: [Site; 2],
@@ -72,7 +75,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     backends.plant(&mut model.lock());
     let start = |index| Site::start(index, &binary, &backends, &model);
     let sites = tokio::try_join!(start(0), start(1))?.into();
-    let mut rig = Rig { model, backends, sites, random: fastrand::Rng::with_seed(args.seed) };
+    let mut rig = Rig { binary, model, backends, sites, random: fastrand::Rng::with_seed(args.seed) };
 
     let outcome = rig.run(&args).await;
     if outcome.is_err() {
@@ -84,16 +87,18 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 impl Rig {
     async fn run(&mut self, args: &Args) -> anyhow::Result<()> {
         let (started, mut trouble) = (Instant::now(), Trouble::schedule(args.operations, &mut self.random));
+        edits::add_ballast(self).await?;
+        audit::run(self).await;
         let mut pace = tokio::time::interval(Duration::from_secs(1) / args.rate);
         pace.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         for step in 1..=args.operations {
             pace.tick().await;
-            trouble.heal(self, false).await;
+            trouble.heal(self, false).await?;
             if !trouble.strike(self, step).await? {
                 edits::random(self).await?;
             }
             if step % ROUND == 0 || step == args.operations {
-                trouble.heal(self, true).await;
+                trouble.heal(self, true).await?;
                 audit::run(self).await;
                 println!("{step} operations, {} s", started.elapsed().as_secs());
                 if !self.model.lock().faults.is_empty() {

@@ -24,6 +24,8 @@ pub enum Role {
     Contender(usize),
     /// Names an object that a person made.
     Squatter,
+    /// Stays as it is, so that the default connection always has enough objects for the brake.
+    Ballast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +51,8 @@ pub struct Resource {
     pub revision: usize,
     pub moves: usize,
     pub orphan: bool,
+    /// Whether its policy was ever `Orphan`.
+    pub has_orphaned: bool,
     /// Whether it uses its namespace's connection, which goes with the namespace.
     pub own_connection: bool,
 }
@@ -127,6 +131,12 @@ impl Model {
         self.resources.get(number.parse::<usize>().ok()?)
     }
 
+    /// Whether a live resource has the name of `resource`, and so answers for what is marked with it.
+    pub fn is_name_in_use(&self, resource: &Resource) -> bool {
+        let name = |it: &Resource| (it.site, it.name.clone());
+        self.resources[resource.number..].iter().any(|it| it.fate == Fate::Live && name(it) == name(resource))
+    }
+
     /// Why `site` must not have deleted `gone`, which left `remaining`; `None` if it might.
     pub fn objection(&self, site: usize, gone: &Stored, remaining: &[Stored]) -> Option<String> {
         let Some(asker) = self.asker(gone) else { return Some("a person made it".into()) };
@@ -156,6 +166,7 @@ pub mod tests {
             revision: 1,
             moves: 0,
             orphan: false,
+            has_orphaned: false,
             own_connection: false,
         };
         Model { resources: fates.iter().enumerate().map(resource).collect(), ..Model::default() }

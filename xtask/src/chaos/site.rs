@@ -14,7 +14,7 @@ use bowline_testbed::{
 use serde_json::{Value, json};
 
 use super::{
-    backends::{Backends, Server},
+    backends::{Backends, OTHER_TOKEN, Server},
     door::Door,
     model::{Resource, SITES, Shared},
 };
@@ -22,9 +22,15 @@ use super::{
 /// The namespace that is never deleted, so that the sweep always has a way to SigNoz.
 pub const ANCHOR: &str = "team-0";
 const NAMESPACES: usize = 4;
+/// The namespace that may not use the default connections, and has none of its own.
+pub const BARRED: &str = "barred";
+/// The Secret of the default connection to Grafana.
+const DEFAULT_SECRET: &str = "grafana";
 
 /// Every period is short, so that a run of minutes sees many of each.
-const FLAGS: [(&str, &str); 12] = [
+const FLAGS: [(&str, &str); 14] = [
+    ("grafana-secret", DEFAULT_SECRET),
+    ("default-connection-namespaces", "team-*"),
     ("leader-elect", "true"),
     ("leader-election-lease-duration", "4s"),
     ("leader-election-renew-deadline", "3s"),
@@ -45,6 +51,8 @@ pub struct Site {
     pub replicas: [Operator; 2],
     /// To Grafana, SigNoz and Fleet Management.
     pub doors: [StandIn<Door>; 3],
+    /// Other host names of the doors to Grafana and SigNoz.
+    pub aliases: [StandIn<Door>; 2],
     /// The namespaces that take new resources.
     pub namespaces: Vec<String>,
     /// Those whose deletion has been asked for.
@@ -60,10 +68,11 @@ impl Site {
         let sandbox = Sandbox::named(name, &plane, binary, &["grafana", "signoz", "fleet-management"]).await;
         let doors = [Server::Grafana, Server::SigNoz, Server::FleetManagement]
             .map(|server| StandIn::start(Door::new(index, server, backends.clone(), model.clone())));
-        doors.iter().for_each(|door| door.drop_bodies());
+        let aliases = [doors[0].another_door(), doors[1].another_door()];
+        doors.iter().chain(&aliases).for_each(|door| door.drop_bodies());
+        point_default(&sandbox, &doors[0].url(), grafana::TOKEN).await?;
+        sandbox.create_namespace(BARRED).await;
         let settings = sandbox.operator().without("watch-namespaces").envs([
-            ("GRAFANA_CLOUD_URL", doors[0].url().as_str()),
-            ("GRAFANA_CLOUD_API_KEY", grafana::TOKEN),
             ("FLEET_MANAGEMENT_BASE_URL", doors[2].url().as_str()),
             ("FLEET_MANAGEMENT_USERNAME", fleet_management::USERNAME),
             ("FLEET_MANAGEMENT_PASSWORD", fleet_management::PASSWORD),
@@ -72,9 +81,16 @@ impl Site {
         let replica = |number: usize| settings.clone().env("HOSTNAME", &format!("replica-{number}")).start();
         let replicas = [replica(0).await, replica(1).await];
         replicas[0].logged("became the leader").await;
-        let mut site = Self { name, sandbox, replicas, doors, namespaces: Vec::new(), doomed: Vec::new(), names: 0 };
+        let mut site =
+            Self { name, sandbox, replicas, doors, aliases, namespaces: Vec::new(), doomed: Vec::new(), names: 0 };
         for _ in 0..NAMESPACES {
             site.add_namespace().await?;
+        }
+        // So that the sweep can find what a slip left where no resource records it.
+        let wrong =
+            [("wrong-url", backends.wrong[0].url(), "token"), ("wrong-token", site.doors[0].url(), "other-token")];
+        for (name, url, key) in wrong {
+            site.sandbox.within(ANCHOR).apply_value(&connection(name, &url, key)).await;
         }
         Ok(site)
     }
@@ -82,24 +98,32 @@ impl Site {
     /// Makes the next namespace, with connections and a Secret of its own.
     pub async fn add_namespace(&mut self) -> anyhow::Result<()> {
         let name = format!("team-{}", self.namespaces.len() + self.doomed.len());
-        let token = json!({"valueFrom": {"secretKeyRef": {"name": samples::PROVIDER, "key": "token"}}});
+        let secret = json!({"api-key": signoz::API_KEY, "token": grafana::TOKEN, "other-token": OTHER_TOKEN});
         let manifests = [
             json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
-            json!({
-                "apiVersion": "v1", "kind": "Secret", "metadata": {"name": samples::PROVIDER},
-                "stringData": {"api-key": signoz::API_KEY, "token": grafana::TOKEN},
-            }),
-            json!({
-                "apiVersion": "bowline.dev/v1alpha1", "kind": "Connection", "metadata": {"name": "grafana"},
-                "spec": {"type": "grafana", "endpoint": {"value": self.doors[0].url()}, "auth": {"header": token}},
-            }),
-            samples::provider_config(&self.doors[1].url()),
+            json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": samples::PROVIDER}, "stringData": secret}),
         ];
-        let kube = self.sandbox.within(&name);
-        for manifest in &manifests {
+        self.apply(&name, &manifests).await?;
+        self.connect(&name, false).await?;
+        self.namespaces.push(name);
+        Ok(())
+    }
+
+    /// Points a namespace's connections at the doors, by their first or their second host name.
+    pub async fn connect(&self, namespace: &str, by_alias: bool) -> anyhow::Result<()> {
+        let doors = if by_alias { &self.aliases[..] } else { &self.doors[..] };
+        self.apply(
+            namespace,
+            &[connection("grafana", &doors[0].url(), "token"), samples::provider_config(&doors[1].url())],
+        )
+        .await
+    }
+
+    pub async fn apply(&self, namespace: &str, manifests: &[Value]) -> anyhow::Result<()> {
+        let kube = self.sandbox.within(namespace);
+        for manifest in manifests {
             insist(async || kube.try_apply_value(manifest).await).await??;
         }
-        self.namespaces.push(name);
         Ok(())
     }
 
@@ -126,6 +150,23 @@ impl Site {
     pub fn break_ownership_check(&self) {
         self.doors[0].with(|door| door.lies = true);
     }
+}
+
+fn connection(name: &str, url: &str, key: &str) -> Value {
+    let token = json!({"valueFrom": {"secretKeyRef": {"name": samples::PROVIDER, "key": key}}});
+    json!({
+        "apiVersion": "bowline.dev/v1alpha1", "kind": "Connection", "metadata": {"name": name},
+        "spec": {"type": "grafana", "endpoint": {"value": url}, "auth": {"header": token}},
+    })
+}
+
+/// Sets the default connection to Grafana.
+pub async fn point_default(sandbox: &Sandbox, url: &str, token: &str) -> anyhow::Result<()> {
+    let entries = json!({"GRAFANA_CLOUD_URL": url, "GRAFANA_CLOUD_API_KEY": token});
+    let secret =
+        json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": DEFAULT_SECRET}, "stringData": entries});
+    insist(async || sandbox.system().try_apply_value(&secret).await).await??;
+    Ok(())
 }
 
 /// Repeats a call until the API server gives a real answer, which just after a restart it may not.

@@ -6,12 +6,13 @@ use std::{
 };
 
 use bowline_testbed::{
+    cluster::{Operator, Sandbox},
     process::Signal,
     server::{Fault, Reply, When},
 };
 use serde_json::json;
 
-use super::{Rig, edits};
+use super::{Rig, backends::Stored, drill, edits, mistakes};
 
 #[derive(Clone, Copy, Debug)]
 enum Blow {
@@ -21,10 +22,20 @@ enum Blow {
     DeleteNamespace,
     BackendOutage,
     BackendFault,
+    CloneCluster,
+    RestoreBackend,
+    SwapConnection,
+    ChangeHostName,
+    Intrude,
 }
 
 /// Each blow, and the operations to one of it. Even the shortest run has one of each.
-const PERIODS: [(Blow, usize); 6] = [
+const PERIODS: [(Blow, usize); 11] = [
+    (Blow::CloneCluster, 2500),
+    (Blow::RestoreBackend, 700),
+    (Blow::SwapConnection, 700),
+    (Blow::ChangeHostName, 200),
+    (Blow::Intrude, 200),
     (Blow::RestartApiServer, 2000),
     (Blow::FreezeLeader, 700),
     (Blow::KillLeader, 400),
@@ -39,6 +50,10 @@ const FREEZE: Duration = Duration::from_secs(6);
 enum Cure {
     Thaw { site: usize, replica: usize },
     Reopen { site: usize, door: usize },
+    StartClone { site: usize, copy: Sandbox },
+    StopClone(Box<Operator>),
+    Restore(Vec<Stored>),
+    MendConnection { site: usize },
 }
 
 pub struct Trouble {
@@ -79,6 +94,25 @@ impl Trouble {
                 note("leaders killed", format!("replica {replica}"));
                 place.replicas[replica].kill();
             }
+            Blow::CloneCluster => {
+                note("clusters started from a snapshot", String::new());
+                // Starting it takes a while, and no other trouble is meant to last that long.
+                self.heal(rig, true).await?;
+                let copy = drill::copy(&rig.sites[site], &rig.binary).await?;
+                // By then the original has objects that the copy knows nothing of.
+                self.cures.push((Instant::now() + Duration::from_secs(1), Cure::StartClone { site, copy }));
+            }
+            Blow::RestoreBackend => {
+                let age = Duration::from_secs(rig.random.u64(2..8));
+                self.cures.push((Instant::now() + age, Cure::Restore(drill::back_up(rig))));
+            }
+            Blow::SwapConnection => {
+                mistakes::slip(rig, site).await?;
+                let length = Duration::from_secs(rig.random.u64(2..8));
+                self.cures.push((Instant::now() + length, Cure::MendConnection { site }));
+            }
+            Blow::ChangeHostName => mistakes::change_host_name(rig, site).await?,
+            Blow::Intrude => mistakes::intrude(rig, site).await?,
             Blow::DeleteNamespace => edits::delete_namespace(rig, site).await?,
             Blow::BackendOutage => {
                 // Some outlast the time that a deletion waits, and so go to the ledger.
@@ -97,20 +131,34 @@ impl Trouble {
     }
 
     /// Ends the trouble whose time is up, or all of it.
-    pub async fn heal(&mut self, rig: &mut Rig, all: bool) {
-        let due = |(end, _): &mut (Instant, Cure)| all || *end <= Instant::now();
-        for (end, cure) in self.cures.extract_if(.., due).collect::<Vec<_>>() {
+    pub async fn heal(&mut self, rig: &mut Rig, all: bool) -> anyhow::Result<()> {
+        loop {
+            self.cures.sort_by_key(|(end, _)| std::cmp::Reverse(*end));
+            let Some((end, cure)) = self.cures.pop_if(|(end, _)| all || *end <= Instant::now()) else { break };
+            rig.supervise().await;
             tokio::time::sleep_until(end.into()).await;
             match cure {
                 Cure::Thaw { site, replica } => rig.sites[site].replicas[replica].signal(Signal::SIGCONT),
                 Cure::Reopen { site, door } => rig.sites[site].doors[door].up(),
+                Cure::StartClone { site, copy } => {
+                    let operator = Box::new(drill::start(&rig.sites[site], &copy).await);
+                    self.cures.push((Instant::now() + drill::COPY_LIFE, Cure::StopClone(operator)));
+                }
+                Cure::StopClone(operator) => {
+                    for line in operator.log().lines().filter(|line| line.contains("condemned the")) {
+                        rig.model.lock().note("objects condemned by a copy", line);
+                    }
+                }
+                Cure::Restore(backup) => drill::restore(rig, &backup),
+                Cure::MendConnection { site } => mistakes::mend_slip(&rig.sites[site]).await?,
             }
         }
-        for door in rig.sites.iter().flat_map(|site| &site.doors).filter(|_| all) {
+        for door in rig.sites.iter().flat_map(|site| site.doors.iter().chain(&site.aliases)).filter(|_| all) {
             door.clear_faults();
             door.clear_calls();
         }
         rig.supervise().await;
+        Ok(())
     }
 }
 

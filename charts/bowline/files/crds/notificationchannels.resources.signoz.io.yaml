@@ -739,12 +739,18 @@ spec:
                   observed:
                     description: The fingerprint of what the backend then returned.
                     type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
                   rendered:
                     description: The fingerprint of what was last sent.
                     type: string
                   revision:
                     description: The backend's version of the object.
                     type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
                 type: object
               signozResource:
                 description: The object in SigNoz, once it is created or adopted.

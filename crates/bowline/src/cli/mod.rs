@@ -12,7 +12,7 @@ use crate::commands::generate::Generate;
 use crate::commands::installed::Installed;
 use crate::commands::link::{self, Link};
 use crate::commands::{self, audit, diff, doctor, generate, import, status, sync, validate};
-use crate::flags::{BackendFlags, KubeFlags};
+use crate::flags::{BackendFlags, KubeFlags, OperatorFlags};
 use crate::{arguments, terminal};
 
 /// Each thread keeps freed memory of its own, so one for each core of a large node would multiply
@@ -174,27 +174,29 @@ impl Command {
         }
     }
 
-    /// The flags of a command that only reads. `sweep` deletes, so it is told which install it acts for.
-    fn link_flags(&self) -> Option<&link::Flags> {
-        match self {
-            Self::Diff(args) => Some(&args.shared),
-            Self::Audit(args) => Some(&args.shared),
-            Self::Doctor(args) => Some(&args.shared),
+    /// The operator's flags, in a command that sees a cluster as the operator does.
+    fn operator_flags(&self) -> Option<&OperatorFlags> {
+        let link = match self {
+            Self::Sweep(args) => return Some(&args.operator),
+            Self::Diff(args) => &args.shared,
+            Self::Audit(args) => &args.shared,
+            Self::Doctor(args) => &args.shared,
             Self::Import(source) => match &**source {
-                Import::Grafana(args) | Import::Signoz(args) | Import::FleetManagement(args) => Some(&args.shared),
-                Import::File(_) => None,
+                Import::Grafana(args) | Import::Signoz(args) | Import::FleetManagement(args) => &args.shared,
+                Import::File(_) => return None,
             },
-            _ => None,
-        }
+            _ => return None,
+        };
+        (!link.no_cluster).then_some(&link.operator)
     }
 
     /// Parses the command line again, with the installed operator's flags as the defaults.
     async fn follow_install(&mut self) -> Result<Installed, String> {
-        let operator = &self.link_flags().filter(|flags| !flags.no_cluster).ok_or("there is no cluster")?.operator;
+        let operator = self.operator_flags().ok_or("there is no cluster")?;
         let client = operator.kube.client().await.map_err(|error| error.to_string())?;
         let is_doctor = matches!(self, Self::Doctor(_));
         let installed = Installed::find(&client, operator.engine.operator_namespace.as_deref()).await.inspect_err(|why| {
-            if matches!(self, Self::Diff(_) | Self::Audit(_)) && operator.engine.cluster_id.is_none() {
+            if matches!(self, Self::Diff(_) | Self::Audit(_) | Self::Sweep(_)) && operator.engine.cluster_id.is_none() {
                 terminal::note(format!("note: the operator was not found ({why}); if there is one, pass its --cluster-id and --operator-namespace"));
             }
         })?;

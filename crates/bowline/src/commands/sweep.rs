@@ -1,10 +1,12 @@
 //! `bowline sweep`: shows, and on request deletes, remote objects whose resource is gone.
 
+use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use bowline_engine::WriteGate;
-use bowline_engine::sweep::{Scope, Sweep, Why};
+use bowline_engine::sweep::{Batch, Moved, Scope, Sweep, Why};
+use bowline_engine::{Failure, WriteGate};
+use futures::future::join_all;
 use serde::Serialize;
 
 use crate::flags::OperatorFlags;
@@ -13,13 +15,14 @@ use crate::terminal::{self, Format, Table, Tone};
 /// The flags of `bowline sweep`.
 #[derive(clap::Args)]
 #[command(after_help = "\
-Give the cluster id, operator namespace and connections that the operator has, or run this in its pod.
+The cluster id, namespace and connections are those of the installed operator, unless you give others.
 
 Examples:
-  bowline sweep --cluster-id prod --operator-namespace bowline-system
+  bowline sweep
+  bowline sweep --yes
   kubectl -n bowline-system exec deploy/bowline -- bowline sweep --yes")]
 pub struct Args {
-    /// Delete the objects, even if the brake holds
+    /// Delete the objects at once, even if the brake holds, and release it
     #[arg(long)]
     yes: bool,
 
@@ -36,7 +39,7 @@ pub struct Args {
     output: Format,
 
     #[command(flatten)]
-    operator: OperatorFlags,
+    pub(crate) operator: OperatorFlags,
 }
 
 #[derive(Serialize)]
@@ -44,12 +47,30 @@ pub struct Args {
 struct Row {
     backend: &'static str,
     connection: String,
+    /// Where the object is, if the connection may lead elsewhere by now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server: Option<String>,
     kind: String,
     id: String,
     title: String,
-    why: Why,
+    why: Cause,
     braked: bool,
     action: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Cause {
+    Moved,
+    #[serde(untagged)]
+    Orphan(Why),
+}
+
+/// What one part of the sweep found and did.
+#[derive(Default)]
+struct Report {
+    rows: Vec<Row>,
+    failures: Vec<String>,
 }
 
 /// Runs the sweep once. Fails if anything could not be looked at or deleted.
@@ -67,74 +88,124 @@ pub async fn run(args: &Args) -> anyhow::Result<ExitCode> {
         context.identity.cluster_id, context.settings.operator_namespace
     ));
     let sweep = Sweep::open(&context).await?;
-    let batches =
-        sweep.survey(Scope { legacy: args.legacy, previous_installs: args.previous_installs }, Instant::now()).await?;
-    let (mut rows, mut failures) = (Vec::new(), Vec::new());
-    if batches.is_empty() {
-        failures
-            .push("no connection is configured; set the operator's variables, or pass its --grafana-secret".to_owned());
+    let (scope, since) = (Scope { legacy: args.legacy, previous_installs: args.previous_installs }, Instant::now());
+    let (connections, moved) = (sweep.connections(scope).await?, sweep.moved());
+    // Each server at its own pace, so that a dead one holds up no other's deletes.
+    let orphans = connections.iter().map(async |(backend, connection)| {
+        sweep_batch(&sweep, &sweep.survey_connection(backend, connection, scope, since).await, delete).await
+    });
+    let mut by_server: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    moved.iter().for_each(|moved| by_server.entry(&moved.server).or_default().push(moved));
+    let moves = by_server.values().map(|moved| confirm_moves(&sweep, moved, delete));
+    let (orphans, moves) = tokio::join!(join_all(orphans), join_all(moves));
+
+    let Report { mut rows, mut failures } = Report::default();
+    for report in orphans.into_iter().chain(moves) {
+        rows.extend(report.rows);
+        failures.extend(report.failures);
     }
-    for batch in &batches {
-        let mut fail = |failure: &dyn std::fmt::Display| {
-            failures.push(format!("{} connection {}: {failure}", batch.backend, batch.connection))
-        };
-        batch.failures.iter().for_each(|failure| fail(failure));
-        for orphan in &batch.orphans {
-            let action = match if delete { Some(sweep.take(orphan).await) } else { None } {
-                None => "would delete",
-                Some(Ok(true)) => "deleted",
-                Some(Ok(false)) => "left: no longer an orphan",
-                Some(Err(failure)) => {
-                    fail(&failure);
-                    "failed"
-                }
-            };
-            let (id, title) = (orphan.object.id.clone(), orphan.object.title.clone());
-            rows.push(Row {
-                backend: batch.backend,
-                connection: batch.connection.to_string(),
-                kind: orphan.kind.clone(),
-                id,
-                title,
-                why: orphan.why,
-                braked: batch.braked,
-                action,
-            });
-        }
-        if delete && let Err(failure) = sweep.finish(batch).await {
-            fail(&failure);
-        }
+    if connections.is_empty() {
+        failures.push(
+            "no connection is configured; set the operator's variables, or pass the flag that names its Secret"
+                .to_owned(),
+        );
+    }
+    if delete && failures.is_empty() {
+        sweep.release_all().await?;
     }
     if args.output == Format::Json {
         terminal::print(&format!("{:#}\n", serde_json::json!({ "orphans": rows, "failures": failures })))?;
     } else {
-        terminal::print(&table(&rows, delete))?;
+        if !rows.is_empty() {
+            terminal::print(&table(&rows, delete))?;
+        } else if failures.is_empty() {
+            terminal::print("No orphans.\n")?;
+        }
         failures.iter().for_each(|failure| terminal::note(format!("error: {failure}")));
     }
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn table(rows: &[Row], deleted: bool) -> String {
-    if rows.is_empty() {
-        return "No orphans.\n".to_owned();
+/// What to call the outcome of a delete; `None` if none was tried.
+fn action(outcome: Option<&Result<bool, Failure>>) -> &'static str {
+    match outcome {
+        None => "would delete",
+        Some(Ok(true)) => "deleted",
+        Some(Ok(false)) => "left: no longer an orphan",
+        Some(Err(_)) => "failed",
     }
+}
+
+async fn sweep_batch(sweep: &Sweep, batch: &Batch, delete: bool) -> Report {
+    let (mut rows, mut failures) = (Vec::new(), batch.failures.clone());
+    for orphan in &batch.orphans {
+        let outcome = if delete { Some(sweep.take(orphan).await) } else { None };
+        rows.push(Row {
+            backend: batch.backend,
+            connection: batch.connection.to_string(),
+            server: None,
+            kind: orphan.kind.clone(),
+            id: orphan.object.id.clone(),
+            title: orphan.object.title.clone(),
+            why: Cause::Orphan(orphan.why),
+            braked: batch.braked,
+            action: action(outcome.as_ref()),
+        });
+        failures.extend(outcome.and_then(Result::err));
+    }
+    if delete {
+        if failures.is_empty() {
+            failures.extend(sweep.release(batch).await.err());
+        }
+        failures.extend(sweep.finish(batch).await.err());
+    }
+    let describe = |failure| format!("{} connection {}: {failure}", batch.backend, batch.connection);
+    Report { rows, failures: failures.iter().map(describe).collect() }
+}
+
+async fn confirm_moves(sweep: &Sweep, all: &[&Moved], delete: bool) -> Report {
+    let mut report = Report::default();
+    for moved in all {
+        let outcome = if delete { Some(sweep.confirm(moved).await) } else { None };
+        report.rows.push(Row {
+            backend: moved.backend,
+            connection: moved.connection.to_string(),
+            server: Some(moved.server.clone()),
+            kind: moved.kind.clone(),
+            id: moved.id.clone(),
+            title: moved.resource.to_string(),
+            why: Cause::Moved,
+            braked: moved.braked,
+            action: action(outcome.as_ref()),
+        });
+        if let Some(Err(failure)) = outcome {
+            report.failures.push(format!("{} {}: {failure}; the operator will try again", moved.kind, moved.id));
+        }
+    }
+    report
+}
+
+fn table(rows: &[Row], deleted: bool) -> String {
     let mut table = Table::new(["ACTION", "KIND", "ID", "TITLE", "CONNECTION", "WHY"]);
     for row in rows {
         let why = match row.why {
-            Why::ResourceGone => "its resource is gone",
-            Why::PreviousInstall => "an earlier install made it, and its resource is gone",
-            Why::Legacy => "the replaced operator made it, and no resource matches",
+            Cause::Orphan(Why::ResourceGone) => "its resource is gone",
+            Cause::Orphan(Why::PreviousInstall) => "an earlier install made it, and its resource is gone",
+            Cause::Orphan(Why::Legacy) => "the replaced operator made it, and no resource matches",
+            Cause::Moved => {
+                &format!("its resource has moved, and left it on {}", row.server.as_deref().unwrap_or_default())
+            }
         };
         table.row([row.action, &row.kind, &row.id, &row.title, &row.connection, why].map(|cell| (Tone::Plain, cell)));
     }
     let mut text = table.render();
     if !deleted {
-        let brake = if rows.iter().any(|row| row.braked) {
-            "The brake holds, so the operator will not delete these by itself. "
-        } else {
-            ""
-        };
-        text += &format!("\n{brake}Run again with --yes to delete them.\n");
+        text += "\n";
+        if rows.iter().any(|row| row.braked) {
+            text += "The brake holds, so the operator will not delete these by itself. Make sure that this cluster is\n\
+                     not a copy of one that still runs, and that its connections lead where they should.\n";
+        }
+        text += "Run again with --yes to delete them.\n";
     }
     text
 }

@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 pub use default::{DefaultAuth, DefaultConnection, Variable};
 pub use remote::Remote;
-pub(crate) use remote::{Access, Credential};
+pub(crate) use remote::{Access, Credential, user_in};
 pub use resolver::Connections;
+pub(crate) use resolver::leads_elsewhere;
 
 use crate::registry::Role;
 use crate::{Key, Kind, KindId, Resource};

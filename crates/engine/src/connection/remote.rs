@@ -2,8 +2,9 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
@@ -14,6 +15,7 @@ use url::Url;
 use super::ConnectionRef;
 use super::spec::Problem;
 use crate::http::{Limiter, Reply, Request, Tls, Transport};
+use crate::shared::Shared;
 use crate::{Backend, Failure, WriteGate};
 
 /// A credential. It has no `Debug`, so that it cannot be logged.
@@ -64,6 +66,11 @@ impl Access {
     }
 }
 
+/// The user name in an [address](Access::address).
+pub(crate) fn user_in(address: &str) -> Option<&str> {
+    address.split_once(" as ").map(|(_, user)| user)
+}
+
 /// A connection that is ready for calls. A changed endpoint or credential makes a new one.
 pub struct Remote {
     reference: ConnectionRef,
@@ -71,6 +78,9 @@ pub struct Remote {
     access: Access,
     transport: Transport,
     recognised: AtomicBool,
+    /// The credential's organisation, once the server has been asked.
+    organisation: OnceLock<Option<String>>,
+    asking: Shared<Option<String>>,
     state: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -88,7 +98,16 @@ impl Remote {
         let transport = Transport::new(backend, base, (name, &value), &access.tls, limiter, gate)
             .map_err(|(reason, message)| Problem::new(reason, message))?;
         let recognised = AtomicBool::new(!matches!(reference, ConnectionRef::Namespaced(_)));
-        Ok(Self { reference, address: access.address(), access, transport, recognised, state: Mutex::default() })
+        Ok(Self {
+            reference,
+            address: access.address(),
+            access,
+            transport,
+            recognised,
+            organisation: OnceLock::new(),
+            asking: Shared::default(),
+            state: Mutex::default(),
+        })
     }
 
     /// Makes a call. Any complete answer is a [`Reply`], whatever its status. A 429 is waited
@@ -129,6 +148,24 @@ impl Remote {
     /// The credential's forms, for [`Failure::scrubbed`].
     pub fn secrets(&self) -> Vec<String> {
         self.access.credential.secrets()
+    }
+
+    /// The credential's organisation, if it has been learnt and the server has them.
+    pub(crate) fn organisation(&self) -> Option<&String> {
+        self.organisation.get()?.as_ref()
+    }
+
+    /// Learns the credential's organisation from `ask`, unless that was done before.
+    pub(crate) async fn learn_organisation(
+        &self,
+        since: Instant,
+        ask: impl Future<Output = Result<Option<String>, Failure>>,
+    ) -> Result<(), Failure> {
+        if self.organisation.get().is_none() {
+            let answer = self.asking.get(since, ask).await?;
+            self.organisation.get_or_init(|| Option::clone(&answer));
+        }
+        Ok(())
     }
 
     pub(crate) fn access(&self) -> &Access {

@@ -12,8 +12,8 @@ use crate::inputs::Source;
 use crate::kubernetes::{Cluster, Listener, References, Signals};
 use crate::{Backend, Failure, KindId, Resource, Settings, WriteGate, reason};
 
-/// How many of a connection's past endpoints keep their credential, for clean-up after a move.
-const ENDPOINTS_KEPT: usize = 3;
+/// How many of the servers that a connection led to keep their credential, for clean-up after a move.
+const SERVERS_KEPT: usize = 3;
 
 type Name = (&'static str, ConnectionRef);
 
@@ -31,7 +31,7 @@ pub struct Connections {
     signals: Arc<Signals>,
     settings: Arc<Settings>,
     gate: WriteGate,
-    /// Per connection, one entry for each endpoint that it has had; the latest is last.
+    /// Per connection, one entry for each address and organisation that it has led to; the latest is last.
     opened: Mutex<HashMap<Name, Vec<Opened>>>,
     used: Mutex<HashSet<Name>>,
     limiters: Mutex<HashMap<(&'static str, String), Weak<Limiter>>>,
@@ -124,35 +124,27 @@ impl Connections {
         Ok(all)
     }
 
-    /// The way to a server that `reference` once led to: the connection if it still does, else
-    /// the credential that it had then. A new credential is never sent to an old endpoint.
-    pub(crate) async fn reach(
+    /// The connection that a resource in `namespace` gets from `reference`, or `None` if it gets
+    /// none. Fails only if Kubernetes cannot tell.
+    pub(crate) async fn usable_in(
         &self,
         backend: &Backend,
         reference: &ConnectionRef,
-        address: &str,
-    ) -> Result<Arc<Remote>, Failure> {
-        let now = self.open(backend, reference).await;
-        self.remembered(backend, reference, address).ok_or_else(|| match now {
-            Ok(_) => not_ready(
-                backend,
-                reference,
-                &Problem::new("EndpointInvalid", format!("it no longer leads to {address}, where the object is")),
-            ),
-            Err(failure) => failure,
-        })
+        namespace: &str,
+    ) -> Result<Option<Arc<Remote>>, Failure> {
+        match self.load(backend, reference, &self.references.tracked(None), &mut BTreeMap::new()).await {
+            Ok(opened) => Ok(permit(backend, reference, opened, namespace).ok()),
+            Err(problem) if problem.reason == Problem::READ_FAILED => Err(not_ready(backend, reference, &problem)),
+            Err(_) => Ok(None),
+        }
     }
 
-    /// The last credential with which `reference` led to `address`.
-    pub(crate) fn remembered(
-        &self,
-        backend: &Backend,
-        reference: &ConnectionRef,
-        address: &str,
-    ) -> Option<Arc<Remote>> {
+    /// The credentials with which `reference` has led to `address`, the latest first. A new
+    /// credential is never sent to an old address.
+    pub(crate) fn remembered(&self, backend: &Backend, reference: &ConnectionRef, address: &str) -> Vec<Arc<Remote>> {
         let opened = self.opened.lock();
-        let all = opened.get(&(backend.name, reference.clone()))?;
-        all.iter().find(|opened| opened.remote.address() == address).map(|opened| opened.remote.clone())
+        let all = opened.get(&(backend.name, reference.clone())).into_iter().flatten();
+        all.rev().filter(|opened| opened.remote.address() == address).map(|opened| opened.remote.clone()).collect()
     }
 
     /// Whether a resource has used the connection; `listener` is signalled at the first use.
@@ -230,8 +222,12 @@ impl Connections {
             Some(known) => known.remote.clone(),
             None => self.connect(backend, reference, access)?,
         };
-        all.retain(|known| known.remote.address() != remote.address());
-        all.drain(..all.len().saturating_sub(ENDPOINTS_KEPT));
+        // An older credential for this address is of use only while it may be another organisation's.
+        all.retain(|known| {
+            let theirs = known.remote.organisation();
+            known.remote.address() != remote.address() || (theirs.is_some() && theirs != remote.organisation())
+        });
+        all.drain(..all.len().saturating_sub(SERVERS_KEPT));
         all.push(Opened { remote: remote.clone(), allowed: allowed.clone() });
         Ok(Opened { remote, allowed })
     }
@@ -285,6 +281,12 @@ fn permit(
         format!("namespace {namespace:?} may not use it; have it added to {list}, or name another connection"),
     );
     Err(not_ready(backend, reference, &problem))
+}
+
+/// Says that `reference` no longer leads to `place`.
+pub(crate) fn leads_elsewhere(backend: &Backend, reference: &ConnectionRef, place: &dyn std::fmt::Display) -> Failure {
+    let message = format!("it no longer leads to {place}, where the object is");
+    not_ready(backend, reference, &Problem::new("EndpointInvalid", message))
 }
 
 fn not_ready(backend: &Backend, reference: &ConnectionRef, problem: &Problem) -> Failure {

@@ -15,7 +15,7 @@ use crate::controls::{Controls, Mode};
 use crate::fingerprint::Fingerprint;
 use crate::mark::Owner;
 use crate::metrics::Counted;
-use crate::record::{Hold, Record};
+use crate::record::{Binding, Hold, Record};
 use crate::{Key, Resource, status};
 
 /// Specs up to this many bytes of JSON are kept.
@@ -41,7 +41,7 @@ pub(super) struct Entry {
 
 /// A status, and what is read from it often.
 pub(super) struct State {
-    pub record: Option<Record>,
+    pub record: Option<Binding>,
     /// The generation at which the resource is `Ready`.
     pub ready_at: Option<i64>,
     /// The status and the reason of `Ready`.
@@ -71,12 +71,12 @@ impl Entry {
         }
     }
 
-    pub fn record(&self) -> Option<&Record> {
+    pub fn record(&self) -> Option<&Binding> {
         self.state.record.as_ref()
     }
 
     /// The record, if the resource holds the object.
-    pub fn held(&self) -> Option<&Record> {
+    pub fn held(&self) -> Option<&Binding> {
         self.record().filter(|record| record.is_held())
     }
 
@@ -185,11 +185,12 @@ impl Mirror {
         let inherited = || {
             let id = self.adapter.inherited(status).filter(|id| !id.is_empty() && status.get("remote").is_none())?;
             let hold = if mode == Mode::ReadOnly { Hold::Watching } else { Hold::Adopted };
-            Some(Record { id, connection: connection.clone(), hold, ..Record::default() })
+            let record = Record { id, connection: connection.clone(), hold, ..Record::default() };
+            Some(Binding { record, ..Binding::default() })
         };
         let (ready, reason) = status::readiness(status);
         State {
-            record: Record::of(status).or_else(inherited),
+            record: Binding::of(status).or_else(inherited),
             ready_at: status["observedGeneration"].as_i64().filter(|_| ready == "True"),
             ready: (ready.to_owned(), reason.to_owned()),
             _counted: Counted::new(self.kind.id.name(), status),
@@ -205,7 +206,8 @@ impl Mirror {
         let mut cache = self.cache.0.write();
         let old = cache.get(&new.key).filter(|old| old.metadata.uid == new.metadata.uid);
         let ours_is_newer = |old: &&Arc<Entry>| match old.state.stored {
-            Stored::At(ours) => ours > version(&new.metadata),
+            // At the same version ours is the fuller one, should an older CRD have pruned a field.
+            Stored::At(ours) => ours >= version(&new.metadata),
             Stored::No => true,
         };
         if let Some(old) = old.filter(ours_is_newer) {

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use super::cache::Entry;
 use super::locate::Search;
+use super::reclaim::CREDENTIAL_GONE;
 use super::run::Run;
 use super::{Reclaimed, Steward};
 use crate::kubernetes::Crd;
-use crate::ledger::{Debt, Owed};
+use crate::ledger::{Owed, StoredDebt, Unasked};
 use crate::plan::Claim;
-use crate::record::{Hold, Record};
+use crate::record::{Binding, Hold, Record};
 use crate::{Desired, Failure, Remote, Resource, metrics, reason};
 
 const LEFT_BEHIND: &str = "LeftBehind";
@@ -41,6 +42,7 @@ impl Steward {
             return Ok(());
         }
 
+        self.adopt_debts(run, owed).await?;
         let mut unpaid = Vec::new();
         let patience = context.settings.delete_timeout.saturating_sub(resource.deleting_for());
         let attempt = self.pay_all(run, &entry, &resource, owed, &mut unpaid);
@@ -50,7 +52,9 @@ impl Steward {
             let failure = failure.scrubbed(&run.secrets);
             let patience = context.settings.delete_timeout.saturating_sub(resource.deleting_for());
             // Only a delete of something that may exist is worth holding the resource for.
-            let worth_waiting = owed == Owed::Delete && (entry.held().is_some() || self.attempt(&resource).is_some());
+            let worth_waiting = owed == Owed::Delete
+                && failure.reason != CREDENTIAL_GONE
+                && (entry.held().is_some() || self.attempt(&resource).is_some());
             if worth_waiting && !patience.is_zero() {
                 let backoff =
                     (resource.deleting_for() / 2).max(Duration::from_secs(1)).min(entry.controls.retry_interval);
@@ -65,6 +69,17 @@ impl Steward {
         Ok(())
     }
 
+    /// Extends the resource's policy to what it left behind in moves that nobody asked for.
+    async fn adopt_debts(&self, run: &mut Run<'_>, owed: Owed) -> Result<(), Failure> {
+        for debt in self.ledger.debts_of(&self.kind.id, &run.entry.key) {
+            if debt.unasked == Some(Unasked::ConnectionChanged) || (debt.unasked.is_some() && owed == Owed::Keep) {
+                self.ledger.owe(&debt.asked(owed)).await?;
+                run.indebted = true;
+            }
+        }
+        Ok(())
+    }
+
     /// Pays what the resource owes. Whatever is known to be unpaid is in `unpaid` at every await.
     async fn pay_all(
         &self,
@@ -72,7 +87,7 @@ impl Steward {
         entry: &Entry,
         resource: &Resource,
         owed: Owed,
-        unpaid: &mut Vec<Record>,
+        unpaid: &mut Vec<Binding>,
     ) -> Result<(), Failure> {
         let context = &self.context;
         // Deletion itself raises the generation by one.
@@ -98,19 +113,17 @@ impl Steward {
         run.secrets.extend(desired.iter().flat_map(|desired| desired.secrets.iter().cloned()));
 
         while let Some(record) = unpaid.first().cloned() {
-            let call = self.call(self.ledger.reach(&self.backend, &record).await?, run.turn.due);
+            let call = self.reach(&record, run.turn.due).await?;
             run.secrets.extend(call.remote.secrets());
             if record.id.is_empty() {
-                let found = self.marked_for(&call, &entry.owner, &record).await?;
-                unpaid.extend(
-                    found.into_iter().filter(|found| {
-                        entry.held().is_none_or(|held| held.id != found.id || !held.is_at(&call.remote))
-                    }),
-                );
+                let place = Binding { organisation: call.remote.organisation().cloned(), ..record };
+                let found = self.marked_for(&call, &entry.owner, &place).await?;
+                unpaid.extend(found.into_iter().filter(|found| {
+                    entry.held().is_none_or(|held| held.id != found.id || !held.is_through(&call.remote))
+                }));
             } else {
-                let outcome = self
-                    .reclaim(&call, &Debt::new(owed, &self.kind.id, &entry.key, &record), Some(entry), &run.secrets)
-                    .await;
+                let outcome =
+                    self.reclaim(&call, &StoredDebt::new(owed, &self.kind.id, &entry.key, &record), &run.secrets).await;
                 let outcome =
                     outcome.map_err(|failure| if desired.is_some() { failure } else { failure.unquoted() })?;
                 self.tell(entry, &record.id, &outcome);
@@ -133,7 +146,8 @@ impl Steward {
         age: Duration,
         remote: std::sync::Arc<Remote>,
     ) -> Result<(), Failure> {
-        let (place, call) = (self.place(&remote), self.call(remote, run.turn.due));
+        let call = self.call(remote, run.turn.due);
+        self.identify(&call).await?;
         let search = Search { call: &call, entry, desired, attempt: Some(age), due: run.turn.due };
         let found = match &desired.identity {
             Some(identity) => self.same_identity(search, identity).await?,
@@ -147,10 +161,9 @@ impl Steward {
             ))),
             [] => Ok(()),
             [object] => {
-                let record =
-                    Record { id: object.id.clone(), identity: object.identity.clone(), hold: Hold::Created, ..place };
+                let record = self.place(&call.remote).to_object(&object.id, object.identity.as_deref(), Hold::Created);
                 let outcome = self
-                    .reclaim(&call, &Debt::new(owed, &self.kind.id, &entry.key, &record), Some(entry), &run.secrets)
+                    .reclaim(&call, &StoredDebt::new(owed, &self.kind.id, &entry.key, &record), &run.secrets)
                     .await?;
                 self.tell(entry, &object.id, &outcome);
                 Ok(())
@@ -160,13 +173,14 @@ impl Steward {
     }
 
     /// A record that names a server and no object.
-    fn place(&self, remote: &Remote) -> Record {
-        Record {
+    pub(super) fn place(&self, remote: &Remote) -> Binding {
+        let record = Record {
             endpoint: remote.address().to_owned(),
             connection: remote.reference().clone(),
             install: self.marker.install().to_owned(),
             ..Record::default()
-        }
+        };
+        Binding { record, organisation: remote.organisation().cloned(), verified: false }
     }
 
     fn tell(&self, entry: &Entry, id: &str, outcome: &Reclaimed) {
@@ -174,7 +188,7 @@ impl Steward {
         match outcome {
             Reclaimed::Deleted => self.announce(entry, "Deleted", &format!("Deleted the {noun} {id}.")),
             Reclaimed::Kept => self.announce(entry, "Orphaned", &format!("Left the {noun} {id} in place.")),
-            Reclaimed::Wanted(by) => {
+            Reclaimed::Wanted(by) | Reclaimed::Taken(by) => {
                 self.announce(entry, "HandedOver", &format!("Left the {noun} {id} to the resource {by}."))
             }
             Reclaimed::NotOurs => self.warn(
@@ -183,6 +197,7 @@ impl Steward {
                 &format!("Left the {noun} {id} in place, since it is no longer this resource's."),
             ),
             Reclaimed::Absent => tracing::info!(id, "the {noun} is already gone"),
+            Reclaimed::Braked | Reclaimed::Condemned(_) | Reclaimed::Contested => {}
         }
     }
 
@@ -191,7 +206,7 @@ impl Steward {
         &self,
         entry: &Entry,
         owed: Owed,
-        unpaid: &[Record],
+        unpaid: &[Binding],
         failure: &Failure,
     ) -> Result<(), Failure> {
         // Without this entry the sweep would delete the object, so the resource waits for it.
@@ -200,7 +215,7 @@ impl Steward {
         // A ledger that cannot be written must not hold a namespace for good; the sweep remains.
         let overdue = entry.outline().deleting_for() > self.context.settings.delete_timeout + LEDGER_PATIENCE;
         for record in unpaid.iter().filter(|_| owed == Owed::Delete || self.traits.marked) {
-            match self.ledger.owe(&Debt::new(owed, &self.kind.id, &entry.key, record)).await {
+            match self.ledger.owe(&StoredDebt::new(owed, &self.kind.id, &entry.key, record)).await {
                 Err(unrecorded) if overdue || unrecorded.reason == reason::LEDGER_FULL => {
                     tracing::error!(error = %unrecorded, id = record.id, "cannot note what is left behind")
                 }

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use super::Mirror;
 use super::cache::Entry;
-use crate::adapter::{Naming, Origin, Rename};
-use crate::locks::Lock;
+use crate::adapter::{ADOPT, Naming, Origin, Rename};
+use crate::locks::ObjectLock;
 use crate::mark::Ownership;
 use crate::plan::{Claim, Consent, Situation};
-use crate::record::{Hold, Record};
+use crate::record::{Binding, Hold};
 use crate::{Call, Desired, Failure, Id, Key, Observed, Resource, reason, status};
 
 /// Where the server allows duplicates, a create rests on a list at most this old.
@@ -24,7 +24,7 @@ pub(super) struct Target {
     pub object: Option<Observed>,
     /// The object that the resource recorded here was read and is gone.
     pub recorded_gone: bool,
-    pub lock: Lock,
+    pub lock: ObjectLock,
 }
 
 /// What a search rests on.
@@ -58,7 +58,7 @@ impl Mirror {
         let recorded = search
             .entry
             .record()
-            .is_some_and(|record| record.is_at(&search.call.remote) && Some(&record.id) == target.id.as_ref());
+            .is_some_and(|record| record.is_through(&search.call.remote) && Some(&record.id) == target.id.as_ref());
         Ok(Target { recorded_gone: recorded && target.object.is_none(), ..target })
     }
 
@@ -75,7 +75,7 @@ impl Mirror {
         }
         let (listing, id) =
             (self.listing(call).await?, self.context.identity.derive_id(self.kind.id.name(), &entry.key));
-        let lock = self.locks.lock(&id).await;
+        let lock = self.lock(call, &id).await;
         let vacant = listing.get(&id).is_none()
             && listing.marked_for(&entry.owner).is_empty()
             && listing.called(desired.identity.as_deref()).is_empty();
@@ -83,7 +83,7 @@ impl Mirror {
     }
 
     async fn look(&self, call: &Call, id: &str) -> Result<Target, Failure> {
-        let lock = self.locks.lock(id).await;
+        let lock = self.lock(call, id).await;
         Ok(Target { id: Some(id.to_owned()), object: self.read(call, id).await?, recorded_gone: false, lock })
     }
 
@@ -157,15 +157,19 @@ impl Mirror {
             .identity
             .as_deref()
             .ok_or_else(|| Failure::invalid(format!("the {} has no name; give it one", self.traits.noun)))?;
-        let lock = self.locks.lock(identity).await;
+        let lock = self.lock(call, identity).await;
         let pin = desired.id.asked();
-        let record = entry.record().filter(|record| record.is_at(&call.remote) && record.hold != Hold::Watching);
+        // Under another host name, only the mark can show that the recorded id is the same object.
+        let is_here = |record: &Binding| record.is_through(&call.remote);
+        let record =
+            entry.record().filter(|record| (is_here(record) || record.mark.is_some()) && record.hold != Hold::Watching);
         let record = record.filter(|record| pin.is_none_or(|pin| pin == record.id) || record.asked.as_deref() == pin);
+        let is_mine = |object: &Observed| matches!(self.marker.ownership(object), Ownership::Ours(mark) if mark.owner == entry.owner);
         let recorded = match record {
-            Some(record) => self.read(call, &record.id).await?,
+            Some(record) => self.read(call, &record.id).await?.filter(|object| is_here(record) || is_mine(object)),
             None => None,
         };
-        let recorded_gone = record.is_some() && recorded.is_none();
+        let recorded_gone = record.is_some_and(is_here) && recorded.is_none();
         if let Some((record, object)) = record.zip(recorded) {
             // A name that was changed in the backend is drift, not a rename.
             let renamed = record.identity.as_deref().or(object.identity.as_deref()) != Some(identity)
@@ -226,7 +230,7 @@ impl Mirror {
         };
         let listing = self.listing(&Call { since: since.max(call.since), ..call.clone() }).await?;
         let mut ids: Vec<_> = listing.called(Some(identity)).iter().map(|object| object.id.clone()).collect();
-        ids.extend(self.recorded_ids(call.remote.address(), identity));
+        ids.extend(self.recorded_ids(&call.remote, identity));
         ids.sort();
         ids.dedup();
         if let Some(pin) = desired.id.asked() {
@@ -264,10 +268,16 @@ impl Mirror {
     /// Whether the resource may write to `object`.
     pub(super) fn claim(&self, Search { call, entry, desired, attempt, .. }: Search<'_>, object: &Observed) -> Claim {
         let ownership = self.marker.ownership(object);
-        let certain = matches!(&ownership, Ownership::Ours(mark) if mark.owner == entry.owner)
-            && self.record_for(call, entry, object).is_some();
-        let mut rival =
-            if certain { None } else { self.holder(call.remote.address(), object, &ownership, Some(&entry.key)) };
+        let record = self.record_for(call, entry, object);
+        let certain = matches!(&ownership, Ownership::Ours(mark) if mark.owner == entry.owner) && record.is_some();
+        let mut rival = if certain { None } else { self.holder(&call.remote, object, &ownership, Some(&entry.key)) };
+        let is_new = rival.is_none() && record.is_none() && !entry.controls.adopt;
+        if let Some((holder, address)) = self.holder_elsewhere(&call.remote, object, &entry.key).filter(|_| is_new) {
+            return Claim::Refused(format!(
+                "{} {:?} ({}) is held by the resource {holder} at {address}, which seems to be the same server; delete one of the two, or annotate this resource {ADOPT}: \"true\" if they are different servers",
+                self.traits.noun, object.title, object.id
+            ));
+        }
         // With no mark to vouch for the object afterwards, it must change hands before its holder goes.
         let departing = |rival: &mut Key| {
             ownership.mark().is_none()
@@ -281,7 +291,7 @@ impl Mirror {
             install: self.marker.install(),
             namespaces: self.context.cluster.namespaces(),
             owner: &entry.owner,
-            record: self.record_for(call, entry, object),
+            record: record.map(|binding| &binding.record),
             object,
             ownership: &ownership,
             rival: rival.as_ref(),
@@ -289,10 +299,31 @@ impl Mirror {
         situation.claim(Consent { adopt: entry.controls.adopt || bequeathed, forced: entry.is_forced(), attempted })
     }
 
+    /// Fails unless the resource may adopt `object`, if that is the replaced operator's. Such an
+    /// object names no namespace, so it goes to the oldest resource that describes it.
+    pub(super) async fn check_legacy(&self, search: Search<'_>, object: &Observed) -> Result<(), Failure> {
+        let Search { call, entry, desired, .. } = search;
+        if self.marker.ownership(object) != Ownership::Legacy {
+            return Ok(());
+        }
+        let what = format!("{} {:?} ({})", self.traits.noun, object.title, object.id);
+        if let Some(elder) = self.elder_describing(call, object, &entry.key).await? {
+            return Err(Failure::conflict(format!(
+                "{what} was made by the replaced operator for the resource {elder}; give this one another id or name"
+            )));
+        }
+        if entry.controls.adopt || (object.identity.is_some() && object.identity == desired.identity) {
+            return Ok(());
+        }
+        Err(Failure::conflict(format!(
+            "{what} was made by the replaced operator for a resource with another title or folder; annotate this resource {ADOPT}: \"true\" to take it over, or choose another id"
+        )))
+    }
+
     /// The resource's record, if it is about `object`. Through another connection, an id alone
     /// proves nothing: the object must also bear a mark of this cluster.
-    pub(super) fn record_for<'a>(&self, call: &Call, entry: &'a Entry, object: &Observed) -> Option<&'a Record> {
+    pub(super) fn record_for<'a>(&self, call: &Call, entry: &'a Entry, object: &Observed) -> Option<&'a Binding> {
         let marked = || self.marker.ownership(object).mark().is_some();
-        entry.record().filter(|record| record.id == object.id && (record.is_at(&call.remote) || marked()))
+        entry.record().filter(|record| record.id == object.id && (record.is_through(&call.remote) || marked()))
     }
 }

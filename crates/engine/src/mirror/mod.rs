@@ -10,15 +10,23 @@
 //! | `verify` | Checks that the server holds what it was sent |
 //! | `finalize` | Releases a resource that is being deleted |
 //! | `reclaim` | The only code that deletes anything remote |
+//! | `reach` | Finds a credential for a recorded object |
+//! | `probe` | Tells one object at two addresses from two objects |
+//! | `notice` | Condemns orphans, and answers a clone that condemns ours |
+//! | `keying` | Keys the fingerprints of bodies that hold a Secret's value |
 //! | `peers` | Who else holds or wants an object |
 //! | `preview` | `locate` and the plan, with no write |
 
 mod cache;
 mod controller;
 mod finalize;
+mod keying;
 mod locate;
+mod notice;
 mod peers;
 mod preview;
+mod probe;
+mod reach;
 mod reclaim;
 mod run;
 mod sync;
@@ -36,7 +44,7 @@ use crate::fingerprint::Fingerprint;
 use crate::inputs::Source;
 use crate::ledger::Ledger;
 use crate::listing::{self, Listing};
-use crate::locks::Locks;
+use crate::locks::{ObjectLock, ObjectLocks};
 use crate::mark::{Fate, Mark, Marker, Owner};
 use crate::registry::Registered;
 use crate::{
@@ -70,8 +78,9 @@ pub(crate) struct Mirror {
     pub marker: Marker,
     pub crd_uid: String,
     cache: Cache,
-    /// They go by name alone, not by server, since two addresses may lead to one server.
-    locks: Locks,
+    locks: ObjectLocks,
+    notices: notice::Notices,
+    hash_key: tokio::sync::OnceCell<String>,
 }
 
 /// A rendered spec.
@@ -81,6 +90,8 @@ struct Rendered {
     content: Fingerprint,
     /// Whether it depends on nothing but the resource.
     self_contained: bool,
+    /// Whether a Secret went into it.
+    confidential: bool,
 }
 
 impl Mirror {
@@ -102,7 +113,9 @@ impl Mirror {
             marker,
             crd_uid: crd_uid.to_owned(),
             cache: Cache::default(),
-            locks: Locks::default(),
+            locks: ObjectLocks::default(),
+            notices: notice::Notices::default(),
+            hash_key: tokio::sync::OnceCell::new(),
         })
     }
 
@@ -118,6 +131,17 @@ impl Mirror {
 
     pub fn call(&self, remote: Arc<Remote>, since: Instant) -> Call {
         Call { remote, identity: self.context.identity.clone(), since }
+    }
+
+    /// Learns which organisation `call` acts in. Records can be compared with it only after this.
+    pub async fn identify(&self, call: &Call) -> Result<(), Failure> {
+        let learnt = call.remote.learn_organisation(call.since, self.adapter.organisation(call)).await;
+        learnt.map_err(|failure| failure.scrubbed(&call.remote.secrets()))
+    }
+
+    /// Locks the object with this id, if we choose ids, or else with this identity.
+    async fn lock(&self, call: &Call, name: &str) -> ObjectLock {
+        self.locks.lock(call.remote.address(), name).await
     }
 
     pub async fn listing(&self, call: &Call) -> Result<Arc<Listing>, Failure> {
@@ -149,7 +173,12 @@ impl Mirror {
         }
         let inputs = Inputs::new(&self.context.identity, resource.namespace(), source);
         let desired = self.adapter.render(resource, &inputs).await?;
-        Ok(Rendered { content: Fingerprint::of(&desired.body), desired, self_contained: !inputs.were_used() })
+        Ok(Rendered {
+            content: Fingerprint::of(&desired.body),
+            desired,
+            self_contained: !inputs.were_used(),
+            confidential: inputs.held_a_secret(),
+        })
     }
 
     /// The mark that an object should carry.

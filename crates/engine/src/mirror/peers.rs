@@ -1,6 +1,8 @@
 //! Who else holds or wants an object.
 
 use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::Mirror;
 use super::cache::Entry;
@@ -8,7 +10,12 @@ use crate::adapter::Naming;
 use crate::connection::ConnectionRef;
 use crate::controls::Mode;
 use crate::mark::{Owner, Ownership};
-use crate::{Failure, Key, Observed};
+use crate::plan::deletion::Claimant;
+use crate::record::{Binding, Place, differ};
+use crate::{Call, Failure, Key, Observed, Remote, reason};
+
+/// How long another resource's connection gets to show that it can read an object.
+const READ_PATIENCE: Duration = Duration::from_secs(5);
 
 /// The object that a spec asks for.
 #[derive(Clone, Debug, Default)]
@@ -19,13 +26,18 @@ pub(super) struct Wish {
     unsure: bool,
 }
 
+/// Whether the resource may yet ask for an object that it does not hold.
+fn may_want(entry: &Entry) -> bool {
+    !entry.is_deleting() && entry.controls.mode != Mode::ReadOnly && !(entry.is_ready() && entry.held().is_some())
+}
+
 impl Mirror {
     /// The live resource that holds `object`, other than `me`.
     ///
     /// A mark of ours settles it. Otherwise records do, and of several the oldest resource's.
-    pub fn holder(&self, address: &str, object: &Observed, ownership: &Ownership, me: Option<&Key>) -> Option<Key> {
+    pub fn holder(&self, remote: &Remote, object: &Observed, ownership: &Ownership, me: Option<&Key>) -> Option<Key> {
         let records =
-            |entry: &Entry| entry.held().is_some_and(|record| record.id == object.id && record.is_on(address));
+            |entry: &Entry| entry.held().is_some_and(|record| record.id == object.id && record.is_behind(remote));
         let mut holders = match ownership {
             // A holder with no record yet has been cut off between its create and its status.
             Ownership::Ours(mark) => self.cache.matching(|entry| {
@@ -38,26 +50,32 @@ impl Mirror {
         holders.first().map(|entry| entry.key.clone()).filter(|key| Some(key) != me)
     }
 
-    /// A live resource, other than `except`, that holds `object` or is about to take it. The
-    /// watch that reported a deletion has reported every earlier change, so the cache knows of a
+    /// A resource other than `me` that seems to hold the unmarked `object` at another address,
+    /// and that address.
+    pub(super) fn holder_elsewhere(&self, remote: &Remote, object: &Observed, me: &Key) -> Option<(Key, String)> {
+        let elsewhere = |record: &Binding| !record.is_behind(remote) && record.may_mean(remote, object);
+        let holders = self.cache.matching(|entry| entry.key != *me && entry.held().is_some_and(elsewhere));
+        holders.iter().filter_map(|entry| Some((entry.key.clone(), entry.held()?.endpoint.clone()))).min()
+    }
+
+    /// A live resource, other than `except`, that holds `object` or could take it over. The watch
+    /// that reported a deletion has reported every earlier change, so the cache knows of a
     /// renamed resource's successor by the time that the old one is pruned.
     pub async fn claimant(
         &self,
-        address: &str,
+        call: &Call,
         object: &Observed,
         except: Option<&Key>,
-    ) -> Result<Option<Key>, Failure> {
-        let legacy = self.marker.ownership(object) == Ownership::Legacy;
-        let holds = |entry: &Entry| entry.held().is_some_and(|record| record.id == object.id && record.is_on(address));
+    ) -> Result<Option<(Key, Claimant)>, Failure> {
+        let ownership = self.marker.ownership(object);
+        let legacy = ownership == Ownership::Legacy;
+        let holds = |entry: &Entry| entry.held().is_some_and(|record| record.may_mean(&call.remote, object));
         let candidates = self.cache.matching(|entry| {
-            let may_want = !entry.is_deleting()
-                && entry.controls.mode != Mode::ReadOnly
-                && !(entry.is_ready() && entry.held().is_some());
             Some(&entry.key) != except
-                && (may_want || (holds(entry) && (!entry.is_deleting() || entry.controls.keeps())))
+                && (may_want(entry) || (holds(entry) && (!entry.is_deleting() || entry.controls.keeps())))
         });
         if let Some(holder) = candidates.iter().find(|entry| holds(entry)) {
-            return Ok(Some(holder.key.clone()));
+            return Ok(Some((holder.key.clone(), Claimant::Holds)));
         }
         let identity = object.identity.as_ref().filter(|_| legacy || self.traits.naming != Naming::Client);
         for entry in candidates {
@@ -66,14 +84,57 @@ impl Mirror {
             let named = wish.names.contains(&object.id)
                 || identity.is_some_and(|identity| wish.names.contains(identity))
                 || (legacy && wish.unsure);
-            if named
-                && self
-                    .context
-                    .connections
-                    .open(&self.backend, &entry.connection)
-                    .await
-                    .ok()
-                    .is_none_or(|remote| remote.address() == address)
+            if named && self.can_read(call, &entry, object).await?.unwrap_or(legacy) {
+                let adopts = ownership.mark().is_some() || self.traits.adopt_by_identity;
+                return Ok(Some((
+                    entry.key.clone(),
+                    if adopts { Claimant::CouldTake } else { Claimant::NeedsHandOver },
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the connection of `entry` leads to `object`, which was read through `call`.
+    /// `None` if its namespace has no such connection, or may not use it.
+    async fn can_read(&self, call: &Call, entry: &Entry, object: &Observed) -> Result<Option<bool>, Failure> {
+        let usable = self.context.connections.usable_in(&self.backend, &entry.connection, &entry.key.namespace);
+        let Some(remote) = usable.await? else { return Ok(None) };
+        if Arc::ptr_eq(&remote, &call.remote) || remote.address() != call.remote.address() {
+            return Ok(Some(remote.address() == call.remote.address()));
+        }
+        let theirs = Call { remote, ..call.clone() };
+        let read = async {
+            self.identify(&theirs).await?;
+            self.adapter.read(&theirs, &object.id).await
+        };
+        Ok(Some(match tokio::time::timeout(READ_PATIENCE, read).await {
+            Ok(Ok(seen)) => seen.is_some() && !differ(theirs.remote.organisation(), call.remote.organisation()),
+            // The server has just answered us, so only its own passing faults say nothing of this connection.
+            Ok(Err(failure)) => failure.reason == reason::BACKEND_ERROR || failure.retry_after.is_some(),
+            Err(_) => true,
+        }))
+    }
+
+    /// The oldest resource in another namespace that is older than `me`, describes `object` by
+    /// its identity, and could take it over.
+    pub(super) async fn elder_describing(
+        &self,
+        call: &Call,
+        object: &Observed,
+        me: &Key,
+    ) -> Result<Option<Key>, Failure> {
+        let Some(identity) = &object.identity else { return Ok(None) };
+        let age = |entry: &Entry| (entry.metadata.creation_timestamp.clone(), entry.key.clone());
+        let mine = self.cache.get(me).map(|entry| age(&entry));
+        let mut elders = self
+            .cache
+            .matching(|entry| entry.key.namespace != me.namespace && may_want(entry) && entry.held().is_none());
+        elders.retain(|entry| mine.as_ref().is_none_or(|mine| age(entry) < *mine));
+        elders.sort_by_key(|entry| age(entry));
+        for entry in elders {
+            if self.wish(&entry).await?.names.contains(identity)
+                && self.can_read(call, &entry, object).await? == Some(true)
             {
                 return Ok(Some(entry.key.clone()));
             }
@@ -81,12 +142,10 @@ impl Mirror {
         Ok(None)
     }
 
-    /// The live resource that `object` is marked for, by whichever install, or that wants it.
-    pub async fn heir(&self, address: &str, object: &Observed, ownership: &Ownership) -> Result<Option<Key>, Failure> {
-        match ownership.mark().and_then(|mark| self.cache.matching(|entry| entry.owner == mark.owner).pop()) {
-            Some(entry) => Ok(Some(entry.key.clone())),
-            None => self.claimant(address, object, None).await,
-        }
+    /// The live resource that `ownership` names, by whichever install.
+    pub fn named_by(&self, ownership: &Ownership) -> Option<Key> {
+        let mark = ownership.mark()?;
+        self.cache.matching(|entry| entry.owner == mark.owner).pop().map(|entry| entry.key.clone())
     }
 
     async fn wish(&self, entry: &Entry) -> Result<Wish, Failure> {
@@ -108,9 +167,9 @@ impl Mirror {
     }
 
     /// The ids that live resources hold on a server under `identity`. A listing may predate them.
-    pub(super) fn recorded_ids(&self, address: &str, identity: &str) -> Vec<String> {
+    pub(super) fn recorded_ids(&self, remote: &Remote, identity: &str) -> Vec<String> {
         let holders = self.cache.matching(|entry| {
-            entry.held().is_some_and(|record| record.identity.as_deref() == Some(identity) && record.is_on(address))
+            entry.held().is_some_and(|record| record.identity.as_deref() == Some(identity) && record.is_behind(remote))
         });
         holders.iter().filter_map(|entry| entry.held()).map(|record| record.id.clone()).collect()
     }
@@ -121,14 +180,25 @@ impl Mirror {
     }
 
     /// The ids that known resources hold on a server.
-    pub fn held_ids(&self, address: &str) -> HashSet<String> {
+    pub fn held_ids(&self, remote: &Remote) -> HashSet<String> {
         self.cache
             .matching(|_| true)
             .iter()
             .filter_map(|entry| entry.held())
-            .filter(|record| record.is_on(address))
+            .filter(|record| record.is_behind(remote))
             .map(|record| record.id.clone())
             .collect()
+    }
+
+    /// The ids that known resources hold in `place`.
+    pub fn held_in(&self, place: &Place) -> Vec<String> {
+        let is_there = |record: &Binding| {
+            record.connection == place.connection
+                && record.endpoint == place.endpoint
+                && !differ(record.organisation.as_ref(), place.organisation.as_ref())
+        };
+        let holders = self.cache.matching(|entry| entry.held().is_some_and(is_there));
+        holders.iter().filter_map(|entry| Some(entry.held()?.id.clone())).collect()
     }
 
     /// A resource that would need `connection` for its deletion.

@@ -5,6 +5,7 @@ use std::time::Instant;
 use serde_json::Value;
 
 use super::locate::{Search, Target};
+use super::write::Goal;
 use super::{Mirror, Rendered};
 use crate::compare::{Difference, MASK, scrub, scrub_value};
 use crate::controls::Mode;
@@ -46,14 +47,15 @@ impl Mirror {
         if entry.controls.mode != Mode::Managed {
             return Ok((Preview::Skipped, Vec::new()));
         }
-        let Rendered { desired, content, .. } = self.render(&resource, source).await?;
+        let Rendered { desired, content, confidential, .. } = self.render(&resource, source).await?;
         let call = self.call(self.context.connections.resolve(&self.backend, &resource, None).await?, since);
         *secrets = [call.remote.secrets(), desired.secrets.clone()].concat();
+        self.identify(&call).await?;
         let search = Search { call: &call, entry: &entry, desired: &desired, attempt: None, due: since };
         let Target { id, object, .. } = self.locate(search).await?;
         let replaces = entry
             .held()
-            .filter(|old| Some(&old.id) != id.as_ref() || !old.is_at(&call.remote))
+            .filter(|old| Some(&old.id) != id.as_ref() || !old.is_through(&call.remote))
             .map(|old| old.id.clone());
         let Some(object) = object else {
             self.adapter.supports(&call, &desired).await?;
@@ -61,16 +63,18 @@ impl Mirror {
         };
         let adopts = match self.claim(search, &object) {
             Claim::Held => false,
-            Claim::Adopt => true,
+            Claim::Adopt => self.check_legacy(search, &object).await.map(|()| true)?,
             Claim::Displaced(message) | Claim::Refused(message) => return Err(Failure::conflict(message)),
         };
         let differences = self.masked_differences(&desired, &object, secrets);
         // With no cluster to ask, this install cannot be told from another, so marks say nothing.
         let detached = self.crd_uid.is_empty()
             && self.marker.ownership(&object).mark().is_some_and(|mark| mark.owner == entry.owner);
-        let record = self.record_for(&call, &entry, &object).filter(|record| !adopts && record.is_at(&call.remote));
+        let record =
+            self.record_for(&call, &entry, &object).filter(|record| !adopts && record.is_through(&call.remote));
         let mark = self.mark_for(&entry.owner, entry.controls.orphan, &desired, Some(&object.id));
-        let action = self.action(record, &desired, content, mark.as_deref(), &object);
+        let keying = self.keying(&entry.key, confidential).await?;
+        let action = self.action(Goal { search, content, keying: &keying }, record, mark.as_deref(), &object);
         let unchanged = if detached { differences.is_empty() } else { action == Action::Rest };
         if unchanged && replaces.is_none() {
             return Ok((Preview::Unchanged { id: object.id }, Vec::new()));

@@ -1,19 +1,23 @@
 //! Gives up remote objects. [`Steward::destroy`] is the only caller of an adapter's `delete`.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::cache::Entry;
+use super::reach::credential;
 use super::{Mirror, Steward};
 use crate::adapter::Standing;
 use crate::compare::scrub_value;
-use crate::ledger::{Debt, Owed};
+use crate::ledger::{Owed, StoredDebt, Unasked};
 use crate::mark::{Fate, Mark, Owner, Ownership};
 use crate::plan::Situation;
-use crate::record::Record;
+use crate::plan::deletion::{Case, Claimant, Credential, Found, Ground, Successor, Verdict, decide};
+use crate::record::{Binding, Hold};
 use crate::{Call, Failure, Key, Observed, listing, metrics, reason};
 
 /// Longer copies are cut in the log.
 const MAX_COPY: usize = 1 << 20;
+/// The reason while an unmarked object can be reached only with another connection's credential.
+pub(super) const CREDENTIAL_GONE: &str = "CredentialGone";
 
 /// What became of an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,8 +29,41 @@ pub(crate) enum Reclaimed {
     Absent,
     /// It is not this resource's, so it was left alone.
     NotOurs,
-    /// This live resource holds or wants it, so it was left alone.
+    /// This live resource holds it, so it was left alone.
+    Taken(Key),
+    /// This live resource may take it over, so it was left for now.
     Wanted(Key),
+    /// The brake holds, so it was left for now.
+    Braked,
+    /// It has been given notice, until then.
+    Condemned(Instant),
+    /// It had been given notice, and someone put its mark back.
+    Contested,
+}
+
+/// An object that is up for deletion.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    ground: Ground,
+    evidence: Evidence<'a>,
+    braked: bool,
+}
+
+/// What says that an object is ours to delete.
+#[derive(Clone, Copy)]
+enum Evidence<'a> {
+    Debt(&'a StoredDebt),
+    /// The sweep listed it, and found it to be this one's.
+    Survey(&'a Observed, &'a Ownership),
+}
+
+/// Whether two reads show the same owner and the same policy.
+fn is_unchanged(then: &Ownership, now: &Ownership) -> bool {
+    let standing = |mark: &Mark| mark.with_fate(if mark.fate == Fate::Keep { Fate::Keep } else { Fate::Delete });
+    match then.mark().zip(now.mark()) {
+        Some((then, now)) => standing(then) == standing(now),
+        None => then == now,
+    }
 }
 
 impl Mirror {
@@ -47,120 +84,173 @@ impl Mirror {
 }
 
 impl Steward {
-    /// Deletes or keeps the object of `debt`, if a live read shows that it is the resource's.
-    /// `departing` is that resource while its finalizer runs; from the ledger it is `None`, and
-    /// a resource of the same name may then be a successor.
+    /// Deletes or keeps the object of a resource that is being deleted.
     pub(super) async fn reclaim(
         &self,
         call: &Call,
-        debt: &Debt,
-        departing: Option<&Entry>,
+        debt: &StoredDebt,
         secrets: &[String],
     ) -> Result<Reclaimed, Failure> {
-        let (record, address) = (&debt.remote, call.remote.address());
-        let _lock = self.locks.lock(self.lock_name(&record.id, record.identity.as_deref())).await;
-        let Some(object) = self.read(call, &record.id).await? else { return Ok(Reclaimed::Absent) };
-        let (owner, ownership) = (Owner::of(&self.kind.id, &debt.resource), self.marker.ownership(&object));
-        let rival = self.holder(address, &object, &ownership, Some(&debt.resource));
+        self.dispose(
+            call,
+            Candidate { ground: Ground::Finalizer, evidence: Evidence::Debt(debt), braked: false },
+            secrets,
+        )
+        .await
+    }
+
+    /// Reads the object live under its lock, gathers what [`decide`] asks for, and does as it says.
+    async fn dispose(&self, call: &Call, candidate: Candidate<'_>, secrets: &[String]) -> Result<Reclaimed, Failure> {
+        let (id, identity, debt) = match candidate.evidence {
+            Evidence::Debt(debt) => (&debt.remote.id, &debt.remote.identity, Some(debt)),
+            Evidence::Survey(listed, _) => (&listed.id, &listed.identity, None),
+        };
+        let _lock = self.lock(call, self.lock_name(id, identity.as_deref())).await;
+        let read = self.read(call, id).await?;
+        let (exists, object) = (read.is_some(), read.unwrap_or_default());
+        let ownership = self.marker.ownership(&object);
+        let successor = match debt {
+            Some(_) if candidate.ground == Ground::Finalizer => None,
+            Some(debt) => self.cache.get(&debt.resource),
+            None => self.named_by(&ownership).and_then(|key| self.cache.get(&key)),
+        };
+        let mut case = self.case(call, candidate, exists.then_some(&object), successor.as_deref());
+        let mut other = successor.as_ref().map(|successor| successor.key.clone());
+        let verdict = loop {
+            match (decide(&case), successor.as_ref().and_then(|successor| successor.held())) {
+                (Verdict::Probe, Some(now)) => {
+                    case.same_object = Some(self.is_same_object(call, &object, &ownership, now).await?);
+                }
+                (Verdict::FindClaimant, _) => {
+                    let gave_it_up = candidate.ground == Ground::Finalizer || case.successor == Successor::HoldsSameId;
+                    let except = debt.filter(|_| gave_it_up).map(|debt| &debt.resource);
+                    let (key, claimant) = self.claimant(call, &object, except).await?.unzip();
+                    (other, case.claimant) = (key, Some(claimant.unwrap_or(Claimant::None)));
+                }
+                (verdict, _) => break verdict,
+            }
+        };
+        // The lock is still held, so the claimant cannot take the object before the debt is there to strike.
+        if let Some(debt) = debt.filter(|_| verdict == Verdict::Wanted && candidate.ground == Ground::Finalizer) {
+            self.ledger.owe(debt).await?;
+        }
+        let outcome = self.carry_out(verdict, call, &object, other.unwrap_or_default(), secrets).await?;
+        if matches!(outcome, Reclaimed::Deleted | Reclaimed::Kept | Reclaimed::Contested) {
+            self.withdraw_notice(id);
+        }
+        Ok(outcome)
+    }
+
+    /// The facts that cost no call.
+    fn case(
+        &self,
+        call: &Call,
+        candidate: Candidate<'_>,
+        object: Option<&Observed>,
+        successor: Option<&Entry>,
+    ) -> Case {
+        let ownership = object.map_or(Ownership::Unmarked, |object| self.marker.ownership(object));
+        let (is_ours, keep, credential, successor) = match candidate.evidence {
+            Evidence::Debt(debt) => (
+                object.is_some_and(|object| self.is_owed(call, debt, object, &ownership)),
+                debt.owed == Owed::Keep,
+                credential(&call.remote, &debt.binding()),
+                successor.map_or(Successor::None, |successor| relation(successor, &debt.binding())),
+            ),
+            Evidence::Survey(_, surveyed) => (
+                is_unchanged(surveyed, &ownership),
+                false,
+                Credential::Own,
+                successor.map_or(Successor::None, |_| Successor::Wants),
+            ),
+        };
+        let owner = match candidate.evidence {
+            Evidence::Debt(debt) => Some(Owner::of(&self.kind.id, &debt.resource)),
+            Evidence::Survey(..) => ownership.mark().map(|mark| mark.owner.clone()),
+        };
+        Case {
+            ground: candidate.ground,
+            keep,
+            ledger_keeps: owner.is_some_and(|owner| self.ledger.keeps(&owner)),
+            was_kept: object.is_some_and(|object| self.ledger.was_kept(&self.kind.id, &object.id)),
+            found: match ownership.mark() {
+                _ if object.is_none() => Found::Nothing,
+                _ if !is_ours => Found::Foreign,
+                Some(mark) if mark.fate == Fate::Keep => Found::MarkedKeep,
+                Some(_) => Found::Marked,
+                None => Found::Recorded,
+            },
+            credential,
+            successor,
+            braked: candidate.braked,
+            notice: self.notice(call, object.unwrap_or(&Observed::default())).0,
+            same_object: None,
+            claimant: None,
+        }
+    }
+
+    /// Whether `object` is the one that `debt` is about, and still its resource's.
+    fn is_owed(&self, call: &Call, debt: &StoredDebt, object: &Observed, ownership: &Ownership) -> bool {
+        let rival = self.holder(&call.remote, object, ownership, Some(&debt.resource));
         let situation = Situation {
             traits: &self.traits,
             install: self.marker.install(),
             namespaces: self.context.cluster.namespaces(),
-            owner: &owner,
-            record: Some(record),
-            object: &object,
-            ownership: &ownership,
+            owner: &Owner::of(&self.kind.id, &debt.resource),
+            record: Some(&debt.remote),
+            object,
+            ownership,
             rival: rival.as_ref(),
         };
-        if !situation.may_delete() {
-            return Ok(Reclaimed::NotOurs);
-        }
-        let successor = self.cache.get(&debt.resource).filter(|_| departing.is_none());
-        if let Some(successor) = &successor {
-            match successor.held().filter(|now| now.id == record.id) {
-                Some(now) if now.connection == record.connection && now.is_on(&record.endpoint) => {
-                    return Ok(Reclaimed::Wanted(successor.key.clone()));
-                }
-                Some(now) if self.is_same_object(call, &object, &ownership, now).await? => {
-                    return Ok(Reclaimed::NotOurs);
-                }
-                Some(_) => {}
-                None if successor.record().is_none() => return Ok(Reclaimed::Wanted(successor.key.clone())),
-                None => {}
-            }
-        }
-        // Since the debt was made, a successor may have come, asked to keep the object, and gone.
-        let kept_since = departing.is_none()
-            && (ownership.mark().is_some_and(|mark| mark.fate == Fate::Keep) || self.ledger.keeps(&owner));
-        if debt.owed == Owed::Keep || kept_since {
-            if let Some(mark) = ownership.mark() {
-                self.keep_object(call, &object, mark).await?;
-            }
-            return Ok(Reclaimed::Kept);
-        }
-        let moved_on =
-            successor.as_ref().is_some_and(|successor| successor.held().is_some_and(|now| now.id == record.id));
-        let except = (departing.is_some() || moved_on).then_some(&debt.resource);
-        if let Some(claimant) = self.claimant(address, &object, except).await? {
-            let taken =
-                self.cache.get(&claimant).is_some_and(|heir| heir.held().is_some_and(|now| now.id == record.id));
-            if departing.is_some() && ownership.mark().is_none() && !self.traits.adopt_by_identity && !taken {
-                self.context.signals.fire(&self.release_topic(&record.id));
-                return Err(Failure::pending(format!(
-                    "waiting for the resource {claimant} to take the {} over",
-                    self.traits.noun
-                )));
-            }
-            return Ok(Reclaimed::Wanted(claimant));
-        }
-        if departing.is_none() && self.is_held_elsewhere(&object, &ownership) {
-            return Ok(Reclaimed::NotOurs);
-        }
-        self.destroy(call, &object, secrets).await.map(|()| Reclaimed::Deleted)
+        situation.may_delete()
     }
 
-    /// Without a mark, the same id under another address may well be the same object.
-    fn is_held_elsewhere(&self, object: &Observed, ownership: &Ownership) -> bool {
-        ownership.mark().is_none()
-            && !self.cache.matching(|entry| entry.held().is_some_and(|record| record.id == object.id)).is_empty()
-    }
-
-    /// Whether `old` and the object that `now` records, which share an id, are one object reached
-    /// by two ways, as after a change of host name. A mark put on one and looked for on the other
-    /// tells; whatever cannot be told apart counts as the same.
-    async fn is_same_object(
+    /// `other` is the resource that the verdict is about, if any.
+    async fn carry_out(
         &self,
+        verdict: Verdict,
         call: &Call,
-        old: &Observed,
-        ownership: &Ownership,
-        now: &Record,
-    ) -> Result<bool, Failure> {
-        let Some(mark) = ownership.mark() else { return Ok(true) };
-        let other = self.call(self.ledger.reach(&self.backend, now).await?, call.since);
-        let unseen = || Failure::pending(format!("the {} is not at its new place yet", self.traits.noun));
-        let new = self.read(&other, &now.id).await?.ok_or_else(unseen)?;
-        match old.incarnation.as_ref().zip(new.incarnation.as_ref()) {
-            Some((old, new)) if old != new => return Ok(false),
-            Some(_) if now.endpoint == call.remote.address() => return Ok(true),
-            _ if mark.fate == Fate::Keep => return Ok(true),
-            _ => {}
+        object: &Observed,
+        other: Key,
+        secrets: &[String],
+    ) -> Result<Reclaimed, Failure> {
+        let (noun, ownership, through) = (self.traits.noun, self.marker.ownership(object), call.remote.reference());
+        match (verdict, ownership.mark()) {
+            (Verdict::Delete, _) => self.destroy(call, object, secrets).await.map(|()| Reclaimed::Deleted),
+            (Verdict::Gone, _) => Ok(Reclaimed::Absent),
+            (Verdict::Keep, Some(mark)) => self.keep_object(call, object, mark).await.map(|()| Reclaimed::Kept),
+            (Verdict::Keep, None) => Ok(Reclaimed::Kept),
+            (Verdict::Condemn, Some(mark)) => self.condemn(call, object, mark).await.map(Reclaimed::Condemned),
+            (Verdict::Wait, _) => Ok(Reclaimed::Condemned(self.notice(call, object).1)),
+            (Verdict::Contested, _) => Ok(Reclaimed::Contested),
+            (Verdict::Braked, _) => Ok(Reclaimed::Braked),
+            (Verdict::Taken, _) => Ok(Reclaimed::Taken(other)),
+            (Verdict::Wanted, _) => Ok(Reclaimed::Wanted(other)),
+            (Verdict::HandOver, _) => {
+                self.context.signals.fire(&self.release_topic(&object.id));
+                Err(Failure::pending(format!("waiting for the resource {other} to take the {noun} over")))
+            }
+            (Verdict::Unseen, _) => Err(Failure::recoverable(
+                reason::PROVIDER_CONFIG_NOT_READY,
+                format!(
+                    "the connection {through} does not find the {noun}, but may be of another organisation; restore the credential that made it"
+                ),
+            )),
+            (Verdict::NeedsOwnCredential, _) => Err(Failure::recoverable(
+                CREDENTIAL_GONE,
+                format!(
+                    "the {noun} {} bears no mark, so the connection {through} may not delete it; restore the connection that held it, or delete it in the backend",
+                    object.id
+                ),
+            )),
+            (Verdict::Leave | Verdict::Condemn | Verdict::Probe | Verdict::FindClaimant, _) => Ok(Reclaimed::NotOurs),
         }
-        let probe = mark.with_fate(Fate::Moving).to_string();
-        let bears_probe =
-            |object: &Option<Observed>| object.as_ref().is_some_and(|object| object.mark.as_ref() == Some(&probe));
-        self.adapter.restamp(call, old, &probe).await?;
-        let new = self.read(&other, &now.id).await?;
-        if bears_probe(&new) {
-            self.adapter.restamp(&other, &new.ok_or_else(unseen)?, &mark.with_fate(Fate::Delete).to_string()).await?;
-            return Ok(true);
-        }
-        new.ok_or_else(unseen)?;
-        Ok(!bears_probe(&self.read(call, &old.id).await?))
     }
 
     /// Has the mark of `object`, which was just read, say to keep it.
-    pub async fn keep_object(&self, call: &Call, object: &Observed, mark: &Mark) -> Result<(), Failure> {
+    async fn keep_object(&self, call: &Call, object: &Observed, mark: &Mark) -> Result<(), Failure> {
         if mark.fate != Fate::Keep {
+            self.ledger.remember_kept(&self.kind.id, &object.id, call.remote.address()).await?;
             self.adapter.restamp(call, object, &mark.with_fate(Fate::Keep).to_string()).await?;
             self.read(call, &object.id).await?;
         }
@@ -170,6 +260,7 @@ impl Steward {
     /// Deletes `object`, which was just read under its lock and found to be ours.
     async fn destroy(&self, call: &Call, object: &Observed, secrets: &[String]) -> Result<(), Failure> {
         self.context.gate.check()?;
+        self.ledger.forget_kept(&self.kind.id, &object.id, call.remote.address()).await?;
         self.log_copy(object, secrets, "deleting");
         self.adapter.delete(call, object).await?;
         let left = if self.traits.confirm_delete { self.read(call, &object.id).await? } else { None };
@@ -190,53 +281,68 @@ impl Steward {
     }
 
     /// The objects behind `call` that this install has marked as `owner`'s.
-    pub(super) async fn marked_for(&self, call: &Call, owner: &Owner, place: &Record) -> Result<Vec<Record>, Failure> {
+    pub(super) async fn marked_for(
+        &self,
+        call: &Call,
+        owner: &Owner,
+        place: &Binding,
+    ) -> Result<Vec<Binding>, Failure> {
         let listed = self.listing(call).await?.marked_for(owner);
         let ours = listed.iter().filter(|object| matches!(self.marker.ownership(object), Ownership::Ours(_)));
-        Ok(ours
-            .map(|object| Record { id: object.id.clone(), identity: object.identity.clone(), ..place.clone() })
-            .collect())
+        Ok(ours.map(|object| place.to_object(&object.id, object.identity.as_deref(), Hold::Watching)).collect())
     }
 
-    /// Tries to pay a debt from the ledger. Returns what became of each object.
-    pub async fn pay(&self, call: &Call, debt: &Debt) -> Result<Vec<Reclaimed>, Failure> {
+    /// Tries to pay a debt from the ledger. Returns what became of each object. `braked` says
+    /// whether the brake holds for the debts in its place that nobody asked for.
+    pub async fn pay(&self, call: &Call, debt: &StoredDebt, braked: bool) -> Result<Vec<Reclaimed>, Failure> {
         let secrets = call.remote.secrets();
+        let ground = match debt.unasked {
+            None => Ground::Debt,
+            Some(Unasked::ConnectionChanged) => Ground::ConnectionChanged,
+            Some(Unasked::Stray) => Ground::Stray,
+        };
         let pay = async {
-            let owner = Owner::of(&self.kind.id, &debt.resource);
-            let records = if debt.remote.id.is_empty() {
-                self.marked_for(call, &owner, &debt.remote).await?
+            let objects = if debt.remote.id.is_empty() {
+                self.marked_for(call, &Owner::of(&self.kind.id, &debt.resource), &debt.binding()).await?
             } else {
-                vec![debt.remote.clone()]
+                vec![debt.binding()]
             };
             let mut outcomes = Vec::new();
-            for remote in records {
-                let id = remote.id.clone();
-                let outcome = self.reclaim(call, &Debt { remote, ..debt.clone() }, None, &secrets).await?;
+            for object in objects {
+                let debt = StoredDebt::new(debt.owed, &self.kind.id, &debt.resource, &object);
+                let candidate = Candidate { ground, evidence: Evidence::Debt(&debt), braked };
+                let outcome = self.dispose(call, candidate, &secrets).await?;
                 if outcome == Reclaimed::Deleted {
                     metrics::count(&metrics::engine().orphans_swept, self.kind.id.name());
                 }
                 outcomes.push(outcome);
-                self.context.signals.fire(&self.release_topic(&id));
+                self.context.signals.fire(&self.release_topic(&object.id));
             }
             Ok(outcomes)
         };
         pay.await.map_err(|failure: Failure| failure.unquoted().scrubbed(&secrets))
     }
 
-    /// Deletes an orphan that the sweep found, if a live read shows the same mark and no
-    /// resource has come to want it.
-    pub async fn sweep(&self, call: &Call, listed: &Observed, ownership: &Ownership) -> Result<Reclaimed, Failure> {
-        let _lock = self.locks.lock(self.lock_name(&listed.id, listed.identity.as_deref())).await;
-        let Some(object) = self.read(call, &listed.id).await? else { return Ok(Reclaimed::Absent) };
-        if self.marker.ownership(&object) != *ownership {
-            return Ok(Reclaimed::NotOurs);
-        }
-        if let Some(claimant) = self.heir(call.remote.address(), &object, ownership).await? {
-            return Ok(Reclaimed::Wanted(claimant));
-        }
-        match ownership.mark().filter(|mark| self.ledger.keeps(&mark.owner)) {
-            Some(mark) => self.keep_object(call, &object, mark).await.map(|()| Reclaimed::Kept),
-            None => self.destroy(call, &object, &call.remote.secrets()).await.map(|()| Reclaimed::Deleted),
-        }
+    /// Deals with an orphan that the sweep found, if a live read shows the same owner.
+    pub async fn sweep(
+        &self,
+        call: &Call,
+        listed: &Observed,
+        ownership: &Ownership,
+        ground: Ground,
+        braked: bool,
+    ) -> Result<Reclaimed, Failure> {
+        let candidate = Candidate { ground, evidence: Evidence::Survey(listed, ownership), braked };
+        self.dispose(call, candidate, &call.remote.secrets()).await
+    }
+}
+
+/// How a live resource stands to the object `old`, which a resource of its name gave up.
+fn relation(successor: &Entry, old: &Binding) -> Successor {
+    match successor.held().filter(|now| now.id == old.id) {
+        Some(now) if now.shares_place_with(old) => Successor::Wants,
+        Some(_) => Successor::HoldsSameId,
+        None if successor.record().is_none() => Successor::Wants,
+        None => Successor::None,
     }
 }

@@ -10,8 +10,8 @@ use super::verify::ReadBack;
 use crate::Resource;
 use crate::adapter::Report;
 use crate::kubernetes::Turn;
-use crate::locks::Lock;
-use crate::record::Record;
+use crate::locks::ObjectLock;
+use crate::record::Binding;
 
 /// Checks of all resources with one period fall on the same ticks, so one list serves them all
 /// and no list is older than the check that it serves.
@@ -41,12 +41,12 @@ pub(super) struct Run<'a> {
     /// The resource's whole metadata, if the API server gave it to this run.
     pub metadata: Option<ObjectMeta>,
     /// The record as it should now be stored.
-    pub record: Option<Record>,
+    pub record: Option<Binding>,
     /// The resource, if it bears a create-attempt annotation that is to go once the status is
     /// stored.
     pub attempt_over: Option<Resource>,
     /// Keeps others off the object until the record is known to them.
-    pub lock: Option<Lock>,
+    pub lock: Option<ObjectLock>,
     /// What no message may show.
     pub secrets: Vec<String>,
     /// How the object compares with the spec, if this run read it live.

@@ -1,24 +1,34 @@
 //! Brings a live resource's object in line with its spec.
 
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::cache::Entry;
+use super::keying::Keying;
 use super::locate::Search;
 use super::run::{Ending, Run, last_tick};
 use super::write::Goal;
-use super::{Mirror, Rendered, Steward};
+use super::{Mirror, Rendered, Steward, within};
 use crate::adapter::{Naming, Standing, Word};
 use crate::controls::Mode;
 use crate::failure::Class;
 use crate::fingerprint::Fingerprint;
 use crate::kubernetes::Urgency;
-use crate::ledger::{Debt, Owed};
+use crate::ledger::{Owed, StoredDebt, Unasked};
+use crate::listing::Listing;
 use crate::mark::{Fate, Ownership};
-use crate::record::{Hold, Record};
-use crate::{Call, Desired, Failure, Observed, Resource, listing, reason};
+use crate::record::{Binding, Hold};
+use crate::{Call, Desired, Failure, KindId, Observed, Resource, listing, reason};
 
 /// How soon to look again at something that is under way.
 pub(super) const SOON: Duration = Duration::from_secs(1);
+
+/// When each kind's list last failed on one connection.
+#[derive(Default)]
+struct ListFailures(Mutex<HashMap<KindId, Instant>>);
 
 impl Mirror {
     /// The fingerprint of all that a self-contained rendering depends on.
@@ -62,41 +72,47 @@ impl Steward {
         }
 
         let guarded = entry.has_finalizer(self.traits.finalizer) || context.settings.dry_run;
-        let settled = entry
-            .held()
-            .filter(|record| guarded && entry.is_ready() && !entry.is_forced() && record.is_at(&call.remote));
-        let current = |record: &&Record| {
+        if entry.is_ready() {
+            self.identify(&call).await?;
+        }
+        let settled = entry.held().filter(|record| {
+            guarded && entry.is_ready() && !entry.is_forced() && record.verified && record.is_through(&call.remote)
+        });
+        let current = |record: &&Binding| {
             record.basis == Some(self.basis(entry))
                 || entry.rendered.get().is_some_and(|rendered| record.rendered == Some(*rendered))
         };
         if let Some(record) = settled.filter(|_| self.traits.rest_on_listing).filter(current)
-            && self.listed_unchanged(run, &call, record).await?.is_some()
+            && self.listed_unchanged(run, &call, record, &Keying::Plain).await?.is_some()
         {
             return Ok(Ending::Untouched);
         }
 
         let Some(resource) = self.load(run, guarded).await? else { return Ok(Ending::Nothing) };
-        let Rendered { desired, content, self_contained } =
+        let Rendered { desired, content, self_contained, confidential } =
             self.render(&resource, &context.references.tracked(Some(listener))).await?;
         run.secrets.extend_from_slice(&desired.secrets);
+        self.identify(&call).await?;
         let search =
             Search { call: &call, entry, desired: &desired, attempt: self.attempt(&resource), due: run.turn.due };
         if controls.mode == Mode::ReadOnly {
             return self.observe(run, search, &resource).await;
         }
 
+        let keying = self.keying(&entry.key, confidential).await?;
         let unchanged = settled.filter(|record| {
             let mark = self.mark_for(&entry.owner, controls.orphan, &desired, Some(&record.id));
-            record.asked.as_deref() == desired.id.asked() && record.rendered == Some(content.with(mark.as_deref()))
+            record.asked.as_deref() == desired.id.asked()
+                && record.rendered == Some(keying.seal(content.with(mark.as_deref())))
         });
         let listed = match unchanged {
-            Some(record) => self.listed_unchanged(run, &call, record).await?,
+            Some(record) => self.listed_unchanged(run, &call, record, &keying).await?,
             None => None,
         };
         let (reason, object) = match listed {
             Some(object) => (reason::SYNCED, object),
             None => {
-                let Some(done) = self.converge(run, Goal { search, content }, &resource).await? else {
+                let Some(done) = self.converge(run, Goal { search, content, keying: &keying }, &resource).await? else {
                     return Ok(Ending::Nothing);
                 };
                 if let Some(record) = &mut run.record {
@@ -119,7 +135,13 @@ impl Steward {
             run.attempt_over = Some(entry.outline());
         }
         run.read_back.iter().try_for_each(|read_back| read_back.require_applied(self.traits.noun))?;
-        self.report(&call, &resource, &desired, &object, reason).await
+        let mut ending = self.report(&call, &resource, &desired, &object, reason).await?;
+        if let Ending::InSync(_, report) = &mut ending {
+            // A kind may repeat the body's fingerprint in a field of its own.
+            let repeats = report.fields.values_mut().filter(|field| confidential && **field == content.to_string());
+            repeats.for_each(|field| *field = keying.seal(content).to_string().into());
+        }
+        Ok(ending)
     }
 
     /// The whole resource, given our finalizer unless it is `guarded` already. `None` if it has
@@ -155,40 +177,67 @@ impl Steward {
         }
     }
 
+    /// The shared listing, unless it cannot be had in this drift check. A live read then has to
+    /// tell, so a fault of the list alone does not touch `Ready`.
+    async fn listing_if_up(&self, entry: &Entry, call: &Call) -> Result<Option<Arc<Listing>>, Failure> {
+        let failures = call.remote.state::<ListFailures>();
+        if failures.0.lock().get(&self.kind.id).is_some_and(|failed| *failed >= call.since) {
+            return Ok(None);
+        }
+        // Some of the time must be left for the read.
+        match within(entry.controls.timeout.mul_f32(0.8), self.listing(call)).await {
+            Ok(listing) => Ok(Some(listing)),
+            Err(failure) if failure.class == Class::Unauthorized => Err(failure),
+            Err(failure) => {
+                let failure = failure.scrubbed(&call.remote.secrets());
+                tracing::warn!(error = %failure, "cannot list; each object is read instead");
+                failures.0.lock().insert(self.kind.id.clone(), Instant::now());
+                Ok(None)
+            }
+        }
+    }
+
     /// The listed object, if the shared listing proves that it is as `record` says.
     async fn listed_unchanged(
         &self,
         run: &mut Run<'_>,
         call: &Call,
-        record: &Record,
+        record: &Binding,
+        keying: &Keying,
     ) -> Result<Option<Observed>, Failure> {
         // An edit does not wait for a list that is under way.
         if run.turn.urgency == Urgency::Edit && listing::cached(&self.kind.id, &call.remote).is_none() {
             return Ok(None);
         }
-        let (entry, listing) = (run.entry, self.listing(call).await?);
+        let entry = run.entry;
+        let Some(listing) = self.listing_if_up(entry, call).await? else { return Ok(None) };
         // Objects marked as ours beside the recorded one are left over from an interrupted move.
         for stray in listing.marked_for(&entry.owner).iter().filter(|object| object.id != record.id) {
-            if matches!(self.marker.ownership(stray), Ownership::Ours(mark) if  mark.fate != Fate::Keep) {
-                let identity = stray.identity.clone().filter(|_| self.traits.naming != Naming::Client);
-                self.owe(run, &Record { id: stray.id.clone(), identity, hold: Hold::Watching, ..record.clone() })
-                    .await?;
+            if matches!(self.marker.ownership(stray), Ownership::Ours(mark) if mark.fate != Fate::Keep) {
+                let identity = stray.identity.as_deref().filter(|_| self.traits.naming != Naming::Client);
+                self.owe(run, &record.to_object(&stray.id, identity, Hold::Watching), Some(Unasked::Stray)).await?;
             }
         }
         let unchanged = |object: &Observed| {
             let contested = !matches!(self.marker.ownership(object), Ownership::Ours(_))
                 && record.mark.is_some()
                 && !object.mark_unlisted;
-            record.vouches_for(object) && object.standing == Standing::Active && !contested
+            keying.open(record, None, object).vouches_for(object) && object.standing == Standing::Active && !contested
         };
         Ok(listing.get(&record.id).filter(|object| unchanged(object)).map(|object| object.summary()))
     }
 
-    /// Notes in the ledger that the resource has left the object of `record`.
-    pub(super) async fn owe(&self, run: &mut Run<'_>, record: &Record) -> Result<(), Failure> {
-        let owed = if run.entry.controls.keeps() { Owed::Keep } else { Owed::Delete };
+    /// Notes in the ledger that the resource has left the object of `record`, and why if nobody
+    /// asked for that.
+    pub(super) async fn owe(
+        &self,
+        run: &mut Run<'_>,
+        record: &Binding,
+        unasked: Option<Unasked>,
+    ) -> Result<(), Failure> {
+        let (owed, unasked) = if run.entry.controls.keeps() { (Owed::Keep, None) } else { (Owed::Delete, unasked) };
         run.indebted = true;
-        self.ledger.owe(&Debt::new(owed, &self.kind.id, &run.entry.key, record)).await
+        self.ledger.owe(&StoredDebt { unasked, ..StoredDebt::new(owed, &self.kind.id, &run.entry.key, record) }).await
     }
 
     /// Reports on an object without holding it.
@@ -219,16 +268,10 @@ impl Steward {
         self.report(call, resource, desired, &object, reason::SYNCED).await
     }
 
-    pub(super) fn new_record(&self, Search { call, desired, .. }: Search<'_>, id: &str, hold: Hold) -> Record {
-        Record {
-            id: id.to_owned(),
-            endpoint: call.remote.address().to_owned(),
-            connection: call.remote.reference().clone(),
-            install: self.marker.install().to_owned(),
-            hold,
-            asked: desired.id.asked().map(str::to_owned),
-            identity: desired.identity.clone().filter(|_| self.traits.naming != Naming::Client),
-            ..Record::default()
-        }
+    pub(super) fn new_record(&self, Search { call, desired, .. }: Search<'_>, id: &str, hold: Hold) -> Binding {
+        let identity = desired.identity.as_deref().filter(|_| self.traits.naming != Naming::Client);
+        let mut record = self.place(&call.remote).to_object(id, identity, hold);
+        record.asked = desired.id.asked().map(str::to_owned);
+        record
     }
 }

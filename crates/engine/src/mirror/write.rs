@@ -4,16 +4,20 @@ use std::time::Instant;
 
 use serde_json::json;
 
+use super::keying::Keying;
 use super::locate::{Search, Target};
+use super::notice::is_condemned;
 use super::run::Run;
 use super::sync::SOON;
 use super::{Mirror, Steward};
 use crate::adapter::{Naming, Standing, Word, Write, Written};
 use crate::failure::Class;
 use crate::fingerprint::Fingerprint;
+use crate::ledger::Unasked;
+use crate::mark::{Fate, Mark};
 use crate::plan::{self, Action, Claim};
-use crate::record::{Hold, Record};
-use crate::{Call, Desired, Failure, Observed, Resource, metrics, reason};
+use crate::record::{Binding, Hold};
+use crate::{Call, Failure, Observed, Resource, metrics, reason};
 
 /// What the object is to become.
 #[derive(Clone, Copy)]
@@ -21,20 +25,22 @@ pub(super) struct Goal<'a> {
     pub search: Search<'a>,
     /// Of the desired body.
     pub content: Fingerprint,
+    pub keying: &'a Keying,
 }
 
 impl Mirror {
     /// What to do to `object`, which a resource with this `record` may write to.
     pub(super) fn action(
         &self,
-        record: Option<&Record>,
-        desired: &Desired,
-        content: Fingerprint,
+        goal: Goal<'_>,
+        record: Option<&Binding>,
         mark: Option<&str>,
         object: &Observed,
     ) -> Action {
+        let (desired, rendered) = (goal.search.desired, goal.content.with(mark));
+        let record = record.map(|record| goal.keying.open(record, Some(rendered), object));
         let differs = || !self.adapter.differences(desired, object).is_empty();
-        match plan::action(&self.traits, record, content.with(mark), mark, object, differs) {
+        match plan::action(&self.traits, record.as_deref(), rendered, mark, object, differs) {
             // The object is as the last write left it, but that write did not take.
             Action::Rest if object.standing == Standing::Active && !self.verify(desired, object).is_applied() => {
                 Action::Apply
@@ -57,6 +63,7 @@ impl Steward {
             None => self.locate(goal.search).await?,
         };
         run.lock = Some(lock);
+        id.iter().for_each(|id| self.withdraw_notice(id));
         let Some(object) = object else {
             return match self.create(run, goal, resource, id.as_deref(), recorded_gone).await {
                 // Someone else was quicker. Whose it is decides what follows.
@@ -116,6 +123,9 @@ impl Steward {
             run.metadata = Some(patched.metadata);
         }
         let mark = self.mark_for(&entry.owner, entry.controls.orphan, desired, id);
+        if let Some(id) = id {
+            self.note_fate(call, id, None, mark.as_deref()).await?;
+        }
         let written = self.adapter.create(call, Write { desired, id, mark: mark.as_deref() }).await;
         let recorded = self.traits.naming != Naming::Client;
         let written = written.inspect_err(|failure| {
@@ -160,20 +170,20 @@ impl Steward {
             Claim::Held => known
                 .filter(|record| record.is_held())
                 .map_or((Hold::Created, None), |record| (record.hold, Some(record))),
-            Claim::Adopt => (Hold::Adopted, None),
+            Claim::Adopt => self.check_legacy(goal.search, &object).await.map(|()| (Hold::Adopted, None))?,
             Claim::Displaced(message) => {
                 run.record.iter_mut().for_each(|record| record.hold = Hold::Displaced);
                 return Err(Failure::conflict(message));
             }
             Claim::Refused(message) => {
                 // A record that names someone else's object would only mislead the next decision.
-                run.record.take_if(|record| known.is_some() && record.is_at(&call.remote));
+                run.record.take_if(|record| known.is_some() && record.is_through(&call.remote));
                 return Err(Failure::conflict(message));
             }
         };
-        let known = known.filter(|record| record.is_at(&call.remote));
+        let known = known.filter(|record| record.is_through(&call.remote));
         let mark = self.mark_for(&entry.owner, entry.controls.orphan, desired, Some(&id));
-        let action = match self.action(known, desired, goal.content, mark.as_deref(), &object) {
+        let action = match self.action(goal, known, mark.as_deref(), &object) {
             // A failure is reported once before the write is tried again.
             Action::Rest
                 if matches!(object.standing, Standing::Failed(_))
@@ -196,6 +206,10 @@ impl Steward {
         if action == Action::Revert || (adopted && action == Action::Apply) {
             self.log_copy(&object, &run.secrets, "overwriting");
         }
+        let condemned = known.is_some() && is_condemned(object.mark.as_deref());
+        if action != Action::Rest {
+            self.note_fate(call, &id, object.mark.as_deref(), mark.as_deref()).await?;
+        }
         let written = match action {
             Action::Rest => Written::Object(Box::new(object)),
             Action::Apply | Action::Revert => {
@@ -206,6 +220,7 @@ impl Steward {
         match action {
             _ if adopted => self.announce(entry, "Adopted", &format!("Took over the {noun} {id}.")),
             Action::Rest => {}
+            Action::Revert if condemned => self.report_condemned(entry, &id),
             _ if run.read_back.as_ref().is_some_and(|read_back| !read_back.is_applied()) => {}
             Action::Apply => self.announce(entry, reason::UPDATED, &format!("Updated the {noun} {id}.")),
             Action::Revert => {
@@ -218,6 +233,16 @@ impl Steward {
             }
         }
         Ok(Some((if action == Action::Rest { reason::SYNCED } else { reason::UPDATED }, object)))
+    }
+
+    /// Has the ledger follow a change of an object's mark from `old` to `new`, ahead of the write.
+    async fn note_fate(&self, call: &Call, id: &str, old: Option<&str>, new: Option<&str>) -> Result<(), Failure> {
+        let keeps = |mark: Option<&str>| mark.and_then(Mark::parse).map(|mark| mark.fate == Fate::Keep);
+        match (keeps(old), keeps(new)) {
+            (Some(false), Some(true)) => self.ledger.remember_kept(&self.kind.id, id, call.remote.address()).await,
+            (_, Some(false)) => self.ledger.forget_kept(&self.kind.id, id, call.remote.address()).await,
+            _ => Ok(()),
+        }
     }
 
     /// Records a written object, and owes the backend whichever object it replaces.
@@ -235,19 +260,23 @@ impl Steward {
             Written::Object(object) => (object.id.clone(), Some(*object)),
         };
         let mut record = self.new_record(goal.search, &id, hold);
-        if let Some(old) = run.record.clone().filter(|old| old.is_held() && !(old.id == id && old.is_at(&call.remote)))
+        if let Some(mut old) =
+            run.record.clone().filter(|old| old.is_held() && !(old.id == id && old.is_through(&call.remote)))
         {
-            let old = if old.endpoint.is_empty() { Record { endpoint: record.endpoint.clone(), ..old } } else { old };
-            self.owe(run, &old).await?;
+            if old.endpoint.is_empty() {
+                old.endpoint.clone_from(&record.endpoint);
+            }
+            let led_away = old.connection == record.connection && !old.is_behind(&call.remote);
+            self.owe(run, &old, led_away.then_some(Unasked::ConnectionChanged)).await?;
             self.announce(
                 run.entry,
                 "Moved",
-                &format!("The {noun} is now {id} on {}; {} on {} is reclaimed.", record.endpoint, old.id, old.endpoint),
+                &format!("The {noun} is now {id} on {}; {} on {} is reclaimed.", record.place(), old.id, old.place()),
             );
         }
         // Until the read-back arrives, the id is recorded and the content is compared by meaning.
-        record.rendered = Some(goal.content.with(mark));
-        record.mark = mark.map(str::to_owned);
+        record.rendered = Some(goal.keying.seal(goal.content.with(mark)));
+        record.mark = object.as_ref().map_or(mark, |object| object.mark.as_deref()).map(str::to_owned);
         record.basis = run.record.as_ref().and_then(|old| old.basis);
         let record = run.record.insert(record);
         self.ledger.forgive(&self.kind.id, record).await?;
@@ -263,6 +292,8 @@ impl Steward {
         let object = object.ok_or_else(unreadable)?;
         run.read_back = (object.standing == Standing::Active).then(|| self.verify(goal.search.desired, &object));
         record.observe(&object);
+        record.observed = record.observed.map(|observed| goal.keying.seal(observed));
+        record.verified = true;
         Ok(object)
     }
 }

@@ -1,7 +1,9 @@
 //! Starts and stops controllers as CRDs come and go and as replaced operators stand down.
 
-mod chores;
+mod background;
+mod debts;
 mod predecessor;
+mod sweeping;
 
 use std::collections::{HashMap, HashSet};
 use std::panic::AssertUnwindSafe;
@@ -25,6 +27,7 @@ pub struct Operator {
     context: Arc<Context>,
     ledger: Arc<Ledger>,
     mirrors: Mirrors,
+    held_back: Arc<background::HeldBack>,
     /// The mirrored kinds that should be running; `None` until the CRDs are known.
     expected: Mutex<Option<Vec<KindId>>>,
 }
@@ -41,6 +44,7 @@ impl Operator {
             ledger: Arc::new(Ledger::new(context.clone())),
             context,
             mirrors: Mirrors::default(),
+            held_back: Arc::default(),
             expected: Mutex::default(),
         }
     }
@@ -57,7 +61,7 @@ impl Operator {
             tracing::error!(error = %failure, "cannot read the ledger; retrying");
             tokio::time::sleep(RESTART_DELAY).await;
         }
-        tokio::join!(self.supervise(), self.pay_debts(), self.sweep_periodically());
+        tokio::join!(self.supervise(), self.pay_debts(), self.sweep_periodically(), self.guard_marks());
     }
 
     async fn supervise(&self) {

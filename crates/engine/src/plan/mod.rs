@@ -1,5 +1,6 @@
 //! The engine's decisions, as pure functions of what is desired, observed and recorded.
 
+pub(crate) mod deletion;
 #[cfg(test)]
 mod tests;
 

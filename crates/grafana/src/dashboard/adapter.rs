@@ -202,6 +202,10 @@ impl Adapter for Dashboards {
         resource.spec["configMapRef"].is_null()
     }
 
+    async fn organisation(&self, call: &Call) -> Result<Option<String>, Failure> {
+        Client::new(&call.remote).organisation().await
+    }
+
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
         let Some(mut dashboard) = fetch::read(Client::new(&call.remote), id).await? else { return Ok(None) };
         folder::name(call, &mut dashboard).await?;

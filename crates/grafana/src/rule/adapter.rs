@@ -74,6 +74,10 @@ impl Adapter for Rules {
         render::render(resource, Placeholders::of(resource, inputs), &self.label)
     }
 
+    async fn organisation(&self, call: &Call) -> Result<Option<String>, Failure> {
+        Client::new(&call.remote).organisation().await
+    }
+
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
         let client = Client::new(&call.remote);
         let reply = client.call(Request::get(RULES).segment(id)).await?;

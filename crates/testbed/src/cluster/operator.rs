@@ -80,6 +80,11 @@ impl OperatorBuilder {
         Self { namespace: namespace.to_owned(), ..self }
     }
 
+    /// Runs it in another cluster that has the same namespaces.
+    pub fn in_sandbox(self, sandbox: &Sandbox) -> Self {
+        Self { sandbox: sandbox.clone(), ..self }
+    }
+
     /// Runs it as an existing service account in its namespace, and grants nothing.
     pub fn service_account(self, name: &str) -> Self {
         Self { account: Some(name.to_owned()), ..self }

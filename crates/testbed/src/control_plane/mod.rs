@@ -3,6 +3,7 @@
 //! Namespace deletion, garbage collection, RBAC, webhooks and `helm install` work. Pods do not run.
 
 mod audit;
+mod backup;
 mod programs;
 #[cfg(test)]
 mod tests;

@@ -10,6 +10,7 @@ mod datasources;
 mod folders;
 mod health;
 mod json;
+mod organisations;
 mod person;
 mod profile;
 mod quirks;
@@ -23,6 +24,7 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use organisations::Organisations;
 pub use person::Kind;
 pub use profile::{Profile, Role, Unverified};
 pub use quirks::{Quirks, SloOutcome, Stack};

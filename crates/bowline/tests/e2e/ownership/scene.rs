@@ -26,6 +26,36 @@ pub fn operator(sandbox: &Sandbox, grafana: &Grafana) -> OperatorBuilder {
     sandbox.operator().envs(grafana.env()).flag("log-level", "debug")
 }
 
+/// The same, sweeping every second. An orphan's notice is two default intervals, so those are short too.
+pub fn sweeping(settings: OperatorBuilder) -> OperatorBuilder {
+    settings.flag("sweep-interval", "1s").flag("default-resources-interval", "1s")
+}
+
+/// Applies `count` alert rules, and waits until they are ready.
+pub async fn rules(kube: &Kube, prefix: &str, count: usize) -> Vec<Object> {
+    let mut all = Vec::new();
+    for name in (0..count).map(|number| format!("{prefix}{number}")) {
+        all.push(kube.apply_value(&manifest(Kind::Rule, &name, &name)).await);
+    }
+    for rule in &all {
+        rule.ready().await;
+    }
+    all
+}
+
+/// Waits until the ledger has exactly `count` keys that start with `prefix`.
+pub async fn ledger_has(sandbox: &Sandbox, prefix: &str, count: usize) {
+    let keys = |ledger: &Value| {
+        ledger["data"].as_object().into_iter().flatten().filter(|(key, _)| key.starts_with(prefix)).count()
+    };
+    let ledger = sandbox.system().object("v1", "ConfigMap", "bowline-ledger");
+    wait::eventually(&format!("{count} keys {prefix}* in the ledger"), async || {
+        let stored = ledger.try_get().await.unwrap_or_default();
+        if keys(&stored) == count { Ok(()) } else { Err(stored["data"].to_string()) }
+    })
+    .await;
+}
+
 /// One resource of each kind, in the order of [`KINDS`].
 pub struct Service(pub Vec<Object>);
 
@@ -166,7 +196,12 @@ pub fn seed(grafana: &Grafana, uid: &str, title: &str, labels: &[(&str, &str)]) 
 
 /// Applies a Connection to `url` and its Secret, and gives the part of a spec that uses it.
 pub async fn connection(kube: &Kube, name: &str, url: &str) -> Value {
-    kube.secret(name, &[("token", TOKEN)]).await;
+    connection_as(kube, name, url, TOKEN).await
+}
+
+/// The same with another token.
+pub async fn connection_as(kube: &Kube, name: &str, url: &str, token: &str) -> Value {
+    kube.secret(name, &[("token", token)]).await;
     let auth = json!({"header": {"valueFrom": {"secretKeyRef": {"name": name, "key": "token"}}}});
     let spec = json!({"type": "grafana", "endpoint": {"value": url}, "auth": auth});
     kube.apply_value(

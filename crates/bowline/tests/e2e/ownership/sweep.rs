@@ -8,7 +8,10 @@ use bowline_testbed::{
 };
 use serde_json::json;
 
-use super::scene::{Service, a_sweep, deleted, holds, ids, operator, scene, seed};
+use super::scene::{
+    Service, a_sweep, assert_untouched, connection, contents, deleted, holds, ids, ledger_has, operator, rules, scene,
+    seed, sweeping,
+};
 use crate::support;
 
 #[tokio::test]
@@ -48,7 +51,7 @@ async fn the_sweep_takes_what_was_ripped_out_and_nothing_else() {
     staying.retain(|id| !lost_ids.contains(id));
     let generated = [Kind::Rule, Kind::Dashboard].map(|kind| grafana.generated(kind).len());
 
-    let second = first.settings().flag("watch-namespaces", sandbox.id()).flag("sweep-interval", "1s").start().await;
+    let second = sweeping(first.settings()).flag("watch-namespaces", sandbox.id()).start().await;
     holds(&grafana, &staying).await;
     a_sweep(&second).await;
     assert_eq!(deleted(&grafana), lost_ids);
@@ -104,15 +107,79 @@ async fn the_limit_holds_back_even_a_small_sweep() {
     first.kill();
     lost.rip_out().await;
 
-    let mut limited = first.settings().flag("sweep-interval", "1s").flag("sweep-limit", "2").start().await;
+    let mut limited = sweeping(first.settings()).flag("sweep-limit", "2").start().await;
     limited.logged("brake holds").await;
     a_sweep(&limited).await;
     assert_eq!(deleted(&grafana), []);
 
+    // A brake that has tripped stays on, whatever would trip it now.
+    let before = contents(&grafana);
     limited.kill();
-    let _wider = limited.settings().flag("sweep-limit", "3").start().await;
+    let wider = limited.settings().flag("sweep-limit", "3").start().await;
+    a_sweep(&wider).await;
+    assert_untouched(&grafana, &before);
+    wider.cli(&["sweep", "--yes"]).await.success().unwrap();
     holds(&grafana, &[]).await;
     wait::until("our empty folder to go", || grafana.uids(Kind::Folder).is_empty()).await;
+}
+
+#[tokio::test]
+async fn the_brake_holds_while_lost_resources_come_back_and_lets_go_with_the_last() {
+    let (sandbox, grafana) = scene().await;
+    let mut operator = sweeping(operator(&sandbox, &grafana)).start().await;
+    let lost = rules(&sandbox, "lost", 8).await;
+    operator.kill();
+    for rule in &lost {
+        rule.rip_out().await;
+    }
+    operator.restart().await;
+    ledger_has(&sandbox, "brake.", 1).await;
+
+    // Four of eight would not trip it, and nor would they under another host name.
+    let before = contents(&grafana);
+    rules(&sandbox, "lost", 4).await;
+    let alias = grafana.another_door();
+    connection(&sandbox, "alias", &alias.url()).await;
+    operator.restart().await;
+    ledger_has(&sandbox, "brake.", 2).await;
+    for _ in 0..4 {
+        a_sweep(&operator).await;
+    }
+    assert_untouched(&grafana, &before);
+
+    rules(&sandbox, "lost", 8).await;
+    ledger_has(&sandbox, "brake.", 0).await;
+    assert_eq!(deleted(&grafana), []);
+}
+
+#[tokio::test]
+async fn the_command_finds_the_install_and_claims_nothing_when_it_fails() {
+    let (sandbox, grafana) = (support::exclusive(&["grafana"]).await, Grafana::cloud());
+    let mut operator = operator(&sandbox, &grafana).start().await;
+    let lost = Service::apply(&sandbox, "lost", json!({})).await;
+    let uids = lost.ready().await;
+    operator.kill();
+    lost.rip_out().await;
+
+    let unconnected = sandbox.run(&["sweep"], &[]).await;
+    assert!(
+        unconnected.stderr.contains("no connection is configured") && unconnected.stdout.is_empty(),
+        "{unconnected:?}"
+    );
+
+    let environment = grafana.env();
+    sandbox.system().secret("grafana", &environment.each_ref().map(|(name, value)| (*name, value.as_str()))).await;
+    let labels = json!({"app.kubernetes.io/name": "bowline"});
+    let args = ["run", &format!("--cluster-id={}", sandbox.id()), "--grafana-secret=grafana"];
+    let pod = json!({"metadata": {"labels": labels}, "spec": {"containers": [{"name": "main", "image": "none", "args": args}]}});
+    let deployment = json!({
+        "apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "bowline", "labels": labels},
+        "spec": {"replicas": 0, "selector": {"matchLabels": labels}, "template": pod},
+    });
+    sandbox.system().apply_value(&deployment).await;
+    sandbox.run(&["sweep", "--yes"], &[]).await.success().unwrap();
+    assert_eq!(deleted(&grafana), uids);
+    assert_eq!(sandbox.run(&["sweep"], &[]).await.success().unwrap().trim(), "No orphans.");
 }
 
 #[tokio::test]

@@ -1,0 +1,112 @@
+//! A connection that comes to lead elsewhere: to another address, or to another organisation.
+
+use bowline_testbed::{
+    cluster::{Object, Operator, Sandbox},
+    grafana::{Grafana, Kind, Organisations, TOKEN},
+    wait,
+};
+use serde_json::{Value, json};
+
+use super::scene::{Service, connection_as, deleted, holds, ids, ledger_has, rules, scene};
+
+const OTHERS: &str = "glsa_another_organisation";
+
+async fn point_default(sandbox: &Sandbox, url: &str, token: &str) {
+    sandbox.system().secret("grafana", &[("GRAFANA_CLOUD_URL", url), ("GRAFANA_CLOUD_API_KEY", token)]).await;
+}
+
+async fn start(sandbox: &Sandbox) -> Operator {
+    sandbox.operator().flag("grafana-secret", "grafana").flag("delete-timeout", "1s").start().await
+}
+
+async fn all_at(resources: &[Object], field: &str, value: &str) {
+    for resource in resources {
+        resource.wait("to have moved", |it| it["status"]["remote"][field] == value).await;
+    }
+}
+
+#[tokio::test]
+async fn a_wrong_url_in_the_default_secret_deletes_nothing_until_a_person_confirms() {
+    let ((sandbox, right), wrong) = (scene().await, Grafana::cloud());
+    point_default(&sandbox, &right.url(), TOKEN).await;
+    let mut operator = start(&sandbox).await;
+    let resources = rules(&sandbox, "rule", 6).await;
+    let uids = ids(&right);
+
+    point_default(&sandbox, &wrong.url(), TOKEN).await;
+    all_at(&resources, "endpoint", &wrong.url()).await;
+    ledger_has(&sandbox, "brake.", 1).await;
+    let report: Value = operator.cli(&["sweep", "-o", "json"]).await.success().unwrap().parse().unwrap();
+    let held = |row: &&Value| {
+        row["why"] == "moved" && row["braked"] == true && row["server"].as_str().unwrap().starts_with(&right.url())
+    };
+    assert_eq!(report["orphans"].as_array().unwrap().iter().filter(held).count(), 6, "{report:#}");
+
+    // The mistake is mended. Now it is the copies that wait, across a restart, for a person.
+    point_default(&sandbox, &right.url(), TOKEN).await;
+    all_at(&resources, "endpoint", &right.url()).await;
+    wait::until("the second brake", || operator.log().contains(&format!("brake holds on {}", wrong.url()))).await;
+    operator.restart().await;
+    assert_eq!((ids(&wrong), deleted(&right)), (uids.clone(), vec![]));
+
+    // Deleting a resource is asking, for all that it left.
+    resources[0].remove().await;
+    wait::until("its copy to go", || ids(&wrong).len() == 5).await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert_eq!((ids(&wrong).len(), ids(&right).len(), deleted(&right).len()), (0, 5, 1));
+    ledger_has(&sandbox, "", 0).await;
+}
+
+#[tokio::test]
+async fn a_new_host_name_for_the_same_server_trips_no_brake() {
+    let (sandbox, grafana) = scene().await;
+    point_default(&sandbox, &grafana.url(), TOKEN).await;
+    let operator = start(&sandbox).await;
+    let resources = rules(&sandbox, "rule", 6).await;
+
+    let alias = grafana.another_door();
+    point_default(&sandbox, &alias.url(), TOKEN).await;
+    all_at(&resources, "endpoint", &alias.url()).await;
+    ledger_has(&sandbox, "", 0).await;
+    assert!(deleted(&grafana).is_empty() && !operator.log().contains("brake holds"));
+}
+
+#[tokio::test]
+async fn another_organisations_token_swapped_in_and_out_leaves_no_copy() {
+    let ((sandbox, ours), theirs) = (scene().await, Grafana::cloud());
+    let server = Organisations::serve(&[(&ours, TOKEN), (&theirs, OTHERS)]);
+    point_default(&sandbox, &server.url(), TOKEN).await;
+    let _operator = start(&sandbox).await;
+    let service = Service::apply(&sandbox, "checkout", json!({})).await;
+    let uids = service.ready().await;
+
+    for (token, organisation, from, to) in [(OTHERS, "2", &ours, &theirs), (TOKEN, "1", &theirs, &ours)] {
+        point_default(&sandbox, &server.url(), token).await;
+        all_at(&service.0, "organisation", organisation).await;
+        holds(from, &[]).await;
+        assert_eq!(ids(to), uids);
+    }
+}
+
+#[tokio::test]
+async fn another_organisations_404_does_not_pass_for_already_gone() {
+    let ((sandbox, platform), team) = (scene().await, Grafana::cloud());
+    let server = Organisations::serve(&[(&platform, TOKEN), (&team, OTHERS)]);
+    point_default(&sandbox, &server.url(), TOKEN).await;
+    let mut operator = start(&sandbox).await;
+    let service =
+        Service::apply(&sandbox, "checkout", connection_as(&sandbox, "team", &server.url(), OTHERS).await).await;
+    service.ready().await;
+
+    operator.kill();
+    sandbox.object("v1", "Secret", "team").remove().await;
+    service.delete().await;
+    operator.restart().await;
+    service.gone().await;
+    ledger_has(&sandbox, "debt.", 3).await;
+    service.0[0].event("LeftBehind").await;
+
+    sandbox.secret("team", &[("token", OTHERS)]).await;
+    holds(&team, &[]).await;
+    assert_eq!(platform.uids(Kind::Folder), [""; 0]);
+}

@@ -1,0 +1,44 @@
+//! Tells one object at two addresses, as after a change of host name, from two objects.
+
+use super::Steward;
+use crate::mark::{Fate, Ownership};
+use crate::record::{Binding, differ};
+use crate::{Call, Failure, Observed};
+
+impl Steward {
+    /// Whether `old` and the object that `now` records, which share an id, are one object. A mark
+    /// put on one and looked for on the other tells; whatever cannot be told apart counts as one.
+    pub(super) async fn is_same_object(
+        &self,
+        call: &Call,
+        old: &Observed,
+        ownership: &Ownership,
+        now: &Binding,
+    ) -> Result<bool, Failure> {
+        let Some(mark) = ownership.mark() else { return Ok(true) };
+        let other = self.reach(now, call.since).await?;
+        let unseen = || Failure::pending(format!("the {} is not at its new place yet", self.traits.noun));
+        let new = self.read(&other, &now.id).await?.ok_or_else(unseen)?;
+        let incarnations = (old.incarnation.as_ref(), new.incarnation.as_ref());
+        if differ(call.remote.organisation(), other.remote.organisation()) || differ(incarnations.0, incarnations.1) {
+            return Ok(false);
+        }
+        if mark.fate == Fate::Keep
+            || (incarnations.0.and(incarnations.1).is_some() && now.endpoint == call.remote.address())
+        {
+            return Ok(true);
+        }
+        let probe = mark.with_fate(Fate::Moving).to_string();
+        let bears_probe = |object: &Observed| object.mark.as_ref() == Some(&probe);
+        if !bears_probe(old) {
+            self.adapter.restamp(call, old, &probe).await?;
+        }
+        let new = self.read(&other, &now.id).await?.ok_or_else(unseen)?;
+        if bears_probe(&new) {
+            self.adapter.restamp(&other, &new, &mark.with_fate(Fate::Delete).to_string()).await?;
+            return Ok(true);
+        }
+        // The holder may have put its mark back in between.
+        Ok(!self.read(call, &old.id).await?.is_some_and(|old| bears_probe(&old)))
+    }
+}

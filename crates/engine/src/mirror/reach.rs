@@ -1,0 +1,71 @@
+//! Finds a credential for a recorded object, wherever its connection leads by now.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::Steward;
+use crate::connection::{ConnectionRef, leads_elsewhere, user_in};
+use crate::failure::Class;
+use crate::plan::deletion::Credential;
+use crate::record::Binding;
+use crate::{Call, Failure, Remote};
+
+/// How the credential of `remote` stands to the object of `binding`.
+pub(super) fn credential(remote: &Remote, binding: &Binding) -> Credential {
+    // The user name in an address names the tenant, where a server has no organisations.
+    let proven = match &binding.organisation {
+        Some(organisation) => remote.organisation() == Some(organisation),
+        None => *remote.reference() == binding.connection || user_in(remote.address()).is_some(),
+    };
+    match proven {
+        true if *remote.reference() == binding.connection => Credential::Own,
+        true => Credential::SameOrganisation,
+        false => Credential::Unknown,
+    }
+}
+
+impl Steward {
+    /// The way to the object of `binding`: its connection or an earlier credential of that, else
+    /// the copy in the ledger, else the default connection. None of another organisation is used.
+    pub async fn reach(&self, binding: &Binding, since: Instant) -> Result<Call, Failure> {
+        let (connections, backend) = (&self.context.connections, &self.backend);
+        let now = connections.open(backend, &binding.connection).await;
+        let own = connections.remembered(backend, &binding.connection, &binding.endpoint);
+        let refusal = match self.first_behind(own, binding, since).await {
+            Ok(Some(call)) => return Ok(call),
+            Ok(None) => None,
+            Err(failure) if failure.class == Class::Unauthorized => Some(failure),
+            Err(failure) => return Err(failure),
+        };
+        let saved = self.ledger.saved_credential(backend, binding).await;
+        if let Some(call) = self.first_behind(Vec::from_iter(saved), binding, since).await? {
+            return Ok(call);
+        }
+        refusal.map_or(Ok(()), Err)?;
+        // Opening it makes its present credential one of the remembered.
+        let _ = connections.open(backend, &ConnectionRef::Default).await;
+        let default = connections.remembered(backend, &ConnectionRef::Default, &binding.endpoint);
+        let borrowed = self.first_behind(default, binding, since).await.ok().flatten();
+        borrowed
+            .ok_or_else(|| now.err().unwrap_or_else(|| leads_elsewhere(backend, &binding.connection, &binding.place())))
+    }
+
+    /// The first of `remotes` that is accepted, and is not of another organisation than `binding`.
+    async fn first_behind(
+        &self,
+        remotes: Vec<Arc<Remote>>,
+        binding: &Binding,
+        since: Instant,
+    ) -> Result<Option<Call>, Failure> {
+        let mut refusal = None;
+        for call in remotes.into_iter().map(|remote| self.call(remote, since)) {
+            match self.identify(&call).await {
+                Ok(()) if binding.is_behind(&call.remote) => return Ok(Some(call)),
+                Ok(()) => {}
+                Err(failure) if failure.class == Class::Unauthorized => refusal = refusal.or(Some(failure)),
+                Err(failure) => return Err(failure),
+            }
+        }
+        refusal.map_or(Ok(None), Err)
+    }
+}

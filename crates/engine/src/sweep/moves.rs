@@ -1,0 +1,71 @@
+//! What resources left behind in moves that nobody asked for, for a person to confirm.
+
+use std::time::Instant;
+
+use super::Sweep;
+use crate::connection::ConnectionRef;
+use crate::ledger::{Brake, Braking, Owed, StoredDebt};
+use crate::mirror::{Reclaimed, Steward, within};
+use crate::{Failure, Key};
+
+/// An object that its resource has left, because its connection led elsewhere or a move was cut off.
+#[non_exhaustive]
+pub struct Moved {
+    /// The backend's name.
+    pub backend: &'static str,
+    /// The connection that led to it.
+    pub connection: ConnectionRef,
+    /// The address and the organisation that have it.
+    pub server: String,
+    /// The kind of its resource.
+    pub kind: String,
+    /// Its resource.
+    pub resource: Key,
+    /// Its id.
+    pub id: String,
+    /// Whether the brake holds, so that only a person can have it deleted.
+    pub braked: bool,
+    debt: StoredDebt,
+    steward: Steward,
+}
+
+impl Sweep {
+    /// The objects that such moves have left, as the ledger has them.
+    pub fn moved(&self) -> Vec<Moved> {
+        let describe = |debt: StoredDebt| {
+            let steward = self.stewards.iter().find(|steward| steward.kind.id.full_name() == debt.kind)?;
+            let place = debt.binding().place();
+            Some(Moved {
+                backend: steward.backend.name,
+                connection: place.connection.clone(),
+                server: place.to_string(),
+                kind: steward.kind.id.name().to_owned(),
+                resource: debt.resource.clone(),
+                id: debt.remote.id.clone(),
+                braked: self.ledger.is_tripped(&Brake::new(Braking::Moves, steward.backend.name, place)),
+                debt,
+                steward: steward.clone(),
+            })
+        };
+        self.ledger.debts().into_iter().filter(|debt| debt.unasked.is_some()).filter_map(describe).collect()
+    }
+
+    /// Confirms the delete of `moved` and tries it at once. Returns whether it was deleted. After a
+    /// failure it stays confirmed, and the operator tries again.
+    pub async fn confirm(&self, moved: &Moved) -> Result<bool, Failure> {
+        // Its resource may have come back to it since it was listed.
+        self.ledger.reload().await?;
+        if !self.ledger.has(&moved.debt) {
+            return Ok(false);
+        }
+        let (steward, debt) = (&moved.steward, moved.debt.asked(Owed::Delete));
+        self.ledger.owe(&debt).await?;
+        let pay = async { steward.pay(&steward.reach(&debt.binding(), Instant::now()).await?, &debt, false).await };
+        let outcomes = within(self.context.settings.timeout, pay).await?;
+        if !outcomes.iter().any(|outcome| matches!(outcome, Reclaimed::Wanted(_))) {
+            self.ledger.settle(&debt).await?;
+        }
+        // The operator may be the one to have deleted it, now that it is confirmed.
+        Ok(outcomes.iter().any(|outcome| matches!(outcome, Reclaimed::Deleted | Reclaimed::Absent)))
+    }
+}
