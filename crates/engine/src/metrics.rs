@@ -97,11 +97,7 @@ pub fn engine() -> &'static Engine {
             "Objects that the sweep or the ledger deleted",
             Family::default(),
         ),
-        brake_held: register(
-            "bowline_sweep_brake_held",
-            "Orphans that the last sweep left because there were too many",
-            Family::default(),
-        ),
+        brake_held: register("bowline_sweep_brake_held", "Deletes that the brake holds back", Family::default()),
         left_behind: register(
             "bowline_objects_left_behind",
             "Resources released before their object could be deleted",
