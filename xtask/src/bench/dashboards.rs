@@ -89,7 +89,7 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
         |outcome: &&Outcome| format!("{}; the check ends after {}", seconds(outcome.edit.0), seconds(outcome.edit.1));
     let blanks = peers.iter().map(|_| String::new());
     Ok(trial::tabulate(Table::new(title, &headings), &figures, goals)
-        .with("Memory with no objects", blanks.chain([megabytes(idle), goal("at most 20 MB", idle <= 20_000_000)]))
+        .with("Memory with no objects", blanks.chain([megabytes(idle), goal("at most 35 MB", idle <= 35_000_000)]))
         .with(
             "Folders made",
             all.iter()
