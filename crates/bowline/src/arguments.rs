@@ -1,10 +1,13 @@
 //! Environment variables for flags, and the ways of writing flags that replaced operators took.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use clap::Command;
 
 const RUN: &str = "run";
+/// The program that the replaced operators' Deployments start. The image links it to ours.
+const MANAGER: &str = "manager";
 
 /// The variables that stand in for a flag, strongest first.
 pub fn variables(flag: &str) -> Vec<String> {
@@ -35,14 +38,15 @@ fn bind(command: Command, shared: &[String]) -> Command {
 }
 
 /// Lets a replaced operator's Deployment change nothing but its image: flags with no command
-/// mean `run`, and there, as in Go, a long flag may have one dash.
+/// mean `run`, as does `manager` alone, and there, as in Go, a long flag may have one dash.
 pub fn normalise(command: &Command, args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut args: Vec<OsString> = args.into_iter().collect();
     let run_flag = |arg: &OsString| {
         let name = arg.to_str()?.strip_prefix('-')?.trim_start_matches('-').split('=').next()?;
         command.find_subcommand(RUN)?.get_arguments().find(|known| known.get_long() == Some(name)).map(drop)
     };
-    if args.get(1).and_then(run_flag).is_some() {
+    let is_bare_manager = matches!(&args[..], [program] if Path::new(program).ends_with(MANAGER));
+    if is_bare_manager || args.get(1).and_then(run_flag).is_some() {
         args.insert(1, RUN.into());
     }
     if args.get(1).is_some_and(|first| first == RUN) {
@@ -70,7 +74,16 @@ mod tests {
     fn a_replaced_operators_arguments_mean_run() {
         assert_eq!(normalised("bowline --leader-elect"), "bowline run --leader-elect");
         assert_eq!(normalised("bowline -leader-elect=false"), "bowline run --leader-elect=false");
-        for untouched in ["bowline --help", "bowline run -h", "bowline validate -leader-elect", "bowline"] {
+        assert_eq!(normalised("/manager"), "/manager run");
+        for untouched in [
+            "/manager --version",
+            "/manager status",
+            "/my-manager",
+            "bowline --help",
+            "bowline run -h",
+            "bowline validate -leader-elect",
+            "bowline",
+        ] {
             assert_eq!(normalised(untouched), untouched);
         }
     }
