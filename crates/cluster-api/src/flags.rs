@@ -34,8 +34,8 @@ pub struct Flags {
     #[arg(long, value_enum, value_name = "MODE")]
     pub capi_fleet: Option<Mode>,
 
-    /// Rancher Turtles' feature gates: fleet-integration=true means --capi-fleet=rancher, and the
-    /// others are ignored
+    /// Rancher Turtles' feature gates: fleet-integration=true means --capi-fleet=rancher and
+    /// --capi-template-values, and the others are ignored
     #[arg(long, value_name = "GATE=BOOL", value_delimiter = ',', value_parser = gate)]
     pub feature_gates: Vec<(String, bool)>,
 
@@ -83,11 +83,11 @@ pub struct Flags {
 impl Flags {
     /// The mode in force: `--capi-fleet` if given, else what the feature gate says.
     pub fn mode(&self) -> Mode {
-        let gate = self.feature_gates.iter().rfind(|(name, _)| name == "fleet-integration");
-        self.capi_fleet.unwrap_or(match gate {
-            Some((_, true)) => Mode::Rancher,
-            _ => Mode::Off,
-        })
+        self.capi_fleet.unwrap_or(if self.has_turtles_gate() { Mode::Rancher } else { Mode::Off })
+    }
+
+    fn has_turtles_gate(&self) -> bool {
+        self.feature_gates.iter().rfind(|(name, _)| name == "fleet-integration").is_some_and(|(_, on)| *on)
     }
 }
 
@@ -122,7 +122,8 @@ impl From<&Flags> for Settings {
             namespaces: Vec::new(),
             class_namespaces: flags.capi_class_namespaces.iter().filter(|name| !name.is_empty()).cloned().collect(),
             groups: flags.capi_cluster_groups,
-            template_values: flags.capi_template_values,
+            // Turtles always writes them, and one cluster without them fails a bundle for all clusters.
+            template_values: flags.capi_template_values || flags.has_turtles_gate(),
             legacy_labels: flags.capi_legacy_labels,
             grace: flags.capi_mapping_grace,
             agent: agent
@@ -213,6 +214,19 @@ pub(crate) mod tests {
             ("--capi-fleet standalone", Mode::Standalone),
         ] {
             assert_eq!(parse(args).unwrap().mode(), mode, "{args}");
+        }
+    }
+
+    #[test]
+    fn the_turtles_gate_brings_template_values() {
+        for (args, offered) in [
+            ("--feature-gates=fleet-integration=true", true),
+            // As the chart passes it.
+            ("--capi-template-values=false --feature-gates=fleet-integration=true", true),
+            ("--capi-fleet=rancher --feature-gates=fleet-integration=false", false),
+            ("--capi-fleet=rancher", false),
+        ] {
+            assert_eq!(Settings::from(&parse(args).unwrap()).template_values, offered, "{args}");
         }
     }
 

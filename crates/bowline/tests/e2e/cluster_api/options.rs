@@ -40,6 +40,17 @@ async fn each_class_in_use_has_a_group_that_bears_its_labels() {
 }
 
 #[tokio::test]
+async fn the_turtles_gate_alone_offers_a_cluster_to_bundles() {
+    let scene = Scene::new().await;
+    let web = scene.imported("web").await;
+    let gated = scene.operator("rancher").without("capi-fleet").flag("feature-gates", "fleet-integration=true");
+    let _operator = gated.start().await;
+    let offers =
+        |cluster: &serde_json::Value| cluster["spec"]["templateValues"]["Cluster"]["metadata"]["name"] == "web";
+    web.target.wait("to offer the cluster", offers).await;
+}
+
+#[tokio::test]
 async fn template_values_follow_the_cluster_and_keep_other_keys() {
     let scene = Scene::new().await;
     let web = scene.imported("web").await;
