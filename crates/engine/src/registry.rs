@@ -251,6 +251,9 @@ impl Registered {
                 schema::add_connection_ref(&mut crd, kinds);
             }
         }
+        if !self.kind.enabled {
+            schema::expect_no_status(&mut crd);
+        }
         crd
     }
 }

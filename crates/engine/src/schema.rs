@@ -160,6 +160,12 @@ pub fn add_common_status(crd: &mut CustomResourceDefinition) {
     }
 }
 
+/// For a kind whose controller is off: with nobody to raise `observedGeneration` from -1, Helm and
+/// Flux would wait for its objects forever.
+pub(crate) fn expect_no_status(crd: &mut CustomResourceDefinition) {
+    extend(crd, "status", Value::Null, |status| status.default = None);
+}
+
 /// Adds the status fields of kinds that mirror a remote object.
 pub(crate) fn add_record(crd: &mut CustomResourceDefinition) {
     let fields = json!({

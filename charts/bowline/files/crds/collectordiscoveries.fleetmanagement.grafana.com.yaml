@@ -118,10 +118,9 @@ spec:
                       type: string
                       x-kubernetes-validations:
                       - message: contains '=='; use '=' to test for equality
-                        rule: "!self.contains('==')"
+                        rule: "!self.contains('==') || self.contains('\"')"
                       - message: must be a key, one of =, !=, =~ and !~, and a value, such as team=a
-                        rule: >-
-                          self.trim().matches('^[a-zA-Z_][a-zA-Z0-9_.]*[[:space:]]*(=|!=|!~)[[:space:]]*.')
+                        rule: self.trim().matches('(?s)^([^=!~]+|[^"]*".*"[^=!~]*)(=|!=|!~).')
                     maxItems: 100
                     type: array
                 type: object
@@ -132,8 +131,6 @@ spec:
                 type: string
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               collectorsManaged:

@@ -115,8 +115,6 @@ spec:
             - id
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               attributeOwners:

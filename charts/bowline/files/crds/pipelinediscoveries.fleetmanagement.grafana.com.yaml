@@ -117,8 +117,6 @@ spec:
                 type: string
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               conditions:

@@ -1,8 +1,9 @@
 //! Matchers such as `collector.os=linux`: parsing, comparing and evaluating them.
 //!
-//! The grammar is as lenient as fleet-management-operator's admission, so that every stored
-//! object still parses. The service has the last word on what it accepts.
+//! The grammar is Alertmanager's. What only fleet-management-operator admitted still parses, so
+//! that every stored object does. The service has the last word on what it accepts.
 
+mod grammar;
 mod pattern;
 
 use std::{cmp::Ordering, fmt, hash::Hash, sync::OnceLock};
@@ -71,13 +72,13 @@ pub enum SyntaxError {
     #[error("matcher {0:?} has more than one '='; give each matcher a list item of its own")]
     SeveralEquals(String),
     /// It does not begin with a key.
-    #[error("matcher {0:?} must begin with a key of letters, digits, '_' and '.', such as team=a")]
+    #[error("matcher {0:?} must begin with a key, as in team=a or \"team name\"=a")]
     Key(String),
     /// No operator follows the key.
     #[error("matcher {0:?} needs one of =, !=, =~ and !~ after its key, such as team=a")]
     Operator(String),
-    /// Nothing follows the operator.
-    #[error("matcher {0:?} has no value; write \"\" for an empty one")]
+    /// Nothing follows the operator, or no single value.
+    #[error("matcher {0:?} has no value that can be read; put it in double quotes, with each backslash doubled")]
     Value(String),
 }
 
@@ -87,6 +88,9 @@ pub struct Matcher {
     key: String,
     op: Op,
     value: String,
+    /// The value in fleet-management-operator's grammar, where that reads it otherwise, as it does
+    /// `"\bprod"`. Attribute selectors keep to it, so that they keep their collectors.
+    loose_value: Option<String>,
     // Compiled on first use, since most matchers are only ever compared.
     whole: OnceLock<Result<Regex, regex::Error>>,
     anywhere: OnceLock<Result<Regex, regex::Error>>,
@@ -99,35 +103,29 @@ impl Matcher {
         if length > MAX_LENGTH {
             return Err(SyntaxError::TooLong(length));
         }
-        let text = text.trim();
-        if text.contains("==") {
-            return Err(SyntaxError::DoubleEquals(text.to_owned()));
+        match (grammar::alertmanager(text), grammar::loose(text).filter(|_| !grammar::is_doubtful(text))) {
+            (Ok(parts), loose) => {
+                let loose_value = loose.map(|(_, _, value)| value).filter(|value| *value != parts.2);
+                Ok(Self { loose_value, ..Self::of(parts) })
+            }
+            (Err(error), loose) => loose.map(Self::of).ok_or(error),
         }
-        if text.matches('=').count() > 1 && !["!=", "=~", "!~"].iter().any(|op| text.contains(op)) {
-            return Err(SyntaxError::SeveralEquals(text.to_owned()));
-        }
-        Self::parse_stored(text)
     }
 
-    /// Parses a matcher that the service returned, which may break the rules for manifests.
+    /// Parses a matcher as the service reads it, which may break the rules for manifests.
     pub(crate) fn parse_stored(text: &str) -> Result<Self, SyntaxError> {
-        let text = text.trim();
-        let end = text.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '.')).unwrap_or(text.len());
-        let (key, rest) = text.split_at(end);
-        if !key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
-            return Err(SyntaxError::Key(text.to_owned()));
-        }
-        let (op, value) = Op::ALL
-            .into_iter()
-            .find_map(|op| Some((op, rest.trim_start().strip_prefix(op.as_str())?.trim())))
-            .ok_or_else(|| SyntaxError::Operator(text.to_owned()))?;
-        if value.is_empty() {
-            return Err(SyntaxError::Value(text.to_owned()));
-        }
-        Ok(Self { key: key.to_owned(), op, value: unquote(value), whole: OnceLock::new(), anywhere: OnceLock::new() })
+        grammar::alertmanager(text).or_else(|error| grammar::loose(text).ok_or(error)).map(Self::of)
     }
 
-    /// The attribute's name, as written.
+    fn of((key, op, value): grammar::Parts) -> Self {
+        Self { key, op, value, loose_value: None, whole: OnceLock::new(), anywhere: OnceLock::new() }
+    }
+
+    fn value_for(&self, anchoring: Anchoring) -> &str {
+        self.loose_value.as_ref().filter(|_| anchoring == Anchoring::Anywhere).unwrap_or(&self.value)
+    }
+
+    /// The attribute's name, without quotes.
     pub fn key(&self) -> &str {
         &self.key
     }
@@ -157,8 +155,8 @@ impl Matcher {
     pub fn accepts(&self, anchoring: Anchoring, actual: &str) -> bool {
         let found = || self.regex(anchoring).as_ref().map(|re| re.is_match(actual));
         match self.op {
-            Op::Equal => actual == self.value,
-            Op::NotEqual => actual != self.value,
+            Op::Equal => actual == self.value_for(anchoring),
+            Op::NotEqual => actual != self.value_for(anchoring),
             Op::Matches => found().is_ok_and(|found| found),
             Op::NotMatches => found().is_ok_and(|found| !found),
         }
@@ -180,32 +178,20 @@ impl Matcher {
             Anchoring::Whole => &self.whole,
             Anchoring::Anywhere => &self.anywhere,
         };
-        compiled.get_or_init(|| pattern::compile(&self.value, anchoring))
+        compiled.get_or_init(|| pattern::compile(self.value_for(anchoring), anchoring))
     }
 
-    fn identity(&self) -> (&str, Op, &str) {
-        (&self.key, self.op, &self.value)
+    /// Both readings count, or a tenant could pass `env!=prod,` for a required `env!=prod`.
+    fn identity(&self) -> (&str, Op, &str, &str) {
+        (&self.key, self.op, &self.value, self.value_for(Anchoring::Anywhere))
     }
-}
-
-/// Strips one pair of double quotes. Unknown escapes stay, so that `"\d+"` is still a pattern.
-fn unquote(value: &str) -> String {
-    let Some(inner) = value.strip_prefix('"').and_then(|v| v.strip_suffix('"')) else {
-        return value.to_owned();
-    };
-    let mut text = String::with_capacity(inner.len());
-    let mut chars = inner.chars().peekable();
-    while let Some(c) = chars.next() {
-        let escaped = chars.next_if(|next| c == '\\' && matches!(next, '"' | '\\'));
-        text.push(escaped.unwrap_or(c));
-    }
-    text
 }
 
 impl fmt::Display for Matcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = self.value.replace('\\', "\\\\").replace('"', "\\\"");
-        write!(f, "{}{}\"{value}\"", self.key, self.op.as_str())
+        let is_word = !self.key.is_empty() && !self.key.contains(grammar::is_reserved);
+        let key = if is_word { self.key.clone() } else { grammar::quote(&self.key) };
+        write!(f, "{key}{}{}", self.op.as_str(), grammar::quote(&self.value))
     }
 }
 
@@ -243,6 +229,11 @@ impl Matchers {
     /// Parses each of `texts`, failing on the first that is not a matcher.
     pub fn parse(texts: &[String]) -> Result<Self, SyntaxError> {
         texts.iter().map(|text| Matcher::parse(text)).collect()
+    }
+
+    /// The matchers as a selector reads them, however they are then anchored or printed.
+    pub(crate) fn into_selector(self) -> Self {
+        self.0.into_iter().map(|m| Matcher::of((m.key, m.op, m.loose_value.unwrap_or(m.value)))).collect()
     }
 
     /// Whether there are none.
@@ -298,9 +289,9 @@ pub fn schema(description: &str) -> Value {
             "minLength": 1,
             "maxLength": MAX_LENGTH,
             "x-kubernetes-validations": [
-                {"rule": "!self.contains('==')", "message": "contains '=='; use '=' to test for equality"},
+                {"rule": "!self.contains('==') || self.contains('\"')", "message": "contains '=='; use '=' to test for equality"},
                 {
-                    "rule": "self.trim().matches('^[a-zA-Z_][a-zA-Z0-9_.]*[[:space:]]*(=|!=|!~)[[:space:]]*.')",
+                    "rule": "self.trim().matches('(?s)^([^=!~]+|[^\"]*\".*\"[^=!~]*)(=|!=|!~).')",
                     "message": "must be a key, one of =, !=, =~ and !~, and a value, such as team=a",
                 },
             ],

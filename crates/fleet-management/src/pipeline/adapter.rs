@@ -149,6 +149,10 @@ impl Adapter for Pipelines {
         manifest::differences(&Content::of(Some(&desired.body)), Content::of(observed.body.as_ref()))
     }
 
+    fn decides(&self, difference: &Difference) -> bool {
+        manifest::decides(difference)
+    }
+
     async fn settle(
         &self,
         call: &Call,
@@ -255,5 +259,18 @@ impl Adapter for Pipelines {
             warnings.push("spec.contents may hold a credential; look before you commit it".to_owned());
         }
         Ok(Imported { spec: manifest::spec_of(&content)?, annotations: annotations.into(), warnings })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reasons_that_the_replaced_operator_lacked_keep_their_own_words() {
+        let adapter = Pipelines { scope: NameScope::None, counts_collectors: false, shared: Arc::default() };
+        for reason in [reason::NOT_APPLIED, reason::UNSUPPORTED] {
+            assert_eq!([Word::Condition(reason), Word::Event(reason)].map(|word| adapter.word(word)), [reason; 2]);
+        }
     }
 }

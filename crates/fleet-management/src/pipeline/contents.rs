@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use bowline_engine::{Finding, compare::MASK};
+use bowline_engine::{
+    Finding,
+    compare::{self, MASK},
+};
 use regex::Regex;
 use serde_json::Value;
 
@@ -69,14 +72,50 @@ pub(super) fn equivalent(config_type: ConfigType, a: &str, b: &str) -> bool {
         }
 }
 
+/// Whether a collector would do the same under both texts, whichever language they are in. Beyond
+/// [`equivalent`], this allows for all that a formatter might do: move or drop comments, and quote
+/// or retype a YAML scalar.
+pub(super) fn behave_alike(a: &str, b: &str) -> bool {
+    let code = |text: &str| {
+        let text = text.replace('\r', "");
+        let tokens = raw_tokens(&text).filter(|token| !token.starts_with("//") && !token.starts_with("/*"));
+        without_final_commas(tokens).join(" ")
+    };
+    match (parse_yaml(a), parse_yaml(b)) {
+        (Ok(a), Ok(b)) if a.get("service").is_some() => compare::differences(&a, &b).iter().all(|difference| {
+            let [sent, stored] = [&difference.desired, &difference.observed].map(|side| side.as_ref().map(scalar));
+            sent == stored
+        }),
+        _ => code(a) == code(b),
+    }
+}
+
+/// A YAML value as text, with YAML 1.1's words for true and false.
+fn scalar(value: &Value) -> String {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" | "y" => "true".to_owned(),
+        "false" | "no" | "off" | "n" => "false".to_owned(),
+        _ => text,
+    }
+}
+
 /// The words, strings, comments and signs of Alloy text, less commas before a closing bracket.
 fn alloy_tokens(text: &str) -> Vec<&str> {
+    without_final_commas(raw_tokens(text))
+}
+
+fn raw_tokens(text: &str) -> impl Iterator<Item = &str> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"//[^\n]*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\.)*"|`[^`]*`|[0-9A-Za-z_]+|\S"#)
             .expect("the pattern is constant")
     });
+    TOKEN.find_iter(text).map(|found| found.as_str().trim_end())
+}
+
+fn without_final_commas<'a>(all: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut tokens = Vec::new();
-    for token in TOKEN.find_iter(text).map(|found| found.as_str().trim_end()) {
+    for token in all {
         if matches!(token, "]" | "}" | ")") {
             tokens.pop_if(|last| *last == ",");
         }
@@ -129,6 +168,23 @@ mod tests {
         assert!(equivalent(OpenTelemetryCollector, "b: [1]\na: x # why", "a: 'x'\nb:\n- 1\n"));
         assert!(!equivalent(OpenTelemetryCollector, "a: no", "a: false"));
         assert!(!equivalent(OpenTelemetryCollector, "a: [", "b: ["));
+    }
+
+    #[test]
+    fn only_what_a_collector_reads_changes_its_behaviour() {
+        for (sent, stored, alike) in [
+            ("a = [1, // one\n]\n/* b\n   c */", "// managed\na = [1]\n/* b\n c */", true),
+            ("a = `x\r\ny`", "a = `x\ny`", true),
+            ("service: {a: on, b: 1.0, c: 8, d: }", "service: {a: true, b: 1, c: '8', d: {}}", true),
+            ("x: &x {a: 1}\nservice: {<<: *x}", "x: {a: 1}\nservice: {a: 1}", true),
+            ("url = \"http://a\"", "url = \"http://b\"", false),
+            ("a {}\nb {}", "a {}", false),
+            ("service: {url: http://a}", "service: {url: http://b}", false),
+            ("service: {a: 1}", "service: {}", false),
+            ("service: {a: 1}", "", false),
+        ] {
+            assert_eq!(behave_alike(sent, stored), alike, "{sent} as {stored}");
+        }
     }
 
     #[test]

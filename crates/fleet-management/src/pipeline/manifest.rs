@@ -87,6 +87,14 @@ pub(super) fn differences(desired: &Content, mut observed: Content) -> Vec<Diffe
     compare::differences(&json!(desired), &json!(observed))
 }
 
+/// Whether one of the [`differences`] changes which collectors get the pipeline, or what they do.
+pub(super) fn decides(Difference { path, desired, observed }: &Difference) -> bool {
+    match (path.as_str(), desired, observed) {
+        ("contents", Some(Value::String(sent)), Some(Value::String(stored))) => !contents::behave_alike(sent, stored),
+        _ => !path.starts_with("source"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,7 +121,8 @@ mod tests {
         let source = json!({"type": "Git", "namespace": "repo"});
         let stored =
             rendered(json!({"name": "p", "contents": "b {}", "matchers": ["a=2"], "enabled": false, "source": source}));
-        assert_eq!(differing(&desired, stored), ["contents", "enabled", "matchers[0]", "source"]);
+        assert_eq!(differing(&desired, stored.clone()), ["contents", "enabled", "matchers[0]", "source"]);
+        assert_eq!(differences(&desired, stored).iter().map(decides).collect::<Vec<_>>(), [true, true, true, false]);
     }
 
     #[test]

@@ -41,12 +41,13 @@ impl Matcher {
                 Ok(word.to_owned())
             }
         };
+        let written_key = key;
         let (key, value): (String, String) = (unquote(key)?, unquote(value)?);
         let pattern = if behaviour.anchored_regex { format!("^(?:{value})$") } else { value.clone() };
         let Ok(regex) = op.ends_with('~').then(|| Regex::new(&pattern)).transpose() else {
             return invalid(format!("error parsing regexp in {text}"));
         };
-        let quoted = format!("{key}{op}{}", Value::from(value.as_str()));
+        let quoted = format!("{written_key}{op}{}", Value::from(value.as_str()));
         Ok(Self { key, value, negated: op.starts_with('!'), regex, quoted })
     }
 

@@ -67,6 +67,11 @@ impl FleetManagement {
         self.0.with(|stack| change(&mut stack.behaviour));
     }
 
+    /// Has later writes of a pipeline succeed without storing this field.
+    pub fn lose(&self, field: Option<&'static str>) {
+        self.0.with(|stack| stack.lost = field);
+    }
+
     /// Accepts only this token from now on.
     pub fn set_password(&self, password: &str) {
         self.0.with(|stack| password.clone_into(&mut stack.password));

@@ -37,6 +37,8 @@ pub struct Stack {
     pub(super) collectors: Collectors,
     /// Calls refused by the rate limit.
     pub(super) throttled: usize,
+    /// A field of a pipeline that a write accepts and does not store.
+    pub(super) lost: Option<&'static str>,
     buckets: [Bucket; 2],
 }
 
@@ -48,6 +50,7 @@ impl Stack {
             pipelines: Pipelines::default(),
             collectors: Collectors::default(),
             throttled: 0,
+            lost: None,
             buckets: Default::default(),
         }
     }
@@ -62,10 +65,13 @@ impl Stack {
             "collector.v2.CollectorService" if self.behaviour.v2 => (true, true),
             _ => return None,
         };
-        let body = match self.admit(request, for_collectors) {
+        let mut body = match self.admit(request, for_collectors) {
             Ok(body) => body,
             Err(refusal) => return Some(Err(refusal)),
         };
+        if let Some((Value::Object(pipeline), lost)) = body.get_mut("pipeline").zip(self.lost) {
+            pipeline.remove(lost);
+        }
         if for_collectors {
             self.collectors.call(rpc, paged, &body, &self.behaviour)
         } else {

@@ -22,8 +22,8 @@ async fn poll(discovery: &Object) {
 async fn adopting_writes_nothing_skips_what_is_owned_and_survives_a_bad_pipeline() {
     let scene = Scene::new(Behaviour { pipeline_page: 2, ..Behaviour::default() }).await;
     let source = |kind: &str| json!({"type": kind, "namespace": "x"});
-    // The service takes this matcher and the CRD does not.
-    scene.foreign("a_refused_one", json!({"matchers": ["my-key=a"]}));
+    // The service takes so many matchers, and the CRD does not.
+    scene.foreign("a_refused_one", json!({"matchers": vec!["team=a"; 101]}));
     scene.foreign("my_pipeline", json!({"source": source("SOURCE_TYPE_TERRAFORM"), "metadata": {"k": "v"}}));
     scene.foreign("grafanas", json!({"source": source("SOURCE_TYPE_GRAFANA")}));
     scene.foreign("taken", json!({}));
@@ -164,5 +164,5 @@ async fn each_stack_is_mirrored_through_its_own_connection_and_a_hung_one_delays
 
     let mirror = scene.pipeline("logs").ready().await;
     assert_eq!((&mirror["status"]["id"], &mirror["spec"]["connectionRef"]["name"]), (&json!(id), &json!("second")));
-    assert_eq!(stuck.get().await["status"]["observedGeneration"], -1);
+    assert_eq!(stuck.get().await["status"], Value::Null);
 }

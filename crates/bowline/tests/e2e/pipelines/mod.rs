@@ -1,5 +1,6 @@
 //! Pipeline and PipelineDiscovery, against the Fleet Management stand-in.
 
+mod applied;
 mod conformance;
 mod discovery;
 mod lifecycle;

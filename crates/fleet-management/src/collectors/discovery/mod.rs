@@ -214,7 +214,7 @@ impl Poll<'_> {
     /// The selected IDs, in order.
     async fn select(&self, stack: &Stack<'_>, roster: &Roster) -> Result<Vec<Text>, Failure> {
         let selector = &self.spec.selector;
-        let matchers = Matchers::parse(&selector.matchers);
+        let matchers = Matchers::parse(&selector.matchers).map(Matchers::into_selector);
         let matchers = matchers.map_err(|error| Failure::invalid(error.to_string()))?;
         let wanted: HashSet<&str> = selector.ids.iter().map(String::as_str).collect();
         let (mut certain, mut uncertain) = (Vec::new(), Vec::new());
