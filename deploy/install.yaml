@@ -1342,41 +1342,43 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       config:
                         properties:
                           kind:
-                            enum:
-                            - saml
-                            - oidc
-                            - google
+                            description: "Known values: `saml`, `oidc`, `google`."
                             type: string
                           spec:
                             nullable: true
                             properties:
                               allowedGroups:
                                 items:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               attributeMapping:
                                 description: What the identity provider calls each of these.
                                 nullable: true
                                 properties:
                                   email:
                                     description: Defaults to `email`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   groups:
                                     description: Defaults to `groups`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   name:
                                     description: Defaults to `name`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   role:
                                     description: Defaults to `role`.
-                                    type: string
-                                type: object
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               certificate:
                                 type: string
                               claimMapping:
@@ -1385,17 +1387,21 @@ spec:
                                 properties:
                                   email:
                                     description: Defaults to `email`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   groups:
                                     description: Defaults to `groups`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   name:
                                     description: Defaults to `name`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   role:
                                     description: Defaults to `role`.
-                                    type: string
-                                type: object
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               clientId:
                                 type: string
                               clientSecret:
@@ -1403,65 +1409,45 @@ spec:
                                 type: string
                               domainToAdminEmail:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               entityId:
                                 type: string
                               fetchGroups:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               fetchTransitiveGroupMembership:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               getUserInfo:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               insecureSkipAuthNRequestsSigned:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               insecureSkipEmailVerified:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               issuer:
                                 type: string
                               issuerAlias:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               location:
                                 description: The identity provider's sign-in address.
                                 type: string
                               serviceAccountJson:
                                 description: Best supplied by `spec.valuesFrom`.
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - kind
                         type: object
-                        x-kubernetes-validations:
-                        - message: >-
-                            the spec of kind saml takes only entityId, location, certificate,
-                            attributeMapping, insecureSkipAuthNRequestsSigned
-                          rule: >-
-                            self.kind != 'saml' || !has(self.spec) || !(has(self.spec.clientId) ||
-                            has(self.spec.clientSecret) || has(self.spec.insecureSkipEmailVerified) ||
-                            has(self.spec.issuer) || has(self.spec.issuerAlias) || has(self.spec.claimMapping) ||
-                            has(self.spec.getUserInfo) || has(self.spec.fetchGroups) ||
-                            has(self.spec.fetchTransitiveGroupMembership) || has(self.spec.allowedGroups) ||
-                            has(self.spec.domainToAdminEmail) || has(self.spec.serviceAccountJson))
-                        - message: >-
-                            the spec of kind oidc takes only clientId, clientSecret,
-                            insecureSkipEmailVerified, issuer, issuerAlias, claimMapping, getUserInfo
-                          rule: >-
-                            self.kind != 'oidc' || !has(self.spec) || !(has(self.spec.entityId) ||
-                            has(self.spec.location) || has(self.spec.certificate) || has(self.spec.attributeMapping)
-                            || has(self.spec.insecureSkipAuthNRequestsSigned) || has(self.spec.fetchGroups)
-                            || has(self.spec.fetchTransitiveGroupMembership) || has(self.spec.allowedGroups)
-                            || has(self.spec.domainToAdminEmail) || has(self.spec.serviceAccountJson))
-                        - message: >-
-                            the spec of kind google takes only clientId, clientSecret,
-                            insecureSkipEmailVerified, fetchGroups, fetchTransitiveGroupMembership, allowedGroups,
-                            domainToAdminEmail, serviceAccountJson
-                          rule: >-
-                            self.kind != 'google' || !has(self.spec) || !(has(self.spec.entityId) ||
-                            has(self.spec.location) || has(self.spec.certificate) ||
-                            has(self.spec.attributeMapping) || has(self.spec.insecureSkipAuthNRequestsSigned) || has(self.spec.issuer) ||
-                            has(self.spec.issuerAlias) || has(self.spec.claimMapping) ||
-                            has(self.spec.getUserInfo))
+                        x-kubernetes-preserve-unknown-fields: true
                       enabled:
                         description: Sends users of the domain to the identity provider.
                         type: boolean
@@ -1483,10 +1469,12 @@ spec:
                           useRoleAttribute:
                             type: boolean
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - name
                     - config
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -1559,6 +1547,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -1574,6 +1565,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -1811,6 +1805,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -1824,6 +1821,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -1854,6 +1854,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -1867,6 +1870,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -1907,6 +1913,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -1920,6 +1929,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -1954,6 +1966,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -1967,6 +1982,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -1991,6 +2009,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key
@@ -2147,6 +2168,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -2160,6 +2184,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -2193,6 +2220,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -2206,6 +2236,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -2230,6 +2263,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key
@@ -2424,10 +2460,9 @@ spec:
                       type: string
                       x-kubernetes-validations:
                       - message: contains '=='; use '=' to test for equality
-                        rule: "!self.contains('==')"
+                        rule: "!self.contains('==') || self.contains('\"')"
                       - message: must be a key, one of =, !=, =~ and !~, and a value, such as team=a
-                        rule: >-
-                          self.trim().matches('^[a-zA-Z_][a-zA-Z0-9_.]*[[:space:]]*(=|!=|!~)[[:space:]]*.')
+                        rule: self.trim().matches('(?s)^([^=!~]+|[^"]*".*"[^=!~]*)(=|!=|!~).')
                     maxItems: 100
                     type: array
                 type: object
@@ -2438,8 +2473,6 @@ spec:
                 type: string
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               collectorsManaged:
@@ -2647,8 +2680,6 @@ spec:
             - id
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               attributeOwners:
@@ -2840,6 +2871,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -2853,6 +2887,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -2883,6 +2920,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -2896,6 +2936,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -2936,6 +2979,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -2949,6 +2995,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -2983,6 +3032,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -2996,6 +3048,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -3020,6 +3075,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key
@@ -3159,7 +3217,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       generateName:
                         description: Accepted so that exports apply as they are. Has no effect.
@@ -3187,6 +3245,7 @@ spec:
                                 maxLength: 128
                                 type: string
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           duration:
                             description: The time range shown at first, such as `1h`.
                             type: string
@@ -3195,8 +3254,7 @@ spec:
                             items:
                               properties:
                                 kind:
-                                  enum:
-                                  - Grid
+                                  description: "Known values: `Grid`."
                                   type: string
                                 spec:
                                   properties:
@@ -3209,10 +3267,12 @@ spec:
                                             open:
                                               type: boolean
                                           type: object
+                                          x-kubernetes-preserve-unknown-fields: true
                                         title:
                                           maxLength: 256
                                           type: string
                                       type: object
+                                      x-kubernetes-preserve-unknown-fields: true
                                     items:
                                       items:
                                         properties:
@@ -3223,6 +3283,7 @@ spec:
                                                 description: "`#/spec/panels/<key>`. Each panel is placed at most once."
                                                 type: string
                                             type: object
+                                            x-kubernetes-preserve-unknown-fields: true
                                           height:
                                             format: int64
                                             type: integer
@@ -3238,16 +3299,19 @@ spec:
                                             format: int64
                                             type: integer
                                         type: object
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxItems: 100
                                       nullable: true
                                       type: array
                                     repeatVariable:
                                       type: string
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - kind
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             maxItems: 500
                             nullable: true
                             type: array
@@ -3265,14 +3329,14 @@ spec:
                                 url:
                                   type: string
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             nullable: true
                             type: array
                           panels:
                             additionalProperties:
                               properties:
                                 kind:
-                                  enum:
-                                  - Panel
+                                  description: "Known values: `Panel`."
                                   type: string
                                 spec:
                                   properties:
@@ -3286,6 +3350,7 @@ spec:
                                           maxLength: 128
                                           type: string
                                       type: object
+                                      x-kubernetes-preserve-unknown-fields: true
                                     links:
                                       items:
                                         properties:
@@ -3300,20 +3365,14 @@ spec:
                                           url:
                                             type: string
                                         type: object
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
                                       type: array
                                     plugin:
                                       description: How the result is drawn.
                                       properties:
                                         kind:
-                                          enum:
-                                          - signoz/TimeSeriesPanel
-                                          - signoz/BarChartPanel
-                                          - signoz/NumberPanel
-                                          - signoz/PieChartPanel
-                                          - signoz/TablePanel
-                                          - signoz/HistogramPanel
-                                          - signoz/ListPanel
+                                          description: "Known values: `signoz/TimeSeriesPanel`, `signoz/BarChartPanel`, `signoz/NumberPanel`, `signoz/PieChartPanel`, `signoz/TablePanel`, `signoz/HistogramPanel`, `signoz/ListPanel`, `signoz/AreaChartPanel`, `signoz/HeatmapPanel`, `signoz/ScatterPlotPanel`, `signoz/TextPanel`."
                                           type: string
                                         spec:
                                           properties:
@@ -3321,304 +3380,315 @@ spec:
                                               nullable: true
                                               properties:
                                                 isLogScale:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 softMax:
                                                   nullable: true
-                                                  type: number
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 softMin:
                                                   nullable: true
-                                                  type: number
-                                              type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                x:
+                                                  nullable: true
+                                                  properties:
+                                                    label:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    scale:
+                                                      description: "Known values: `auto`, `linear`, `log`, `symlog`. Defaults to `auto`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMax:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMin:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                "y":
+                                                  nullable: true
+                                                  properties:
+                                                    label:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    scale:
+                                                      description: "Known values: `auto`, `linear`, `log`, `symlog`. Defaults to `auto`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMax:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMin:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             chartAppearance:
                                               nullable: true
                                               properties:
+                                                colors:
+                                                  nullable: true
+                                                  properties:
+                                                    fill:
+                                                      description: The colour in `opacity` mode.
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    maxCount:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    minCount:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    mode:
+                                                      description: "Known values: `palette`, `opacity`. Defaults to `palette`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    palette:
+                                                      description: "Known values: `lava`, `beacon`, `ember`, `graphite`, `ice`, `lagoon`, `moss`, `orchid`, `rust`, `verdant`. Defaults to `lava`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    scale:
+                                                      description: "Known values: `log`, `sqrt`, `linear`. Defaults to `log`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    steps:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 fillMode:
-                                                  description: Defaults to `none`.
-                                                  enum:
-                                                  - none
-                                                  - solid
-                                                  - gradient
-                                                  type: string
+                                                  description: "Known values: `none`, `solid`, `gradient`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                fillOpacity:
+                                                  description: From 0, transparent, to 1.
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 lineInterpolation:
-                                                  description: Defaults to `spline`.
-                                                  enum:
-                                                  - spline
-                                                  - linear
-                                                  - step_before
-                                                  - step_after
-                                                  type: string
+                                                  description: "Known values: `spline`, `linear`, `step_before`, `step_after`. Defaults to `spline`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 lineStyle:
-                                                  description: Defaults to `solid`.
-                                                  enum:
-                                                  - solid
-                                                  - dashed
-                                                  type: string
+                                                  description: "Known values: `solid`, `dashed`. Defaults to `solid`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                points:
+                                                  nullable: true
+                                                  properties:
+                                                    maxSize:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    minSize:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    opacity:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    size:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 showPoints:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 spanGaps:
                                                   nullable: true
                                                   properties:
                                                     fillLessThan:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fillOnlyBelow:
-                                                      type: boolean
-                                                  type: object
-                                              type: object
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            dimensions:
+                                              description: The columns of the result that place, size and colour each point.
+                                              nullable: true
+                                              properties:
+                                                colorBy:
+                                                  items:
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                sizeBy:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                x:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                "y":
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             formatting:
                                               nullable: true
                                               properties:
                                                 columnUnits:
                                                   additionalProperties:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   nullable: true
-                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 decimalPrecision:
-                                                  description: Defaults to `2`.
-                                                  enum:
-                                                  - 0
-                                                  - 1
-                                                  - 2
-                                                  - 3
-                                                  - 4
-                                                  - "0"
-                                                  - "1"
-                                                  - "2"
-                                                  - "3"
-                                                  - "4"
-                                                  - full
-                                                  x-kubernetes-int-or-string: true
+                                                  description: "Known values: `0`, `1`, `2`, `3`, `4`, `full`. Defaults to `2`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 unit:
-                                                  type: string
-                                              type: object
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            headerOptions:
+                                              nullable: true
+                                              properties:
+                                                hide:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             histogramBuckets:
                                               nullable: true
                                               properties:
                                                 bucketCount:
                                                   nullable: true
-                                                  type: number
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 bucketWidth:
                                                   nullable: true
-                                                  type: number
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 mergeAllActiveQueries:
-                                                  type: boolean
-                                              type: object
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             legend:
                                               nullable: true
                                               properties:
                                                 customColors:
                                                   additionalProperties:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   description: A colour for each series, by its legend.
                                                   nullable: true
-                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 mode:
-                                                  description: Defaults to `list`.
-                                                  enum:
-                                                  - list
-                                                  type: string
+                                                  description: "Known values: `list`, `table`. Defaults to `list`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 position:
-                                                  description: Defaults to `bottom`.
-                                                  enum:
-                                                  - bottom
-                                                  - right
-                                                  type: string
-                                              type: object
+                                                  description: "Known values: `bottom`, `right`. Defaults to `bottom`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            mode:
+                                              description: "Known values: `markdown`. Defaults to `markdown`."
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            presentation:
+                                              nullable: true
+                                              properties:
+                                                background:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                textAlign:
+                                                  description: "Known values: `left`, `center`, `right`. Defaults to `left`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                verticalAlign:
+                                                  description: "Known values: `top`, `center`, `bottom`. Defaults to `top`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             selectFields:
                                               items:
+                                                nullable: true
                                                 properties:
                                                   description:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldContext:
-                                                    enum:
-                                                    - resource
-                                                    - attribute
-                                                    - tag
-                                                    - point
-                                                    - span
-                                                    - spanfield
-                                                    - log
-                                                    - logfield
-                                                    - trace
-                                                    - tracefield
-                                                    - metric
-                                                    - body
-                                                    - scope
-                                                    - event
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldDataType:
-                                                    enum:
-                                                    - string
-                                                    - str
-                                                    - bool
-                                                    - int64
-                                                    - number
-                                                    - float64
-                                                    - float32
-                                                    - float
-                                                    - double
-                                                    - decimal
-                                                    - int
-                                                    - int8
-                                                    - int16
-                                                    - int32
-                                                    - uint
-                                                    - uint8
-                                                    - uint16
-                                                    - uint32
-                                                    - uint64
-                                                    - "[]string"
-                                                    - string[]
-                                                    - "[]bool"
-                                                    - bool[]
-                                                    - "[]int64"
-                                                    - int64[]
-                                                    - "[]float64"
-                                                    - float64[]
-                                                    - "[]number"
-                                                    - number[]
-                                                    - "[]json"
-                                                    - json[]
-                                                    - "[]dynamic"
-                                                    - dynamic[]
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   name:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   signal:
-                                                    enum:
-                                                    - metrics
-                                                    - logs
-                                                    - traces
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `metrics`, `logs`, `traces`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   unit:
-                                                    type: string
-                                                required:
-                                                - name
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               nullable: true
-                                              type: array
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            text:
+                                              description: What a text panel shows.
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             thresholds:
                                               items:
+                                                nullable: true
                                                 properties:
                                                   color:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   columnName:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   format:
-                                                    description: Defaults to `text`.
-                                                    enum:
-                                                    - text
-                                                    - background
-                                                    type: string
+                                                    description: "Known values: `text`, `background`. Defaults to `text`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   label:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   operator:
-                                                    description: Defaults to `above`.
-                                                    enum:
-                                                    - above
-                                                    - above_or_equal
-                                                    - below
-                                                    - below_or_equal
-                                                    - equal
-                                                    - not_equal
-                                                    type: string
+                                                    description: "Known values: `above`, `above_or_equal`, `below`, `below_or_equal`, `equal`, `not_equal`. Defaults to `above`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   unit:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   value:
-                                                    type: number
-                                                required:
-                                                - value
-                                                - color
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               nullable: true
-                                              type: array
+                                              x-kubernetes-preserve-unknown-fields: true
                                             visualization:
                                               nullable: true
                                               properties:
                                                 fillSpans:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                stack:
+                                                  description: "Known values: `none`, `normal`, `percent`. Defaults to `none`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 stackedBarChart:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 timePreference:
-                                                  description: Defaults to `global_time`.
-                                                  enum:
-                                                  - global_time
-                                                  - last_5_min
-                                                  - last_15_min
-                                                  - last_30_min
-                                                  - last_1_hr
-                                                  - last_6_hr
-                                                  - last_1_day
-                                                  - last_3_days
-                                                  - last_1_week
-                                                  - last_1_month
-                                                  type: string
-                                              type: object
+                                                  description: "Known values: `global_time`, `last_5_min`, `last_15_min`, `last_30_min`, `last_1_hr`, `last_6_hr`, `last_1_day`, `last_3_days`, `last_1_week`, `last_1_month`. Defaults to `global_time`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                           type: object
+                                          x-kubernetes-preserve-unknown-fields: true
                                       required:
                                       - kind
                                       - spec
                                       type: object
-                                      x-kubernetes-validations:
-                                      - message: >-
-                                          the spec of kind signoz/TimeSeriesPanel takes only visualization, formatting,
-                                          chartAppearance, axes, legend, thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/TimeSeriesPanel' || !has(self.spec) ||
-                                          !(has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/BarChartPanel takes only visualization, formatting,
-                                          axes, legend, thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/BarChartPanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/NumberPanel takes only visualization, formatting,
-                                          thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/NumberPanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.axes) || has(self.spec.legend) ||
-                                          has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/PieChartPanel takes only visualization, formatting,
-                                          legend
-                                        rule: >-
-                                          self.kind != 'signoz/PieChartPanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.axes) || has(self.spec.thresholds) ||
-                                          has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/TablePanel takes only visualization, formatting,
-                                          thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/TablePanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.axes) || has(self.spec.legend) ||
-                                          has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: the spec of kind signoz/HistogramPanel takes only histogramBuckets, legend
-                                        rule: >-
-                                          self.kind != 'signoz/HistogramPanel' || !has(self.spec) ||
-                                          !(has(self.spec.visualization) || has(self.spec.formatting) || has(self.spec.chartAppearance) ||
-                                          has(self.spec.axes) || has(self.spec.thresholds) || has(self.spec.selectFields))
-                                      - message: the spec of kind signoz/ListPanel takes only selectFields
-                                        rule: >-
-                                          self.kind != 'signoz/ListPanel' || !has(self.spec) ||
-                                          !(has(self.spec.visualization) || has(self.spec.formatting) || has(self.spec.chartAppearance) ||
-                                          has(self.spec.axes) || has(self.spec.legend) || has(self.spec.thresholds) ||
-                                          has(self.spec.histogramBuckets))
+                                      x-kubernetes-preserve-unknown-fields: true
                                     queries:
-                                      description: Exactly one. `signoz/CompositeQuery` holds several.
+                                      description: Exactly one, or none for a text panel. `signoz/CompositeQuery` holds several.
                                       items:
                                         properties:
                                           kind:
-                                            description: "The form of the result: series over time, single numbers, rows or traces."
-                                            enum:
-                                            - time_series
-                                            - scalar
-                                            - raw
-                                            - raw_stream
-                                            - trace
-                                            - distribution
+                                            description: "The form of the result: series over time, single numbers, rows or traces. Known values: `time_series`, `scalar`, `raw`, `raw_stream`, `trace`, `distribution`, `heatmap`."
                                             type: string
                                           spec:
                                             properties:
@@ -3627,1414 +3697,777 @@ spec:
                                               plugin:
                                                 properties:
                                                   kind:
-                                                    enum:
-                                                    - signoz/BuilderQuery
-                                                    - signoz/CompositeQuery
-                                                    - signoz/Formula
-                                                    - signoz/TraceOperator
-                                                    - signoz/PromQLQuery
-                                                    - signoz/ClickHouseSQL
+                                                    description: "Known values: `signoz/BuilderQuery`, `signoz/AIBuilderQuery`, `signoz/CompositeQuery`, `signoz/Formula`, `signoz/TraceOperator`, `signoz/PromQLQuery`, `signoz/ClickHouseSQL`."
                                                     type: string
                                                   spec:
                                                     properties:
                                                       aggregations:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             alias:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             comparisonSpaceAggregationParam:
                                                               nullable: true
                                                               properties:
                                                                 operator:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 threshold:
-                                                                  type: number
-                                                              required:
-                                                              - operator
-                                                              - threshold
-                                                              type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             expression:
                                                               description: For logs and traces, such as `p99(duration_nano)`.
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             metricName:
                                                               description: For metrics, as are the fields that aggregate and reduce.
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             reduceTo:
-                                                              enum:
-                                                              - last
-                                                              - sum
-                                                              - avg
-                                                              - median
-                                                              - min
-                                                              - max
-                                                              - count
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             spaceAggregation:
-                                                              enum:
-                                                              - sum
-                                                              - avg
-                                                              - min
-                                                              - max
-                                                              - count
-                                                              - p50
-                                                              - p75
-                                                              - p90
-                                                              - p95
-                                                              - p99
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             temporality:
-                                                              enum:
-                                                              - cumulative
-                                                              - delta
-                                                              - unspecified
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             timeAggregation:
-                                                              enum:
-                                                              - rate
-                                                              - increase
-                                                              - latest
-                                                              - sum
-                                                              - avg
-                                                              - min
-                                                              - max
-                                                              - count
-                                                              - count_distinct
-                                                              - ""
-                                                              type: string
-                                                          type: object
+                                                              description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                      bucketOptions:
+                                                        description: How a heatmap groups values.
+                                                        nullable: true
+                                                        properties:
+                                                          kind:
+                                                            description: "Known values: `linear`, `log`."
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                          spec:
+                                                            nullable: true
+                                                            properties:
+                                                              maxValue:
+                                                                nullable: true
+                                                                x-kubernetes-preserve-unknown-fields: true
+                                                              numBuckets:
+                                                                nullable: true
+                                                                x-kubernetes-preserve-unknown-fields: true
+                                                              scale:
+                                                                nullable: true
+                                                                x-kubernetes-preserve-unknown-fields: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       cursor:
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       disabled:
                                                         description: Hides the result. Formulas can still use it.
-                                                        type: boolean
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       expression:
                                                         description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       filter:
                                                         description: Selects data, such as `service.name = 'cart'`.
                                                         nullable: true
                                                         properties:
                                                           expression:
-                                                            type: string
-                                                        type: object
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       functions:
                                                         description: Applied to each series, in order.
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             args:
                                                               items:
+                                                                nullable: true
                                                                 properties:
                                                                   name:
-                                                                    type: string
-                                                                  value:
+                                                                    nullable: true
                                                                     x-kubernetes-preserve-unknown-fields: true
-                                                                type: object
+                                                                  value:
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               nullable: true
-                                                              type: array
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             name:
-                                                              enum:
-                                                              - absolute
-                                                              - anomaly
-                                                              - clampMax
-                                                              - clampmax
-                                                              - clampMin
-                                                              - clampmin
-                                                              - cumulativeSum
-                                                              - cumulativesum
-                                                              - cutOffMax
-                                                              - cutoffmax
-                                                              - cutOffMin
-                                                              - cutoffmin
-                                                              - ewma3
-                                                              - ewma5
-                                                              - ewma7
-                                                              - fillZero
-                                                              - fillzero
-                                                              - log10
-                                                              - log2
-                                                              - median3
-                                                              - median5
-                                                              - median7
-                                                              - runningDiff
-                                                              - runningdiff
-                                                              - timeShift
-                                                              - timeshift
-                                                              type: string
-                                                          type: object
+                                                              description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       groupBy:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             description:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldContext:
-                                                              enum:
-                                                              - resource
-                                                              - attribute
-                                                              - tag
-                                                              - point
-                                                              - span
-                                                              - spanfield
-                                                              - log
-                                                              - logfield
-                                                              - trace
-                                                              - tracefield
-                                                              - metric
-                                                              - body
-                                                              - scope
-                                                              - event
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldDataType:
-                                                              enum:
-                                                              - string
-                                                              - str
-                                                              - bool
-                                                              - int64
-                                                              - number
-                                                              - float64
-                                                              - float32
-                                                              - float
-                                                              - double
-                                                              - decimal
-                                                              - int
-                                                              - int8
-                                                              - int16
-                                                              - int32
-                                                              - uint
-                                                              - uint8
-                                                              - uint16
-                                                              - uint32
-                                                              - uint64
-                                                              - "[]string"
-                                                              - string[]
-                                                              - "[]bool"
-                                                              - bool[]
-                                                              - "[]int64"
-                                                              - int64[]
-                                                              - "[]float64"
-                                                              - float64[]
-                                                              - "[]number"
-                                                              - number[]
-                                                              - "[]json"
-                                                              - json[]
-                                                              - "[]dynamic"
-                                                              - dynamic[]
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             name:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             signal:
-                                                              enum:
-                                                              - metrics
-                                                              - logs
-                                                              - traces
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `metrics`, `logs`, `traces`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             unit:
-                                                              type: string
-                                                          required:
-                                                          - name
-                                                          type: object
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       having:
                                                         description: Filters the aggregated result.
                                                         nullable: true
                                                         properties:
                                                           expression:
-                                                            type: string
-                                                        type: object
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       legend:
                                                         description: Names each series; `{{label}}` stands for a label's value.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       limit:
-                                                        format: int64
-                                                        type: integer
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       limitBy:
                                                         nullable: true
                                                         properties:
                                                           keys:
                                                             items:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             nullable: true
-                                                            type: array
+                                                            x-kubernetes-preserve-unknown-fields: true
                                                           value:
-                                                            type: string
-                                                        type: object
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       name:
                                                         description: What formulas and rules call this query, such as `A`.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       offset:
-                                                        format: int64
-                                                        type: integer
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       order:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             direction:
-                                                              enum:
-                                                              - asc
-                                                              - desc
-                                                              type: string
+                                                              description: "Known values: `asc`, `desc`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             key:
                                                               nullable: true
                                                               properties:
                                                                 description:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 fieldContext:
-                                                                  enum:
-                                                                  - resource
-                                                                  - attribute
-                                                                  - tag
-                                                                  - point
-                                                                  - span
-                                                                  - spanfield
-                                                                  - log
-                                                                  - logfield
-                                                                  - trace
-                                                                  - tracefield
-                                                                  - metric
-                                                                  - body
-                                                                  - scope
-                                                                  - event
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 fieldDataType:
-                                                                  enum:
-                                                                  - string
-                                                                  - str
-                                                                  - bool
-                                                                  - int64
-                                                                  - number
-                                                                  - float64
-                                                                  - float32
-                                                                  - float
-                                                                  - double
-                                                                  - decimal
-                                                                  - int
-                                                                  - int8
-                                                                  - int16
-                                                                  - int32
-                                                                  - uint
-                                                                  - uint8
-                                                                  - uint16
-                                                                  - uint32
-                                                                  - uint64
-                                                                  - "[]string"
-                                                                  - string[]
-                                                                  - "[]bool"
-                                                                  - bool[]
-                                                                  - "[]int64"
-                                                                  - int64[]
-                                                                  - "[]float64"
-                                                                  - float64[]
-                                                                  - "[]number"
-                                                                  - number[]
-                                                                  - "[]json"
-                                                                  - json[]
-                                                                  - "[]dynamic"
-                                                                  - dynamic[]
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 name:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 signal:
-                                                                  enum:
-                                                                  - metrics
-                                                                  - logs
-                                                                  - traces
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 unit:
-                                                                  type: string
-                                                              required:
-                                                              - name
-                                                              type: object
-                                                          type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       queries:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             spec:
+                                                              nullable: true
                                                               properties:
                                                                 aggregations:
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       alias:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       comparisonSpaceAggregationParam:
                                                                         nullable: true
                                                                         properties:
                                                                           operator:
-                                                                            type: string
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           threshold:
-                                                                            type: number
-                                                                        required:
-                                                                        - operator
-                                                                        - threshold
-                                                                        type: object
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       expression:
                                                                         description: For logs and traces, such as `p99(duration_nano)`.
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       metricName:
                                                                         description: For metrics, as are the fields that aggregate and reduce.
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       reduceTo:
-                                                                        enum:
-                                                                        - last
-                                                                        - sum
-                                                                        - avg
-                                                                        - median
-                                                                        - min
-                                                                        - max
-                                                                        - count
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       spaceAggregation:
-                                                                        enum:
-                                                                        - sum
-                                                                        - avg
-                                                                        - min
-                                                                        - max
-                                                                        - count
-                                                                        - p50
-                                                                        - p75
-                                                                        - p90
-                                                                        - p95
-                                                                        - p99
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       temporality:
-                                                                        enum:
-                                                                        - cumulative
-                                                                        - delta
-                                                                        - unspecified
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       timeAggregation:
-                                                                        enum:
-                                                                        - rate
-                                                                        - increase
-                                                                        - latest
-                                                                        - sum
-                                                                        - avg
-                                                                        - min
-                                                                        - max
-                                                                        - count
-                                                                        - count_distinct
-                                                                        - ""
-                                                                        type: string
-                                                                    type: object
+                                                                        description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                                bucketOptions:
+                                                                  description: How a heatmap groups values.
+                                                                  nullable: true
+                                                                  properties:
+                                                                    kind:
+                                                                      description: "Known values: `linear`, `log`."
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                    spec:
+                                                                      nullable: true
+                                                                      properties:
+                                                                        maxValue:
+                                                                          nullable: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
+                                                                        numBuckets:
+                                                                          nullable: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
+                                                                        scale:
+                                                                          nullable: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 cursor:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 disabled:
                                                                   description: Hides the result. Formulas can still use it.
-                                                                  type: boolean
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 expression:
                                                                   description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 filter:
                                                                   description: Selects data, such as `service.name = 'cart'`.
                                                                   nullable: true
                                                                   properties:
                                                                     expression:
-                                                                      type: string
-                                                                  type: object
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 functions:
                                                                   description: Applied to each series, in order.
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       args:
                                                                         items:
+                                                                          nullable: true
                                                                           properties:
                                                                             name:
-                                                                              type: string
-                                                                            value:
+                                                                              nullable: true
                                                                               x-kubernetes-preserve-unknown-fields: true
-                                                                          type: object
+                                                                            value:
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
                                                                         nullable: true
-                                                                        type: array
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        enum:
-                                                                        - absolute
-                                                                        - anomaly
-                                                                        - clampMax
-                                                                        - clampmax
-                                                                        - clampMin
-                                                                        - clampmin
-                                                                        - cumulativeSum
-                                                                        - cumulativesum
-                                                                        - cutOffMax
-                                                                        - cutoffmax
-                                                                        - cutOffMin
-                                                                        - cutoffmin
-                                                                        - ewma3
-                                                                        - ewma5
-                                                                        - ewma7
-                                                                        - fillZero
-                                                                        - fillzero
-                                                                        - log10
-                                                                        - log2
-                                                                        - median3
-                                                                        - median5
-                                                                        - median7
-                                                                        - runningDiff
-                                                                        - runningdiff
-                                                                        - timeShift
-                                                                        - timeshift
-                                                                        type: string
-                                                                    type: object
+                                                                        description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 groupBy:
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       description:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldContext:
-                                                                        enum:
-                                                                        - resource
-                                                                        - attribute
-                                                                        - tag
-                                                                        - point
-                                                                        - span
-                                                                        - spanfield
-                                                                        - log
-                                                                        - logfield
-                                                                        - trace
-                                                                        - tracefield
-                                                                        - metric
-                                                                        - body
-                                                                        - scope
-                                                                        - event
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldDataType:
-                                                                        enum:
-                                                                        - string
-                                                                        - str
-                                                                        - bool
-                                                                        - int64
-                                                                        - number
-                                                                        - float64
-                                                                        - float32
-                                                                        - float
-                                                                        - double
-                                                                        - decimal
-                                                                        - int
-                                                                        - int8
-                                                                        - int16
-                                                                        - int32
-                                                                        - uint
-                                                                        - uint8
-                                                                        - uint16
-                                                                        - uint32
-                                                                        - uint64
-                                                                        - "[]string"
-                                                                        - string[]
-                                                                        - "[]bool"
-                                                                        - bool[]
-                                                                        - "[]int64"
-                                                                        - int64[]
-                                                                        - "[]float64"
-                                                                        - float64[]
-                                                                        - "[]number"
-                                                                        - number[]
-                                                                        - "[]json"
-                                                                        - json[]
-                                                                        - "[]dynamic"
-                                                                        - dynamic[]
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       signal:
-                                                                        enum:
-                                                                        - metrics
-                                                                        - logs
-                                                                        - traces
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `metrics`, `logs`, `traces`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       unit:
-                                                                        type: string
-                                                                    required:
-                                                                    - name
-                                                                    type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 having:
                                                                   description: Filters the aggregated result.
                                                                   nullable: true
                                                                   properties:
                                                                     expression:
-                                                                      type: string
-                                                                  type: object
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 legend:
                                                                   description: Names each series; `{{label}}` stands for a label's value.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 limit:
-                                                                  format: int64
-                                                                  type: integer
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 limitBy:
                                                                   nullable: true
                                                                   properties:
                                                                     keys:
                                                                       items:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       nullable: true
-                                                                      type: array
+                                                                      x-kubernetes-preserve-unknown-fields: true
                                                                     value:
-                                                                      type: string
-                                                                  type: object
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 name:
                                                                   description: What formulas and rules call this query, such as `A`.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 offset:
-                                                                  format: int64
-                                                                  type: integer
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 order:
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       direction:
-                                                                        enum:
-                                                                        - asc
-                                                                        - desc
-                                                                        type: string
+                                                                        description: "Known values: `asc`, `desc`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       key:
                                                                         nullable: true
                                                                         properties:
                                                                           description:
-                                                                            type: string
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           fieldContext:
-                                                                            enum:
-                                                                            - resource
-                                                                            - attribute
-                                                                            - tag
-                                                                            - point
-                                                                            - span
-                                                                            - spanfield
-                                                                            - log
-                                                                            - logfield
-                                                                            - trace
-                                                                            - tracefield
-                                                                            - metric
-                                                                            - body
-                                                                            - scope
-                                                                            - event
-                                                                            - ""
-                                                                            type: string
+                                                                            description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           fieldDataType:
-                                                                            enum:
-                                                                            - string
-                                                                            - str
-                                                                            - bool
-                                                                            - int64
-                                                                            - number
-                                                                            - float64
-                                                                            - float32
-                                                                            - float
-                                                                            - double
-                                                                            - decimal
-                                                                            - int
-                                                                            - int8
-                                                                            - int16
-                                                                            - int32
-                                                                            - uint
-                                                                            - uint8
-                                                                            - uint16
-                                                                            - uint32
-                                                                            - uint64
-                                                                            - "[]string"
-                                                                            - string[]
-                                                                            - "[]bool"
-                                                                            - bool[]
-                                                                            - "[]int64"
-                                                                            - int64[]
-                                                                            - "[]float64"
-                                                                            - float64[]
-                                                                            - "[]number"
-                                                                            - number[]
-                                                                            - "[]json"
-                                                                            - json[]
-                                                                            - "[]dynamic"
-                                                                            - dynamic[]
-                                                                            - ""
-                                                                            type: string
+                                                                            description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           name:
-                                                                            type: string
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           signal:
-                                                                            enum:
-                                                                            - metrics
-                                                                            - logs
-                                                                            - traces
-                                                                            - ""
-                                                                            type: string
+                                                                            description: "Known values: `metrics`, `logs`, `traces`."
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           unit:
-                                                                            type: string
-                                                                        required:
-                                                                        - name
-                                                                        type: object
-                                                                    type: object
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 query:
                                                                   description: The PromQL or ClickHouse SQL.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 returnSpansFrom:
                                                                   description: The query whose spans are returned.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 secondaryAggregations:
                                                                   description: Aggregations over the result of the first ones.
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       alias:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       expression:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       groupBy:
                                                                         items:
+                                                                          nullable: true
                                                                           properties:
                                                                             description:
-                                                                              type: string
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             fieldContext:
-                                                                              enum:
-                                                                              - resource
-                                                                              - attribute
-                                                                              - tag
-                                                                              - point
-                                                                              - span
-                                                                              - spanfield
-                                                                              - log
-                                                                              - logfield
-                                                                              - trace
-                                                                              - tracefield
-                                                                              - metric
-                                                                              - body
-                                                                              - scope
-                                                                              - event
-                                                                              - ""
-                                                                              type: string
+                                                                              description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             fieldDataType:
-                                                                              enum:
-                                                                              - string
-                                                                              - str
-                                                                              - bool
-                                                                              - int64
-                                                                              - number
-                                                                              - float64
-                                                                              - float32
-                                                                              - float
-                                                                              - double
-                                                                              - decimal
-                                                                              - int
-                                                                              - int8
-                                                                              - int16
-                                                                              - int32
-                                                                              - uint
-                                                                              - uint8
-                                                                              - uint16
-                                                                              - uint32
-                                                                              - uint64
-                                                                              - "[]string"
-                                                                              - string[]
-                                                                              - "[]bool"
-                                                                              - bool[]
-                                                                              - "[]int64"
-                                                                              - int64[]
-                                                                              - "[]float64"
-                                                                              - float64[]
-                                                                              - "[]number"
-                                                                              - number[]
-                                                                              - "[]json"
-                                                                              - json[]
-                                                                              - "[]dynamic"
-                                                                              - dynamic[]
-                                                                              - ""
-                                                                              type: string
+                                                                              description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             name:
-                                                                              type: string
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             signal:
-                                                                              enum:
-                                                                              - metrics
-                                                                              - logs
-                                                                              - traces
-                                                                              - ""
-                                                                              type: string
+                                                                              description: "Known values: `metrics`, `logs`, `traces`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             unit:
-                                                                              type: string
-                                                                          required:
-                                                                          - name
-                                                                          type: object
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
                                                                         nullable: true
-                                                                        type: array
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       limit:
-                                                                        format: int64
-                                                                        type: integer
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       limitBy:
                                                                         nullable: true
                                                                         properties:
                                                                           keys:
                                                                             items:
-                                                                              type: string
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             nullable: true
-                                                                            type: array
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           value:
-                                                                            type: string
-                                                                        type: object
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       order:
                                                                         items:
+                                                                          nullable: true
                                                                           properties:
                                                                             direction:
-                                                                              enum:
-                                                                              - asc
-                                                                              - desc
-                                                                              type: string
+                                                                              description: "Known values: `asc`, `desc`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             key:
                                                                               nullable: true
                                                                               properties:
                                                                                 description:
-                                                                                  type: string
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 fieldContext:
-                                                                                  enum:
-                                                                                  - resource
-                                                                                  - attribute
-                                                                                  - tag
-                                                                                  - point
-                                                                                  - span
-                                                                                  - spanfield
-                                                                                  - log
-                                                                                  - logfield
-                                                                                  - trace
-                                                                                  - tracefield
-                                                                                  - metric
-                                                                                  - body
-                                                                                  - scope
-                                                                                  - event
-                                                                                  - ""
-                                                                                  type: string
+                                                                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 fieldDataType:
-                                                                                  enum:
-                                                                                  - string
-                                                                                  - str
-                                                                                  - bool
-                                                                                  - int64
-                                                                                  - number
-                                                                                  - float64
-                                                                                  - float32
-                                                                                  - float
-                                                                                  - double
-                                                                                  - decimal
-                                                                                  - int
-                                                                                  - int8
-                                                                                  - int16
-                                                                                  - int32
-                                                                                  - uint
-                                                                                  - uint8
-                                                                                  - uint16
-                                                                                  - uint32
-                                                                                  - uint64
-                                                                                  - "[]string"
-                                                                                  - string[]
-                                                                                  - "[]bool"
-                                                                                  - bool[]
-                                                                                  - "[]int64"
-                                                                                  - int64[]
-                                                                                  - "[]float64"
-                                                                                  - float64[]
-                                                                                  - "[]number"
-                                                                                  - number[]
-                                                                                  - "[]json"
-                                                                                  - json[]
-                                                                                  - "[]dynamic"
-                                                                                  - dynamic[]
-                                                                                  - ""
-                                                                                  type: string
+                                                                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 name:
-                                                                                  type: string
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 signal:
-                                                                                  enum:
-                                                                                  - metrics
-                                                                                  - logs
-                                                                                  - traces
-                                                                                  - ""
-                                                                                  type: string
+                                                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 unit:
-                                                                                  type: string
-                                                                              required:
-                                                                              - name
-                                                                              type: object
-                                                                          type: object
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
                                                                         nullable: true
-                                                                        type: array
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       stepInterval:
-                                                                        pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                                        x-kubernetes-int-or-string: true
-                                                                    type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 selectFields:
                                                                   description: The columns of a list of logs or spans.
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       description:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldContext:
-                                                                        enum:
-                                                                        - resource
-                                                                        - attribute
-                                                                        - tag
-                                                                        - point
-                                                                        - span
-                                                                        - spanfield
-                                                                        - log
-                                                                        - logfield
-                                                                        - trace
-                                                                        - tracefield
-                                                                        - metric
-                                                                        - body
-                                                                        - scope
-                                                                        - event
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldDataType:
-                                                                        enum:
-                                                                        - string
-                                                                        - str
-                                                                        - bool
-                                                                        - int64
-                                                                        - number
-                                                                        - float64
-                                                                        - float32
-                                                                        - float
-                                                                        - double
-                                                                        - decimal
-                                                                        - int
-                                                                        - int8
-                                                                        - int16
-                                                                        - int32
-                                                                        - uint
-                                                                        - uint8
-                                                                        - uint16
-                                                                        - uint32
-                                                                        - uint64
-                                                                        - "[]string"
-                                                                        - string[]
-                                                                        - "[]bool"
-                                                                        - bool[]
-                                                                        - "[]int64"
-                                                                        - int64[]
-                                                                        - "[]float64"
-                                                                        - float64[]
-                                                                        - "[]number"
-                                                                        - number[]
-                                                                        - "[]json"
-                                                                        - json[]
-                                                                        - "[]dynamic"
-                                                                        - dynamic[]
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       signal:
-                                                                        enum:
-                                                                        - metrics
-                                                                        - logs
-                                                                        - traces
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `metrics`, `logs`, `traces`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       unit:
-                                                                        type: string
-                                                                    required:
-                                                                    - name
-                                                                    type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 signal:
-                                                                  enum:
-                                                                  - metrics
-                                                                  - logs
-                                                                  - traces
-                                                                  type: string
+                                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 source:
-                                                                  description: Reads a special store of the signal.
-                                                                  enum:
-                                                                  - meter
-                                                                  - audit
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 stats:
-                                                                  type: boolean
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 step:
-                                                                  pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                                  x-kubernetes-int-or-string: true
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 stepInterval:
                                                                   description: "The width of a bucket: seconds, or a duration."
-                                                                  pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                                  x-kubernetes-int-or-string: true
-                                                              type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             type:
-                                                              enum:
-                                                              - builder_query
-                                                              - builder_ai_query
-                                                              - builder_formula
-                                                              - builder_trace_operator
-                                                              - promql
-                                                              - clickhouse_sql
-                                                              type: string
-                                                          required:
-                                                          - type
-                                                          - spec
-                                                          type: object
-                                                          x-kubernetes-validations:
-                                                          - message: >-
-                                                              the spec of type builder_query takes only name, legend, disabled, having,
-                                                              order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                                              offset, cursor, signal, source, limitBy, secondaryAggregations
-                                                            rule: >-
-                                                              self.type != 'builder_query' || !has(self.spec) || !(has(self.spec.expression)
-                                                              || has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step)
-                                                              || has(self.spec.stats))
-                                                          - message: >-
-                                                              the spec of type builder_ai_query takes only name, legend, disabled, having,
-                                                              order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                                              offset, cursor, signal, source, limitBy, secondaryAggregations
-                                                            rule: >-
-                                                              self.type != 'builder_ai_query' || !has(self.spec) ||
-                                                              !(has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                                              has(self.spec.step) || has(self.spec.stats))
-                                                          - message: >-
-                                                              the spec of type builder_formula takes only name, legend, disabled, having,
-                                                              order, limit, functions, expression
-                                                            rule: >-
-                                                              self.type != 'builder_formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                                              has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                              has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                                              has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                                              || has(self.spec.secondaryAggregations) || has(self.spec.returnSpansFrom) ||
-                                                              has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                                                          - message: >-
-                                                              the spec of type builder_trace_operator takes only name, legend, disabled,
-                                                              having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                                              stepInterval, offset, cursor, expression, returnSpansFrom
-                                                            rule: >-
-                                                              self.type != 'builder_trace_operator' || !has(self.spec) ||
-                                                              !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                                              has(self.spec.secondaryAggregations) || has(self.spec.query) || has(self.spec.step) ||
-                                                              has(self.spec.stats))
-                                                          - message: the spec of type promql takes only name, legend, disabled, query, step, stats
-                                                            rule: >-
-                                                              self.type != 'promql' || !has(self.spec) || !(has(self.spec.having) ||
-                                                              has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                              has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                              has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                                              has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                              has(self.spec.limitBy) || has(self.spec.secondaryAggregations) || has(self.spec.expression)
-                                                              || has(self.spec.returnSpansFrom))
-                                                          - message: the spec of type clickhouse_sql takes only name, legend, disabled, query
-                                                            rule: >-
-                                                              self.type != 'clickhouse_sql' || !has(self.spec) || !(has(self.spec.having) ||
-                                                              has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                              has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                              has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                                              || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                              has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                              has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.step) ||
-                                                              has(self.spec.stats))
-                                                          - message: type builder_query needs spec.signal
-                                                            rule: self.type != 'builder_query' || (has(self.spec) && has(self.spec.signal))
-                                                          - message: type builder_ai_query needs spec.signal
-                                                            rule: self.type != 'builder_ai_query' || (has(self.spec) && has(self.spec.signal))
-                                                        maxItems: 100
+                                                              description: "Known values: `builder_query`, `builder_ai_query`, `builder_formula`, `builder_trace_operator`, `promql`, `clickhouse_sql`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       query:
                                                         description: The PromQL or ClickHouse SQL.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       returnSpansFrom:
                                                         description: The query whose spans are returned.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       secondaryAggregations:
                                                         description: Aggregations over the result of the first ones.
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             alias:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             expression:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             groupBy:
                                                               items:
+                                                                nullable: true
                                                                 properties:
                                                                   description:
-                                                                    type: string
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   fieldContext:
-                                                                    enum:
-                                                                    - resource
-                                                                    - attribute
-                                                                    - tag
-                                                                    - point
-                                                                    - span
-                                                                    - spanfield
-                                                                    - log
-                                                                    - logfield
-                                                                    - trace
-                                                                    - tracefield
-                                                                    - metric
-                                                                    - body
-                                                                    - scope
-                                                                    - event
-                                                                    - ""
-                                                                    type: string
+                                                                    description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   fieldDataType:
-                                                                    enum:
-                                                                    - string
-                                                                    - str
-                                                                    - bool
-                                                                    - int64
-                                                                    - number
-                                                                    - float64
-                                                                    - float32
-                                                                    - float
-                                                                    - double
-                                                                    - decimal
-                                                                    - int
-                                                                    - int8
-                                                                    - int16
-                                                                    - int32
-                                                                    - uint
-                                                                    - uint8
-                                                                    - uint16
-                                                                    - uint32
-                                                                    - uint64
-                                                                    - "[]string"
-                                                                    - string[]
-                                                                    - "[]bool"
-                                                                    - bool[]
-                                                                    - "[]int64"
-                                                                    - int64[]
-                                                                    - "[]float64"
-                                                                    - float64[]
-                                                                    - "[]number"
-                                                                    - number[]
-                                                                    - "[]json"
-                                                                    - json[]
-                                                                    - "[]dynamic"
-                                                                    - dynamic[]
-                                                                    - ""
-                                                                    type: string
+                                                                    description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   name:
-                                                                    type: string
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   signal:
-                                                                    enum:
-                                                                    - metrics
-                                                                    - logs
-                                                                    - traces
-                                                                    - ""
-                                                                    type: string
+                                                                    description: "Known values: `metrics`, `logs`, `traces`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   unit:
-                                                                    type: string
-                                                                required:
-                                                                - name
-                                                                type: object
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               nullable: true
-                                                              type: array
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             limit:
-                                                              format: int64
-                                                              type: integer
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             limitBy:
                                                               nullable: true
                                                               properties:
                                                                 keys:
                                                                   items:
-                                                                    type: string
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 value:
-                                                                  type: string
-                                                              type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             order:
                                                               items:
+                                                                nullable: true
                                                                 properties:
                                                                   direction:
-                                                                    enum:
-                                                                    - asc
-                                                                    - desc
-                                                                    type: string
+                                                                    description: "Known values: `asc`, `desc`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   key:
                                                                     nullable: true
                                                                     properties:
                                                                       description:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldContext:
-                                                                        enum:
-                                                                        - resource
-                                                                        - attribute
-                                                                        - tag
-                                                                        - point
-                                                                        - span
-                                                                        - spanfield
-                                                                        - log
-                                                                        - logfield
-                                                                        - trace
-                                                                        - tracefield
-                                                                        - metric
-                                                                        - body
-                                                                        - scope
-                                                                        - event
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldDataType:
-                                                                        enum:
-                                                                        - string
-                                                                        - str
-                                                                        - bool
-                                                                        - int64
-                                                                        - number
-                                                                        - float64
-                                                                        - float32
-                                                                        - float
-                                                                        - double
-                                                                        - decimal
-                                                                        - int
-                                                                        - int8
-                                                                        - int16
-                                                                        - int32
-                                                                        - uint
-                                                                        - uint8
-                                                                        - uint16
-                                                                        - uint32
-                                                                        - uint64
-                                                                        - "[]string"
-                                                                        - string[]
-                                                                        - "[]bool"
-                                                                        - bool[]
-                                                                        - "[]int64"
-                                                                        - int64[]
-                                                                        - "[]float64"
-                                                                        - float64[]
-                                                                        - "[]number"
-                                                                        - number[]
-                                                                        - "[]json"
-                                                                        - json[]
-                                                                        - "[]dynamic"
-                                                                        - dynamic[]
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       signal:
-                                                                        enum:
-                                                                        - metrics
-                                                                        - logs
-                                                                        - traces
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `metrics`, `logs`, `traces`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       unit:
-                                                                        type: string
-                                                                    required:
-                                                                    - name
-                                                                    type: object
-                                                                type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               nullable: true
-                                                              type: array
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             stepInterval:
-                                                              pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                              x-kubernetes-int-or-string: true
-                                                          type: object
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       selectFields:
                                                         description: The columns of a list of logs or spans.
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             description:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldContext:
-                                                              enum:
-                                                              - resource
-                                                              - attribute
-                                                              - tag
-                                                              - point
-                                                              - span
-                                                              - spanfield
-                                                              - log
-                                                              - logfield
-                                                              - trace
-                                                              - tracefield
-                                                              - metric
-                                                              - body
-                                                              - scope
-                                                              - event
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldDataType:
-                                                              enum:
-                                                              - string
-                                                              - str
-                                                              - bool
-                                                              - int64
-                                                              - number
-                                                              - float64
-                                                              - float32
-                                                              - float
-                                                              - double
-                                                              - decimal
-                                                              - int
-                                                              - int8
-                                                              - int16
-                                                              - int32
-                                                              - uint
-                                                              - uint8
-                                                              - uint16
-                                                              - uint32
-                                                              - uint64
-                                                              - "[]string"
-                                                              - string[]
-                                                              - "[]bool"
-                                                              - bool[]
-                                                              - "[]int64"
-                                                              - int64[]
-                                                              - "[]float64"
-                                                              - float64[]
-                                                              - "[]number"
-                                                              - number[]
-                                                              - "[]json"
-                                                              - json[]
-                                                              - "[]dynamic"
-                                                              - dynamic[]
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             name:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             signal:
-                                                              enum:
-                                                              - metrics
-                                                              - logs
-                                                              - traces
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `metrics`, `logs`, `traces`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             unit:
-                                                              type: string
-                                                          required:
-                                                          - name
-                                                          type: object
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       signal:
-                                                        enum:
-                                                        - metrics
-                                                        - logs
-                                                        - traces
+                                                        description: "Known values: `metrics`, `logs`, `traces`."
                                                         type: string
                                                       source:
-                                                        description: Reads a special store of the signal.
-                                                        enum:
-                                                        - meter
-                                                        - audit
-                                                        - ""
-                                                        type: string
+                                                        description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       stats:
-                                                        type: boolean
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       step:
-                                                        pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                        x-kubernetes-int-or-string: true
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       stepInterval:
                                                         description: "The width of a bucket: seconds, or a duration."
-                                                        pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                        x-kubernetes-int-or-string: true
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                     type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                 required:
                                                 - kind
                                                 - spec
                                                 type: object
+                                                x-kubernetes-preserve-unknown-fields: true
                                                 x-kubernetes-validations:
-                                                - message: >-
-                                                    the spec of kind signoz/BuilderQuery takes only name, legend, disabled, having,
-                                                    order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                                    stepInterval, offset, cursor, signal, source, limitBy, secondaryAggregations
-                                                  rule: >-
-                                                    self.kind != 'signoz/BuilderQuery' || !has(self.spec) ||
-                                                    !(has(self.spec.queries) || has(self.spec.expression) || has(self.spec.returnSpansFrom) ||
-                                                    has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                                                - message: the spec of kind signoz/CompositeQuery takes only queries
-                                                  rule: >-
-                                                    self.kind != 'signoz/CompositeQuery' || !has(self.spec) ||
-                                                    !(has(self.spec.name) || has(self.spec.legend) || has(self.spec.disabled) || has(self.spec.having) ||
-                                                    has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                    has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                    has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                                    || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                    has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                    has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                                    has(self.spec.step) || has(self.spec.stats))
-                                                - message: >-
-                                                    the spec of kind signoz/Formula takes only name, legend, disabled, having,
-                                                    order, limit, functions, expression
-                                                  rule: >-
-                                                    self.kind != 'signoz/Formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                                    has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                    has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                                    has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                                    || has(self.spec.secondaryAggregations) || has(self.spec.queries) ||
-                                                    has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step) ||
-                                                    has(self.spec.stats))
-                                                - message: >-
-                                                    the spec of kind signoz/TraceOperator takes only name, legend, disabled,
-                                                    having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                                    stepInterval, offset, cursor, expression, returnSpansFrom
-                                                  rule: >-
-                                                    self.kind != 'signoz/TraceOperator' || !has(self.spec) ||
-                                                    !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                                    has(self.spec.secondaryAggregations) || has(self.spec.queries) || has(self.spec.query) ||
-                                                    has(self.spec.step) || has(self.spec.stats))
-                                                - message: >-
-                                                    the spec of kind signoz/PromQLQuery takes only name, legend, disabled, query,
-                                                    step, stats
-                                                  rule: >-
-                                                    self.kind != 'signoz/PromQLQuery' || !has(self.spec) || !(has(self.spec.having)
-                                                    || has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                    has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                    has(self.spec.selectFields) || has(self.spec.stepInterval) ||
-                                                    has(self.spec.offset) || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                    has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                    has(self.spec.queries) || has(self.spec.expression) || has(self.spec.returnSpansFrom))
-                                                - message: the spec of kind signoz/ClickHouseSQL takes only name, legend, disabled, query
-                                                  rule: >-
-                                                    self.kind != 'signoz/ClickHouseSQL' || !has(self.spec) ||
-                                                    !(has(self.spec.having) || has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                    has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy)
-                                                    || has(self.spec.selectFields) || has(self.spec.stepInterval) ||
-                                                    has(self.spec.offset) || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source)
-                                                    || has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                    has(self.spec.queries) || has(self.spec.expression) || has(self.spec.returnSpansFrom) ||
-                                                    has(self.spec.step) || has(self.spec.stats))
                                                 - message: kind signoz/BuilderQuery needs spec.signal
                                                   rule: self.kind != 'signoz/BuilderQuery' || (has(self.spec) && has(self.spec.signal))
                                             required:
                                             - plugin
                                             type: object
+                                            x-kubernetes-preserve-unknown-fields: true
                                         required:
                                         - kind
                                         - spec
                                         type: object
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxItems: 1
                                       type: array
                                   required:
                                   - plugin
                                   - queries
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - kind
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             description: The panels, by a key of your choice.
                             maxProperties: 1000
                             nullable: true
@@ -5045,36 +4478,41 @@ spec:
                             items:
                               properties:
                                 kind:
-                                  enum:
-                                  - ListVariable
-                                  - TextVariable
+                                  description: "Known values: `ListVariable`, `TextVariable`."
                                   type: string
                                 spec:
                                   properties:
                                     allowAllValue:
                                       description: Offers "all". Needs `allowMultiple`.
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     allowMultiple:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     capturingRegexp:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     constant:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     customAllValue:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     defaultValue:
                                       description: One value, or a list of them with `allowMultiple`.
+                                      nullable: true
                                       x-kubernetes-preserve-unknown-fields: true
                                     display:
                                       nullable: true
                                       properties:
                                         description:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         name:
                                           description: The title.
-                                          maxLength: 128
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
                                       description: Queries refer to the variable as `$name`.
                                       type: string
@@ -5083,90 +4521,45 @@ spec:
                                       nullable: true
                                       properties:
                                         kind:
-                                          enum:
-                                          - signoz/DynamicVariable
-                                          - signoz/QueryVariable
-                                          - signoz/CustomVariable
-                                          type: string
+                                          description: "Known values: `signoz/DynamicVariable`, `signoz/QueryVariable`, `signoz/CustomVariable`."
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         spec:
+                                          nullable: true
                                           properties:
                                             customValue:
                                               description: The values, separated by commas.
-                                              type: string
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             name:
                                               description: The field whose values are offered.
-                                              type: string
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             queryValue:
                                               description: ClickHouse SQL that returns the values.
-                                              type: string
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             signal:
-                                              description: Defaults to `all`.
-                                              enum:
-                                              - all
-                                              - metrics
-                                              - logs
-                                              - traces
-                                              type: string
-                                          type: object
-                                      required:
-                                      - kind
-                                      - spec
-                                      type: object
-                                      x-kubernetes-validations:
-                                      - message: the spec of kind signoz/DynamicVariable takes only name, signal
-                                        rule: >-
-                                          self.kind != 'signoz/DynamicVariable' || !has(self.spec) ||
-                                          !(has(self.spec.queryValue) || has(self.spec.customValue))
-                                      - message: the spec of kind signoz/QueryVariable takes only queryValue
-                                        rule: >-
-                                          self.kind != 'signoz/QueryVariable' || !has(self.spec) || !(has(self.spec.name)
-                                          || has(self.spec.signal) || has(self.spec.customValue))
-                                      - message: the spec of kind signoz/CustomVariable takes only customValue
-                                        rule: >-
-                                          self.kind != 'signoz/CustomVariable' || !has(self.spec) ||
-                                          !(has(self.spec.name) || has(self.spec.signal) || has(self.spec.queryValue))
-                                      - message: kind signoz/DynamicVariable needs spec.name
-                                        rule: self.kind != 'signoz/DynamicVariable' || (has(self.spec) && has(self.spec.name))
-                                      - message: kind signoz/QueryVariable needs spec.queryValue
-                                        rule: >-
-                                          self.kind != 'signoz/QueryVariable' || (has(self.spec) &&
-                                          has(self.spec.queryValue))
-                                      - message: kind signoz/CustomVariable needs spec.customValue
-                                        rule: >-
-                                          self.kind != 'signoz/CustomVariable' || (has(self.spec) &&
-                                          has(self.spec.customValue))
+                                              description: "Known values: `all`, `metrics`, `logs`, `traces`. Defaults to `all`."
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     sort:
-                                      description: Defaults to `none`.
-                                      enum:
-                                      - none
-                                      - alphabetical-asc
-                                      - alphabetical-desc
-                                      - alphabetical-ci-asc
-                                      - alphabetical-ci-desc
-                                      - numerical-asc
-                                      - numerical-desc
-                                      type: string
+                                      description: "Known values: `none`, `alphabetical-asc`, `alphabetical-desc`, `alphabetical-ci-asc`, `alphabetical-ci-desc`, `numerical-asc`, `numerical-desc`. Defaults to `none`."
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     value:
-                                      type: string
-                                  required:
-                                  - name
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - kind
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                               x-kubernetes-validations:
-                              - message: >-
-                                  the spec of kind ListVariable takes only name, display, plugin, defaultValue,
-                                  allowMultiple, allowAllValue, sort, customAllValue, capturingRegexp
-                                rule: >-
-                                  self.kind != 'ListVariable' || !has(self.spec) || !(has(self.spec.value) ||
-                                  has(self.spec.constant))
-                              - message: the spec of kind TextVariable takes only name, display, value, constant
-                                rule: >-
-                                  self.kind != 'TextVariable' || !has(self.spec) || !(has(self.spec.plugin) ||
-                                  has(self.spec.allowMultiple) || has(self.spec.allowAllValue) || has(self.spec.sort)
-                                  || has(self.spec.customAllValue) || has(self.spec.capturingRegexp))
                               - message: kind ListVariable needs spec.name
                                 rule: self.kind != 'ListVariable' || (has(self.spec) && has(self.spec.name))
                               - message: kind TextVariable needs spec.name
@@ -5175,6 +4568,7 @@ spec:
                             nullable: true
                             type: array
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       tags:
                         items:
                           properties:
@@ -5188,12 +4582,14 @@ spec:
                           - key
                           - value
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         maxItems: 10
                         nullable: true
                         type: array
                     required:
                     - spec
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -5266,6 +4662,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -5281,6 +4680,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -5521,10 +4923,9 @@ spec:
                       type: string
                       x-kubernetes-validations:
                       - message: contains '=='; use '=' to test for equality
-                        rule: "!self.contains('==')"
+                        rule: "!self.contains('==') || self.contains('\"')"
                       - message: must be a key, one of =, !=, =~ and !~, and a value, such as team=a
-                        rule: >-
-                          self.trim().matches('^[a-zA-Z_][a-zA-Z0-9_.]*[[:space:]]*(=|!=|!~)[[:space:]]*.')
+                        rule: self.trim().matches('(?s)^([^=!~]+|[^"]*".*"[^=!~]*)(=|!=|!~).')
                     maxItems: 100
                     type: array
                 type: object
@@ -5596,8 +4997,6 @@ spec:
             - mapping
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               conditions:
@@ -6871,181 +6270,232 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       config:
                         description: Where notifications go. Supply addresses and keys through `spec.valuesFrom`.
                         properties:
                           kind:
-                            enum:
-                            - webhook
-                            - slack
-                            - email
-                            - pagerduty
-                            - opsgenie
-                            - msteams
-                            - googlechat
-                            - jira
-                            - jsmops
-                            - incidentio
-                            - telegram
+                            description: "Known values: `webhook`, `slack`, `email`, `pagerduty`, `opsgenie`, `msteams`, `googlechat`, `jira`, `jsmops`, `incidentio`, `telegram`."
                             type: string
                           spec:
                             nullable: true
                             properties:
                               actions:
                                 items:
+                                  nullable: true
                                   properties:
                                     confirm:
                                       nullable: true
                                       properties:
                                         dismissText:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         okText:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         text:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         title:
-                                          type: string
-                                      required:
-                                      - text
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     style:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     text:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     type:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     url:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     value:
-                                      type: string
-                                  required:
-                                  - type
-                                  - text
-                                  type: object
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               apiKey:
                                 type: string
                               apiToken:
-                                type: string
+                                description: For a SigNoz whose Jira channels have no `auth`.
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               apiUrl:
                                 type: string
+                              auth:
+                                description: "`email` and `apiToken` for Jira Cloud, else `pat`."
+                                nullable: true
+                                properties:
+                                  apiToken:
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  email:
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  pat:
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               bearerToken:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               botToken:
                                 type: string
                               channel:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               chatId:
                                 format: int64
                                 type: integer
                               class:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               client:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               clientUrl:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               color:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               component:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               customFields:
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                              deployment:
+                                description: "Known values: `cloud`, `selfhosted`."
+                                nullable: true
                                 x-kubernetes-preserve-unknown-fields: true
                               description:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               details:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               disableNotifications:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               email:
-                                type: string
+                                description: For a SigNoz whose Jira channels have no `auth`.
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               fallback:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               fields:
                                 items:
+                                  nullable: true
                                   properties:
                                     short:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     title:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     value:
-                                      type: string
-                                  required:
-                                  - title
-                                  - value
-                                  type: object
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               footer:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               group:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               headers:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               html:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               issueType:
                                 type: string
                               labels:
                                 items:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               message:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               messageThreadId:
-                                format: int64
-                                type: integer
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               metadata:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               password:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               pretext:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               priority:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               project:
                                 type: string
                               reopenDuration:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               reopenTransition:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               resolveTransition:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               routingKey:
                                 type: string
                               sendResolved:
                                 description: Also notifies when an alert resolves.
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               severity:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               site:
                                 type: string
                               source:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               summary:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               tags:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               text:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               title:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               titleLink:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               to:
                                 type: string
                               token:
@@ -7053,230 +6503,21 @@ spec:
                               url:
                                 type: string
                               username:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               webhookUrl:
                                 type: string
                               wontFixResolution:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - kind
                         type: object
-                        x-kubernetes-validations:
-                        - message: >-
-                            the spec of kind webhook takes only sendResolved, url, username, password,
-                            bearerToken
-                          rule: >-
-                            self.kind != 'webhook' || !has(self.spec) || !(has(self.spec.apiUrl) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color)
-                            || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.details) || has(self.spec.source) ||
-                            has(self.spec.client) || has(self.spec.clientUrl) || has(self.spec.description) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.apiKey) || has(self.spec.message) ||
-                            has(self.spec.priority) || has(self.spec.webhookUrl) || has(self.spec.site) ||
-                            has(self.spec.project) || has(self.spec.issueType) || has(self.spec.email) ||
-                            has(self.spec.apiToken) || has(self.spec.labels) || has(self.spec.summary) ||
-                            has(self.spec.resolveTransition) || has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token)
-                            || has(self.spec.metadata) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind slack takes only sendResolved, apiUrl, fields, actions,
-                            channel, title, titleLink, pretext, text, fallback, footer, color
-                          rule: >-
-                            self.kind != 'slack' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.details) || has(self.spec.source) || has(self.spec.client)
-                            || has(self.spec.clientUrl) || has(self.spec.description) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) || has(self.spec.class)
-                            || has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.webhookUrl) || has(self.spec.site) || has(self.spec.project) ||
-                            has(self.spec.issueType) || has(self.spec.email) || has(self.spec.apiToken) ||
-                            has(self.spec.labels) || has(self.spec.summary) || has(self.spec.resolveTransition) ||
-                            has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token) ||
-                            has(self.spec.metadata) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: the spec of kind email takes only sendResolved, to, html, headers
-                          rule: >-
-                            self.kind != 'email' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.title) || has(self.spec.titleLink) ||
-                            has(self.spec.pretext) || has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer)
-                            || has(self.spec.color) || has(self.spec.routingKey) || has(self.spec.details) ||
-                            has(self.spec.source) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.description) || has(self.spec.severity) || has(self.spec.component)
-                            || has(self.spec.group) || has(self.spec.class) || has(self.spec.apiKey) ||
-                            has(self.spec.message) || has(self.spec.priority) || has(self.spec.webhookUrl) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition)
-                            || has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) || has(self.spec.messageThreadId) ||
-                            has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind pagerduty takes only sendResolved, routingKey, details, url,
-                            source, client, clientUrl, description, severity, component, group, class
-                          rule: >-
-                            self.kind != 'pagerduty' || !has(self.spec) || !(has(self.spec.username) ||
-                            has(self.spec.password) || has(self.spec.bearerToken) || has(self.spec.apiUrl) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) ||
-                            has(self.spec.color) || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.webhookUrl) || has(self.spec.site) || has(self.spec.project) ||
-                            has(self.spec.issueType) || has(self.spec.email) || has(self.spec.apiToken) ||
-                            has(self.spec.labels) || has(self.spec.summary) || has(self.spec.resolveTransition) ||
-                            has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token) ||
-                            has(self.spec.metadata) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind opsgenie takes only sendResolved, apiKey, details, apiUrl,
-                            message, description, source, priority
-                          rule: >-
-                            self.kind != 'opsgenie' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) ||
-                            has(self.spec.color) || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.webhookUrl) || has(self.spec.site) ||
-                            has(self.spec.project) || has(self.spec.issueType) || has(self.spec.email) ||
-                            has(self.spec.apiToken) || has(self.spec.labels) || has(self.spec.summary) ||
-                            has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) || has(self.spec.tags) ||
-                            has(self.spec.token) || has(self.spec.metadata) || has(self.spec.botToken) ||
-                            has(self.spec.chatId) || has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: the spec of kind msteams takes only sendResolved, webhookUrl, title, text
-                          rule: >-
-                            self.kind != 'msteams' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color) || has(self.spec.to)
-                            || has(self.spec.html) || has(self.spec.headers) || has(self.spec.routingKey) ||
-                            has(self.spec.details) || has(self.spec.source) || has(self.spec.client) ||
-                            has(self.spec.clientUrl) || has(self.spec.description) || has(self.spec.severity) ||
-                            has(self.spec.component) || has(self.spec.group) || has(self.spec.class) ||
-                            has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) || has(self.spec.messageThreadId) ||
-                            has(self.spec.disableNotifications))
-                        - message: the spec of kind googlechat takes only sendResolved, webhookUrl, title, text
-                          rule: >-
-                            self.kind != 'googlechat' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color) ||
-                            has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) || has(self.spec.routingKey)
-                            || has(self.spec.details) || has(self.spec.source) || has(self.spec.client) ||
-                            has(self.spec.clientUrl) || has(self.spec.description) || has(self.spec.severity)
-                            || has(self.spec.component) || has(self.spec.group) || has(self.spec.class) ||
-                            has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) || has(self.spec.messageThreadId) ||
-                            has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind jira takes only sendResolved, site, project, issueType, email,
-                            apiToken, labels, customFields, summary, description, priority,
-                            resolveTransition, reopenTransition, reopenDuration, wontFixResolution
-                          rule: >-
-                            self.kind != 'jira' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.title) || has(self.spec.titleLink) ||
-                            has(self.spec.pretext) || has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer)
-                            || has(self.spec.color) || has(self.spec.to) || has(self.spec.html) ||
-                            has(self.spec.headers) || has(self.spec.routingKey) || has(self.spec.details) ||
-                            has(self.spec.source) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.apiKey) || has(self.spec.message) ||
-                            has(self.spec.webhookUrl) || has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind jsmops takes only sendResolved, apiKey, message, description,
-                            priority, tags
-                          rule: >-
-                            self.kind != 'jsmops' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.title) || has(self.spec.titleLink) ||
-                            has(self.spec.pretext) || has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer)
-                            || has(self.spec.color) || has(self.spec.to) || has(self.spec.html) ||
-                            has(self.spec.headers) || has(self.spec.routingKey) || has(self.spec.details) ||
-                            has(self.spec.source) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.webhookUrl) || has(self.spec.site) ||
-                            has(self.spec.project) || has(self.spec.issueType) || has(self.spec.email) ||
-                            has(self.spec.apiToken) || has(self.spec.labels) || has(self.spec.summary) ||
-                            has(self.spec.resolveTransition) || has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.token) || has(self.spec.metadata)
-                            || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind incidentio takes only sendResolved, url, token, metadata,
-                            title, description
-                          rule: >-
-                            self.kind != 'incidentio' || !has(self.spec) || !(has(self.spec.username) ||
-                            has(self.spec.password) || has(self.spec.bearerToken) || has(self.spec.apiUrl) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.titleLink) || has(self.spec.pretext) || has(self.spec.text) ||
-                            has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color) ||
-                            has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) || has(self.spec.routingKey)
-                            || has(self.spec.details) || has(self.spec.source) || has(self.spec.client) ||
-                            has(self.spec.clientUrl) || has(self.spec.severity) || has(self.spec.component) ||
-                            has(self.spec.group) || has(self.spec.class) || has(self.spec.apiKey) ||
-                            has(self.spec.message) || has(self.spec.priority) || has(self.spec.webhookUrl) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind telegram takes only sendResolved, botToken, chatId,
-                            messageThreadId, message, apiUrl, disableNotifications
-                          rule: >-
-                            self.kind != 'telegram' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) ||
-                            has(self.spec.color) || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.details) || has(self.spec.source) ||
-                            has(self.spec.client) || has(self.spec.clientUrl) || has(self.spec.description) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.apiKey) || has(self.spec.priority) ||
-                            has(self.spec.webhookUrl) || has(self.spec.site) || has(self.spec.project) ||
-                            has(self.spec.issueType) || has(self.spec.email) || has(self.spec.apiToken) ||
-                            has(self.spec.labels) || has(self.spec.summary) || has(self.spec.resolveTransition) ||
-                            has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token) ||
-                            has(self.spec.metadata))
+                        x-kubernetes-preserve-unknown-fields: true
                       displayName:
-                        description: >-
-                          What rules and route policies call the channel. Identifies it in SigNoz and
-                          cannot change; `name` if left out.
+                        description: "What rules and route policies call the channel. Identifies it in SigNoz and cannot change. If left out: that of the channel with this `name`, else `name`."
                         type: string
                       generateName:
                         description: Accepted so that exports apply as they are. Has no effect.
@@ -7287,6 +6528,7 @@ spec:
                     required:
                     - config
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -7359,6 +6601,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -7374,6 +6619,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -7431,15 +6679,13 @@ spec:
                 self.objectTemplate.spec.config.kind != 'googlechat' || (has(self.objectTemplate.spec.config.spec) &&
                 has(self.objectTemplate.spec.config.spec.webhookUrl))
             - message: >-
-                config of kind jira needs spec.site, spec.project, spec.issueType, spec.email,
-                spec.apiToken, in the template or from valuesFrom
+                config of kind jira needs spec.site, spec.project, spec.issueType, in the
+                template or from valuesFrom
               rule: >-
                 has(self.valuesFrom) || !has(self.objectTemplate.spec) ||
                 self.objectTemplate.spec.config.kind != 'jira' || (has(self.objectTemplate.spec.config.spec) &&
                 has(self.objectTemplate.spec.config.spec.site) &&
-                has(self.objectTemplate.spec.config.spec.project) && has(self.objectTemplate.spec.config.spec.issueType) &&
-                has(self.objectTemplate.spec.config.spec.email) &&
-                has(self.objectTemplate.spec.config.spec.apiToken))
+                has(self.objectTemplate.spec.config.spec.project) && has(self.objectTemplate.spec.config.spec.issueType))
             - message: config of kind jsmops needs spec.apiKey, in the template or from valuesFrom
               rule: >-
                 has(self.valuesFrom) || !has(self.objectTemplate.spec) ||
@@ -7701,8 +6947,6 @@ spec:
                 type: string
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               conditions:
@@ -7900,10 +7144,9 @@ spec:
                   type: string
                   x-kubernetes-validations:
                   - message: contains '=='; use '=' to test for equality
-                    rule: "!self.contains('==')"
+                    rule: "!self.contains('==') || self.contains('\"')"
                   - message: must be a key, one of =, !=, =~ and !~, and a value, such as team=a
-                    rule: >-
-                      self.trim().matches('^[a-zA-Z_][a-zA-Z0-9_.]*[[:space:]]*(=|!=|!~)[[:space:]]*.')
+                    rule: self.trim().matches('(?s)^([^=!~]+|[^"]*".*"[^=!~]*)(=|!=|!~).')
                 maxItems: 100
                 type: array
               name:
@@ -8181,7 +7424,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       alertIds:
                         description: >-
@@ -8211,27 +7454,18 @@ spec:
                                 type: string
                               repeatOn:
                                 items:
-                                  enum:
-                                  - monday
-                                  - tuesday
-                                  - wednesday
-                                  - thursday
-                                  - friday
-                                  - saturday
-                                  - sunday
+                                  description: "Known values: `monday`, `tuesday`, `wednesday`, `thursday`, `friday`, `saturday`, `sunday`."
                                   type: string
                                 nullable: true
                                 type: array
                               repeatType:
-                                enum:
-                                - daily
-                                - weekly
-                                - monthly
+                                description: "Known values: `daily`, `weekly`, `monthly`."
                                 type: string
                             required:
                             - repeatType
                             - duration
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           startTime:
                             format: date-time
                             type: string
@@ -8242,6 +7476,7 @@ spec:
                         - timezone
                         - startTime
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       scope:
                         description: Mutes only alerts whose labels satisfy this expression.
                         type: string
@@ -8249,6 +7484,7 @@ spec:
                     - name
                     - schedule
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -8337,6 +7573,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -8352,6 +7591,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -8556,6 +7798,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -8569,6 +7814,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -8602,6 +7850,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -8615,6 +7866,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -8639,6 +7893,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key
@@ -8792,10 +8049,9 @@ spec:
                       type: string
                       x-kubernetes-validations:
                       - message: contains '=='; use '=' to test for equality
-                        rule: "!self.contains('==')"
+                        rule: "!self.contains('==') || self.contains('\"')"
                       - message: must be a key, one of =, !=, =~ and !~, and a value, such as team=a
-                        rule: >-
-                          self.trim().matches('^[a-zA-Z_][a-zA-Z0-9_.]*[[:space:]]*(=|!=|!~)[[:space:]]*.')
+                        rule: self.trim().matches('(?s)^([^=!~]+|[^"]*".*"[^=!~]*)(=|!=|!~).')
                     maxItems: 100
                     type: array
                 type: object
@@ -8809,8 +8065,6 @@ spec:
             - attributes
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               conditions:
@@ -8931,7 +8185,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       description:
                         type: string
@@ -8948,59 +8202,16 @@ spec:
                                 resource:
                                   properties:
                                     kind:
-                                      enum:
-                                      - dashboard
-                                      - public-dashboard
-                                      - saved-view
-                                      - quick-filter
-                                      - trace-funnel
-                                      - rule
-                                      - planned-maintenance
-                                      - route-policy
-                                      - notification-channel
-                                      - logs
-                                      - traces
-                                      - metrics
-                                      - meter-metrics
-                                      - audit-logs
-                                      - logs-field
-                                      - traces-field
-                                      - pipeline
-                                      - ingestion-key
-                                      - ingestion-limit
-                                      - ttl-setting
-                                      - apdex-setting
-                                      - integration
-                                      - cloud-integration
-                                      - cloud-integration-service
-                                      - user
-                                      - serviceaccount
-                                      - anonymous
-                                      - role
-                                      - auth-domain
-                                      - session
-                                      - factor-password
-                                      - factor-api-key
-                                      - user-preference
-                                      - organization
-                                      - org-preference
-                                      - license
-                                      - subscription
+                                      description: "Known values: `dashboard`, `public-dashboard`, `saved-view`, `quick-filter`, `trace-funnel`, `rule`, `planned-maintenance`, `route-policy`, `notification-channel`, `logs`, `traces`, `metrics`, `meter-metrics`, `audit-logs`, `logs-field`, `traces-field`, `pipeline`, `ingestion-key`, `ingestion-limit`, `ttl-setting`, `apdex-setting`, `integration`, `cloud-integration`, `cloud-integration-service`, `user`, `serviceaccount`, `anonymous`, `role`, `auth-domain`, `session`, `factor-password`, `factor-api-key`, `user-preference`, `organization`, `org-preference`, `license`, `subscription`, `deployment-host`, `metrics-field`, `llm-pricing-rule`."
                                       type: string
                                     type:
-                                      enum:
-                                      - metaresource
-                                      - telemetryresource
-                                      - user
-                                      - serviceaccount
-                                      - role
-                                      - organization
-                                      - anonymous
+                                      description: "Known values: `metaresource`, `telemetryresource`, `user`, `serviceaccount`, `role`, `organization`, `anonymous`."
                                       type: string
                                   required:
                                   - type
                                   - kind
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                 selectors:
                                   description: Which of them; `*` for all.
                                   items:
@@ -9010,26 +8221,21 @@ spec:
                               - resource
                               - selectors
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             relation:
-                              enum:
-                              - read
-                              - list
-                              - create
-                              - update
-                              - delete
-                              - attach
-                              - detach
-                              - assignee
+                              description: "Known values: `read`, `list`, `create`, `update`, `delete`, `attach`, `detach`, `assignee`."
                               type: string
                           required:
                           - relation
                           - objectGroup
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         nullable: true
                         type: array
                     required:
                     - name
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -9102,6 +8308,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -9117,6 +8326,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -9312,7 +8524,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       channels:
                         description: Display names of the channels to notify.
@@ -9325,10 +8537,7 @@ spec:
                         description: Selects alerts by label, such as `team == "payments"`.
                         type: string
                       kind:
-                        description: "Has no effect: SigNoz stores `policy`."
-                        enum:
-                        - policy
-                        - rule
+                        description: "Has no effect: SigNoz stores `policy`. Known values: `policy`, `rule`."
                         type: string
                       name:
                         description: Identifies the policy in SigNoz.
@@ -9343,6 +8552,7 @@ spec:
                     - expression
                     - channels
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -9415,6 +8625,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -9430,6 +8643,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -9625,18 +8841,13 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       alert:
                         description: The rule's name, which identifies it in SigNoz.
                         type: string
                       alertType:
-                        description: The signal that the rule watches.
-                        enum:
-                        - METRIC_BASED_ALERT
-                        - LOGS_BASED_ALERT
-                        - TRACES_BASED_ALERT
-                        - EXCEPTIONS_BASED_ALERT
+                        description: "The signal that the rule watches. Known values: `METRIC_BASED_ALERT`, `LOGS_BASED_ALERT`, `TRACES_BASED_ALERT`, `EXCEPTIONS_BASED_ALERT`, `AI_TRACES_BASED_ALERT`."
                         type: string
                       annotations:
                         additionalProperties:
@@ -9659,10 +8870,7 @@ spec:
                           compositeQuery:
                             properties:
                               panelType:
-                                enum:
-                                - graph
-                                - value
-                                - table
+                                description: "Known values: `graph`, `value`, `table`."
                                 type: string
                               queries:
                                 items:
@@ -9671,700 +8879,381 @@ spec:
                                       properties:
                                         aggregations:
                                           items:
+                                            nullable: true
                                             properties:
                                               alias:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               comparisonSpaceAggregationParam:
                                                 nullable: true
                                                 properties:
                                                   operator:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   threshold:
-                                                    type: number
-                                                required:
-                                                - operator
-                                                - threshold
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               expression:
                                                 description: For logs and traces, such as `p99(duration_nano)`.
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               metricName:
                                                 description: For metrics, as are the fields that aggregate and reduce.
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               reduceTo:
-                                                enum:
-                                                - last
-                                                - sum
-                                                - avg
-                                                - median
-                                                - min
-                                                - max
-                                                - count
-                                                - ""
-                                                type: string
+                                                description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               spaceAggregation:
-                                                enum:
-                                                - sum
-                                                - avg
-                                                - min
-                                                - max
-                                                - count
-                                                - p50
-                                                - p75
-                                                - p90
-                                                - p95
-                                                - p99
-                                                - ""
-                                                type: string
+                                                description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               temporality:
-                                                enum:
-                                                - cumulative
-                                                - delta
-                                                - unspecified
-                                                - ""
-                                                type: string
+                                                description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               timeAggregation:
-                                                enum:
-                                                - rate
-                                                - increase
-                                                - latest
-                                                - sum
-                                                - avg
-                                                - min
-                                                - max
-                                                - count
-                                                - count_distinct
-                                                - ""
-                                                type: string
-                                            type: object
+                                                description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        bucketOptions:
+                                          description: How a heatmap groups values.
+                                          nullable: true
+                                          properties:
+                                            kind:
+                                              description: "Known values: `linear`, `log`."
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            spec:
+                                              nullable: true
+                                              properties:
+                                                maxValue:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                numBuckets:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                scale:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         cursor:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         disabled:
                                           description: Hides the result. Formulas can still use it.
-                                          type: boolean
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         expression:
                                           description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         filter:
                                           description: Selects data, such as `service.name = 'cart'`.
                                           nullable: true
                                           properties:
                                             expression:
-                                              type: string
-                                          type: object
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         functions:
                                           description: Applied to each series, in order.
                                           items:
+                                            nullable: true
                                             properties:
                                               args:
                                                 items:
+                                                  nullable: true
                                                   properties:
                                                     name:
-                                                      type: string
-                                                    value:
+                                                      nullable: true
                                                       x-kubernetes-preserve-unknown-fields: true
-                                                  type: object
+                                                    value:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                enum:
-                                                - absolute
-                                                - anomaly
-                                                - clampMax
-                                                - clampmax
-                                                - clampMin
-                                                - clampmin
-                                                - cumulativeSum
-                                                - cumulativesum
-                                                - cutOffMax
-                                                - cutoffmax
-                                                - cutOffMin
-                                                - cutoffmin
-                                                - ewma3
-                                                - ewma5
-                                                - ewma7
-                                                - fillZero
-                                                - fillzero
-                                                - log10
-                                                - log2
-                                                - median3
-                                                - median5
-                                                - median7
-                                                - runningDiff
-                                                - runningdiff
-                                                - timeShift
-                                                - timeshift
-                                                type: string
-                                            type: object
+                                                description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         groupBy:
                                           items:
+                                            nullable: true
                                             properties:
                                               description:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldContext:
-                                                enum:
-                                                - resource
-                                                - attribute
-                                                - tag
-                                                - point
-                                                - span
-                                                - spanfield
-                                                - log
-                                                - logfield
-                                                - trace
-                                                - tracefield
-                                                - metric
-                                                - body
-                                                - scope
-                                                - event
-                                                - ""
-                                                type: string
+                                                description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldDataType:
-                                                enum:
-                                                - string
-                                                - str
-                                                - bool
-                                                - int64
-                                                - number
-                                                - float64
-                                                - float32
-                                                - float
-                                                - double
-                                                - decimal
-                                                - int
-                                                - int8
-                                                - int16
-                                                - int32
-                                                - uint
-                                                - uint8
-                                                - uint16
-                                                - uint32
-                                                - uint64
-                                                - "[]string"
-                                                - string[]
-                                                - "[]bool"
-                                                - bool[]
-                                                - "[]int64"
-                                                - int64[]
-                                                - "[]float64"
-                                                - float64[]
-                                                - "[]number"
-                                                - number[]
-                                                - "[]json"
-                                                - json[]
-                                                - "[]dynamic"
-                                                - dynamic[]
-                                                - ""
-                                                type: string
+                                                description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               signal:
-                                                enum:
-                                                - metrics
-                                                - logs
-                                                - traces
-                                                - ""
-                                                type: string
+                                                description: "Known values: `metrics`, `logs`, `traces`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               unit:
-                                                type: string
-                                            required:
-                                            - name
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         having:
                                           description: Filters the aggregated result.
                                           nullable: true
                                           properties:
                                             expression:
-                                              type: string
-                                          type: object
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         legend:
                                           description: Names each series; `{{label}}` stands for a label's value.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         limit:
-                                          format: int64
-                                          type: integer
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         limitBy:
                                           nullable: true
                                           properties:
                                             keys:
                                               items:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               nullable: true
-                                              type: array
+                                              x-kubernetes-preserve-unknown-fields: true
                                             value:
-                                              type: string
-                                          type: object
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         name:
                                           description: What formulas and rules call this query, such as `A`.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         offset:
-                                          format: int64
-                                          type: integer
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         order:
                                           items:
+                                            nullable: true
                                             properties:
                                               direction:
-                                                enum:
-                                                - asc
-                                                - desc
-                                                type: string
+                                                description: "Known values: `asc`, `desc`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               key:
                                                 nullable: true
                                                 properties:
                                                   description:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldContext:
-                                                    enum:
-                                                    - resource
-                                                    - attribute
-                                                    - tag
-                                                    - point
-                                                    - span
-                                                    - spanfield
-                                                    - log
-                                                    - logfield
-                                                    - trace
-                                                    - tracefield
-                                                    - metric
-                                                    - body
-                                                    - scope
-                                                    - event
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldDataType:
-                                                    enum:
-                                                    - string
-                                                    - str
-                                                    - bool
-                                                    - int64
-                                                    - number
-                                                    - float64
-                                                    - float32
-                                                    - float
-                                                    - double
-                                                    - decimal
-                                                    - int
-                                                    - int8
-                                                    - int16
-                                                    - int32
-                                                    - uint
-                                                    - uint8
-                                                    - uint16
-                                                    - uint32
-                                                    - uint64
-                                                    - "[]string"
-                                                    - string[]
-                                                    - "[]bool"
-                                                    - bool[]
-                                                    - "[]int64"
-                                                    - int64[]
-                                                    - "[]float64"
-                                                    - float64[]
-                                                    - "[]number"
-                                                    - number[]
-                                                    - "[]json"
-                                                    - json[]
-                                                    - "[]dynamic"
-                                                    - dynamic[]
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   name:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   signal:
-                                                    enum:
-                                                    - metrics
-                                                    - logs
-                                                    - traces
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `metrics`, `logs`, `traces`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   unit:
-                                                    type: string
-                                                required:
-                                                - name
-                                                type: object
-                                            type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         query:
                                           description: The PromQL or ClickHouse SQL.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         returnSpansFrom:
                                           description: The query whose spans are returned.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         secondaryAggregations:
                                           description: Aggregations over the result of the first ones.
                                           items:
+                                            nullable: true
                                             properties:
                                               alias:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               expression:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               groupBy:
                                                 items:
+                                                  nullable: true
                                                   properties:
                                                     description:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldContext:
-                                                      enum:
-                                                      - resource
-                                                      - attribute
-                                                      - tag
-                                                      - point
-                                                      - span
-                                                      - spanfield
-                                                      - log
-                                                      - logfield
-                                                      - trace
-                                                      - tracefield
-                                                      - metric
-                                                      - body
-                                                      - scope
-                                                      - event
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldDataType:
-                                                      enum:
-                                                      - string
-                                                      - str
-                                                      - bool
-                                                      - int64
-                                                      - number
-                                                      - float64
-                                                      - float32
-                                                      - float
-                                                      - double
-                                                      - decimal
-                                                      - int
-                                                      - int8
-                                                      - int16
-                                                      - int32
-                                                      - uint
-                                                      - uint8
-                                                      - uint16
-                                                      - uint32
-                                                      - uint64
-                                                      - "[]string"
-                                                      - string[]
-                                                      - "[]bool"
-                                                      - bool[]
-                                                      - "[]int64"
-                                                      - int64[]
-                                                      - "[]float64"
-                                                      - float64[]
-                                                      - "[]number"
-                                                      - number[]
-                                                      - "[]json"
-                                                      - json[]
-                                                      - "[]dynamic"
-                                                      - dynamic[]
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     name:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     signal:
-                                                      enum:
-                                                      - metrics
-                                                      - logs
-                                                      - traces
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `metrics`, `logs`, `traces`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     unit:
-                                                      type: string
-                                                  required:
-                                                  - name
-                                                  type: object
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               limit:
-                                                format: int64
-                                                type: integer
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               limitBy:
                                                 nullable: true
                                                 properties:
                                                   keys:
                                                     items:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     nullable: true
-                                                    type: array
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   value:
-                                                    type: string
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               order:
                                                 items:
+                                                  nullable: true
                                                   properties:
                                                     direction:
-                                                      enum:
-                                                      - asc
-                                                      - desc
-                                                      type: string
+                                                      description: "Known values: `asc`, `desc`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     key:
                                                       nullable: true
                                                       properties:
                                                         description:
-                                                          type: string
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         fieldContext:
-                                                          enum:
-                                                          - resource
-                                                          - attribute
-                                                          - tag
-                                                          - point
-                                                          - span
-                                                          - spanfield
-                                                          - log
-                                                          - logfield
-                                                          - trace
-                                                          - tracefield
-                                                          - metric
-                                                          - body
-                                                          - scope
-                                                          - event
-                                                          - ""
-                                                          type: string
+                                                          description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         fieldDataType:
-                                                          enum:
-                                                          - string
-                                                          - str
-                                                          - bool
-                                                          - int64
-                                                          - number
-                                                          - float64
-                                                          - float32
-                                                          - float
-                                                          - double
-                                                          - decimal
-                                                          - int
-                                                          - int8
-                                                          - int16
-                                                          - int32
-                                                          - uint
-                                                          - uint8
-                                                          - uint16
-                                                          - uint32
-                                                          - uint64
-                                                          - "[]string"
-                                                          - string[]
-                                                          - "[]bool"
-                                                          - bool[]
-                                                          - "[]int64"
-                                                          - int64[]
-                                                          - "[]float64"
-                                                          - float64[]
-                                                          - "[]number"
-                                                          - number[]
-                                                          - "[]json"
-                                                          - json[]
-                                                          - "[]dynamic"
-                                                          - dynamic[]
-                                                          - ""
-                                                          type: string
+                                                          description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         name:
-                                                          type: string
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         signal:
-                                                          enum:
-                                                          - metrics
-                                                          - logs
-                                                          - traces
-                                                          - ""
-                                                          type: string
+                                                          description: "Known values: `metrics`, `logs`, `traces`."
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         unit:
-                                                          type: string
-                                                      required:
-                                                      - name
-                                                      type: object
-                                                  type: object
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               stepInterval:
-                                                pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                x-kubernetes-int-or-string: true
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         selectFields:
                                           description: The columns of a list of logs or spans.
                                           items:
+                                            nullable: true
                                             properties:
                                               description:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldContext:
-                                                enum:
-                                                - resource
-                                                - attribute
-                                                - tag
-                                                - point
-                                                - span
-                                                - spanfield
-                                                - log
-                                                - logfield
-                                                - trace
-                                                - tracefield
-                                                - metric
-                                                - body
-                                                - scope
-                                                - event
-                                                - ""
-                                                type: string
+                                                description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldDataType:
-                                                enum:
-                                                - string
-                                                - str
-                                                - bool
-                                                - int64
-                                                - number
-                                                - float64
-                                                - float32
-                                                - float
-                                                - double
-                                                - decimal
-                                                - int
-                                                - int8
-                                                - int16
-                                                - int32
-                                                - uint
-                                                - uint8
-                                                - uint16
-                                                - uint32
-                                                - uint64
-                                                - "[]string"
-                                                - string[]
-                                                - "[]bool"
-                                                - bool[]
-                                                - "[]int64"
-                                                - int64[]
-                                                - "[]float64"
-                                                - float64[]
-                                                - "[]number"
-                                                - number[]
-                                                - "[]json"
-                                                - json[]
-                                                - "[]dynamic"
-                                                - dynamic[]
-                                                - ""
-                                                type: string
+                                                description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               signal:
-                                                enum:
-                                                - metrics
-                                                - logs
-                                                - traces
-                                                - ""
-                                                type: string
+                                                description: "Known values: `metrics`, `logs`, `traces`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               unit:
-                                                type: string
-                                            required:
-                                            - name
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         signal:
-                                          enum:
-                                          - metrics
-                                          - logs
-                                          - traces
+                                          description: "Known values: `metrics`, `logs`, `traces`."
                                           type: string
                                         source:
-                                          description: Reads a special store of the signal.
-                                          enum:
-                                          - meter
-                                          - audit
-                                          - ""
-                                          type: string
+                                          description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         stats:
-                                          type: boolean
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         step:
-                                          pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                          x-kubernetes-int-or-string: true
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         stepInterval:
                                           description: "The width of a bucket: seconds, or a duration."
-                                          pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                          x-kubernetes-int-or-string: true
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                       type: object
+                                      x-kubernetes-preserve-unknown-fields: true
                                     type:
-                                      enum:
-                                      - builder_query
-                                      - builder_ai_query
-                                      - builder_formula
-                                      - builder_trace_operator
-                                      - promql
-                                      - clickhouse_sql
+                                      description: "Known values: `builder_query`, `builder_ai_query`, `builder_formula`, `builder_trace_operator`, `promql`, `clickhouse_sql`."
                                       type: string
                                   required:
                                   - type
                                   - spec
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                   x-kubernetes-validations:
-                                  - message: >-
-                                      the spec of type builder_query takes only name, legend, disabled, having,
-                                      order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                      offset, cursor, signal, source, limitBy, secondaryAggregations
-                                    rule: >-
-                                      self.type != 'builder_query' || !has(self.spec) || !(has(self.spec.expression)
-                                      || has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step)
-                                      || has(self.spec.stats))
-                                  - message: >-
-                                      the spec of type builder_ai_query takes only name, legend, disabled, having,
-                                      order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                      offset, cursor, signal, source, limitBy, secondaryAggregations
-                                    rule: >-
-                                      self.type != 'builder_ai_query' || !has(self.spec) ||
-                                      !(has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                      has(self.spec.step) || has(self.spec.stats))
-                                  - message: >-
-                                      the spec of type builder_formula takes only name, legend, disabled, having,
-                                      order, limit, functions, expression
-                                    rule: >-
-                                      self.type != 'builder_formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                      has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                      has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                      has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                      || has(self.spec.secondaryAggregations) || has(self.spec.returnSpansFrom) ||
-                                      has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                                  - message: >-
-                                      the spec of type builder_trace_operator takes only name, legend, disabled,
-                                      having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                      stepInterval, offset, cursor, expression, returnSpansFrom
-                                    rule: >-
-                                      self.type != 'builder_trace_operator' || !has(self.spec) ||
-                                      !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                      has(self.spec.secondaryAggregations) || has(self.spec.query) || has(self.spec.step) ||
-                                      has(self.spec.stats))
-                                  - message: the spec of type promql takes only name, legend, disabled, query, step, stats
-                                    rule: >-
-                                      self.type != 'promql' || !has(self.spec) || !(has(self.spec.having) ||
-                                      has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                      has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                      has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                      has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                      has(self.spec.limitBy) || has(self.spec.secondaryAggregations) || has(self.spec.expression)
-                                      || has(self.spec.returnSpansFrom))
-                                  - message: the spec of type clickhouse_sql takes only name, legend, disabled, query
-                                    rule: >-
-                                      self.type != 'clickhouse_sql' || !has(self.spec) || !(has(self.spec.having) ||
-                                      has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                      has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                      has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                      || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                      has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                      has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.step) ||
-                                      has(self.spec.stats))
                                   - message: type builder_query needs spec.signal
                                     rule: self.type != 'builder_query' || (has(self.spec) && has(self.spec.signal))
-                                  - message: type builder_ai_query needs spec.signal
-                                    rule: self.type != 'builder_ai_query' || (has(self.spec) && has(self.spec.signal))
                                 maxItems: 100
                                 type: array
                               queryType:
-                                enum:
-                                - builder
-                                - promql
-                                - clickhouse_sql
+                                description: "Known values: `builder`, `promql`, `clickhouse_sql`."
                                 type: string
                               unit:
                                 description: The unit of the result, from which `targetUnit` is converted.
@@ -10373,49 +9262,12 @@ spec:
                             - queryType
                             - queries
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           matchType:
-                            description: Schema `v1` only.
-                            enum:
-                            - at_least_once
-                            - "1"
-                            - all_the_times
-                            - "2"
-                            - on_average
-                            - "3"
-                            - avg
-                            - in_total
-                            - "4"
-                            - sum
-                            - last
-                            - "5"
+                            description: "Schema `v1` only. Known values: `at_least_once`, `1`, `all_the_times`, `2`, `on_average`, `3`, `avg`, `in_total`, `4`, `sum`, `last`, `5`."
                             type: string
                           op:
-                            description: Schema `v1` only.
-                            enum:
-                            - above
-                            - "1"
-                            - ">"
-                            - below
-                            - "2"
-                            - <
-                            - equal
-                            - "3"
-                            - eq
-                            - "="
-                            - not_equal
-                            - "4"
-                            - not_eq
-                            - "!="
-                            - above_or_equal
-                            - "5"
-                            - above_or_eq
-                            - ">="
-                            - below_or_equal
-                            - "6"
-                            - below_or_eq
-                            - <=
-                            - outside_bounds
-                            - "7"
+                            description: "Schema `v1` only. Known values: `above`, `1`, `>`, `below`, `2`, `<`, `equal`, `3`, `eq`, `=`, `not_equal`, `4`, `not_eq`, `!=`, `above_or_equal`, `5`, `above_or_eq`, `>=`, `below_or_equal`, `6`, `below_or_eq`, `<=`, `outside_bounds`, `7`."
                             type: string
                           requireMinPoints:
                             type: boolean
@@ -10423,11 +9275,7 @@ spec:
                             format: int64
                             type: integer
                           seasonality:
-                            description: For anomaly rules.
-                            enum:
-                            - hourly
-                            - daily
-                            - weekly
+                            description: "For anomaly rules. Known values: `hourly`, `daily`, `weekly`."
                             type: string
                           selectedQueryName:
                             description: The query that is compared with the thresholds.
@@ -10443,8 +9291,7 @@ spec:
                             nullable: true
                             properties:
                               kind:
-                                enum:
-                                - basic
+                                description: "Known values: `basic`."
                                 type: string
                               spec:
                                 items:
@@ -10456,50 +9303,13 @@ spec:
                                       nullable: true
                                       type: array
                                     matchType:
-                                      description: Which points of the window must cross the target.
-                                      enum:
-                                      - at_least_once
-                                      - "1"
-                                      - all_the_times
-                                      - "2"
-                                      - on_average
-                                      - "3"
-                                      - avg
-                                      - in_total
-                                      - "4"
-                                      - sum
-                                      - last
-                                      - "5"
+                                      description: "Which points of the window must cross the target. Known values: `at_least_once`, `1`, `all_the_times`, `2`, `on_average`, `3`, `avg`, `in_total`, `4`, `sum`, `last`, `5`."
                                       type: string
                                     name:
                                       description: The severity, such as `critical`.
                                       type: string
                                     op:
-                                      enum:
-                                      - above
-                                      - "1"
-                                      - ">"
-                                      - below
-                                      - "2"
-                                      - <
-                                      - equal
-                                      - "3"
-                                      - eq
-                                      - "="
-                                      - not_equal
-                                      - "4"
-                                      - not_eq
-                                      - "!="
-                                      - above_or_equal
-                                      - "5"
-                                      - above_or_eq
-                                      - ">="
-                                      - below_or_equal
-                                      - "6"
-                                      - below_or_eq
-                                      - <=
-                                      - outside_bounds
-                                      - "7"
+                                      description: "Known values: `above`, `1`, `>`, `below`, `2`, `<`, `equal`, `3`, `eq`, `=`, `not_equal`, `4`, `not_eq`, `!=`, `above_or_equal`, `5`, `above_or_eq`, `>=`, `below_or_equal`, `6`, `below_or_eq`, `<=`, `outside_bounds`, `7`."
                                       type: string
                                     recoveryTarget:
                                       description: The value at which the alert resolves.
@@ -10515,14 +9325,17 @@ spec:
                                   - target
                                   - matchType
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type: array
                             required:
                             - kind
                             - spec
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - compositeQuery
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       description:
                         type: string
                       disabled:
@@ -10536,9 +9349,7 @@ spec:
                         nullable: true
                         properties:
                           kind:
-                            enum:
-                            - rolling
-                            - cumulative
+                            description: "Known values: `rolling`, `cumulative`."
                             type: string
                           spec:
                             properties:
@@ -10555,52 +9366,41 @@ spec:
                                 nullable: true
                                 properties:
                                   day:
-                                    format: int64
-                                    type: integer
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   hour:
-                                    format: int64
-                                    type: integer
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   minute:
-                                    format: int64
-                                    type: integer
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type:
-                                    enum:
-                                    - hourly
-                                    - daily
-                                    - weekly
-                                    - monthly
-                                    type: string
+                                    description: "Known values: `hourly`, `daily`, `weekly`, `monthly`."
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   weekday:
                                     description: 0 is Sunday.
-                                    format: int64
-                                    type: integer
-                                required:
-                                - type
-                                type: object
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               timezone:
                                 type: string
-                            required:
-                            - frequency
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - kind
                         - spec
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                         x-kubernetes-validations:
-                        - message: the spec of kind rolling takes only frequency, evalWindow
-                          rule: >-
-                            self.kind != 'rolling' || !has(self.spec) || !(has(self.spec.schedule) ||
-                            has(self.spec.timezone))
-                        - message: the spec of kind cumulative takes only frequency, schedule, timezone
-                          rule: self.kind != 'cumulative' || !has(self.spec) || !(has(self.spec.evalWindow))
                         - message: kind rolling needs spec.frequency, spec.evalWindow
                           rule: >-
                             self.kind != 'rolling' || (has(self.spec) && has(self.spec.frequency) &&
                             has(self.spec.evalWindow))
-                        - message: kind cumulative needs spec.frequency, spec.schedule, spec.timezone
+                        - message: kind cumulative needs spec.frequency, spec.timezone
                           rule: >-
                             self.kind != 'cumulative' || (has(self.spec) && has(self.spec.frequency) &&
-                            has(self.spec.schedule) && has(self.spec.timezone))
+                            has(self.spec.timezone))
                       frequency:
                         description: Schema `v1` only. Defaults to `1m`.
                         pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
@@ -10630,9 +9430,7 @@ spec:
                             properties:
                               alertStates:
                                 items:
-                                  enum:
-                                  - firing
-                                  - nodata
+                                  description: "Known values: `firing`, `nodata`."
                                   type: string
                                 nullable: true
                                 type: array
@@ -10642,10 +9440,12 @@ spec:
                                 pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
                                 type: string
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           usePolicy:
                             description: Routes by route policies, not by the thresholds' channels.
                             type: boolean
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       preferredChannels:
                         description: Schema `v1` only.
                         items:
@@ -10653,29 +9453,22 @@ spec:
                         nullable: true
                         type: array
                       ruleType:
-                        enum:
-                        - threshold_rule
-                        - promql_rule
-                        - anomaly_rule
+                        description: "Known values: `threshold_rule`, `promql_rule`, `anomaly_rule`."
                         type: string
                       schemaVersion:
-                        description: "If left out: `v2alpha1` with thresholds, otherwise `v1`."
-                        enum:
-                        - v2alpha1
-                        - v1
+                        description: "If left out: `v2alpha1` with thresholds, otherwise `v1`. Known values: `v2alpha1`, `v1`."
                         type: string
                       source:
                         description: The address that notifications link to.
                         type: string
                       version:
-                        description: The version of the query format. Defaults to `v5`.
-                        enum:
-                        - v5
+                        description: "The version of the query format. Known values: `v5`. Defaults to `v5`."
                         type: string
                     required:
                     - alert
                     - condition
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -10748,6 +9541,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -10763,6 +9559,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -10958,7 +9757,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       generateName:
                         description: Accepted so that exports apply as they are. Has no effect.
@@ -10969,17 +9768,10 @@ spec:
                           name if left out.
                         type: string
                       schemaVersion:
-                        description: "The version of this format: `v2` if left out."
-                        enum:
-                        - v2
+                        description: "The version of this format: `v2` if left out. Known values: `v2`."
                         type: string
                       source:
-                        description: The explorer that lists it.
-                        enum:
-                        - logs
-                        - traces
-                        - metrics
-                        - meter
+                        description: "The explorer that lists it. Known values: `logs`, `traces`, `metrics`, `meter`, `ai_observability`."
                         type: string
                       spec:
                         properties:
@@ -10996,16 +9788,12 @@ spec:
                                 format: int64
                                 type: integer
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           displayName:
                             description: The title.
                             type: string
                           panelType:
-                            enum:
-                            - list
-                            - trace
-                            - graph
-                            - table
-                            - value
+                            description: "Known values: `list`, `trace`, `graph`, `table`, `value`."
                             type: string
                           queries:
                             items:
@@ -11014,704 +9802,381 @@ spec:
                                   properties:
                                     aggregations:
                                       items:
+                                        nullable: true
                                         properties:
                                           alias:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           comparisonSpaceAggregationParam:
                                             nullable: true
                                             properties:
                                               operator:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               threshold:
-                                                type: number
-                                            required:
-                                            - operator
-                                            - threshold
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           expression:
                                             description: For logs and traces, such as `p99(duration_nano)`.
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           metricName:
                                             description: For metrics, as are the fields that aggregate and reduce.
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           reduceTo:
-                                            enum:
-                                            - last
-                                            - sum
-                                            - avg
-                                            - median
-                                            - min
-                                            - max
-                                            - count
-                                            - ""
-                                            type: string
+                                            description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           spaceAggregation:
-                                            enum:
-                                            - sum
-                                            - avg
-                                            - min
-                                            - max
-                                            - count
-                                            - p50
-                                            - p75
-                                            - p90
-                                            - p95
-                                            - p99
-                                            - ""
-                                            type: string
+                                            description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           temporality:
-                                            enum:
-                                            - cumulative
-                                            - delta
-                                            - unspecified
-                                            - ""
-                                            type: string
+                                            description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           timeAggregation:
-                                            enum:
-                                            - rate
-                                            - increase
-                                            - latest
-                                            - sum
-                                            - avg
-                                            - min
-                                            - max
-                                            - count
-                                            - count_distinct
-                                            - ""
-                                            type: string
-                                        type: object
+                                            description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    bucketOptions:
+                                      description: How a heatmap groups values.
+                                      nullable: true
+                                      properties:
+                                        kind:
+                                          description: "Known values: `linear`, `log`."
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        spec:
+                                          nullable: true
+                                          properties:
+                                            maxValue:
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            numBuckets:
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            scale:
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     cursor:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     disabled:
                                       description: Hides the result. Formulas can still use it.
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     expression:
                                       description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     filter:
                                       description: Selects data, such as `service.name = 'cart'`.
                                       nullable: true
                                       properties:
                                         expression:
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     functions:
                                       description: Applied to each series, in order.
                                       items:
+                                        nullable: true
                                         properties:
                                           args:
                                             items:
+                                              nullable: true
                                               properties:
                                                 name:
-                                                  type: string
-                                                value:
+                                                  nullable: true
                                                   x-kubernetes-preserve-unknown-fields: true
-                                              type: object
+                                                value:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             nullable: true
-                                            type: array
+                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
-                                            enum:
-                                            - absolute
-                                            - anomaly
-                                            - clampMax
-                                            - clampmax
-                                            - clampMin
-                                            - clampmin
-                                            - cumulativeSum
-                                            - cumulativesum
-                                            - cutOffMax
-                                            - cutoffmax
-                                            - cutOffMin
-                                            - cutoffmin
-                                            - ewma3
-                                            - ewma5
-                                            - ewma7
-                                            - fillZero
-                                            - fillzero
-                                            - log10
-                                            - log2
-                                            - median3
-                                            - median5
-                                            - median7
-                                            - runningDiff
-                                            - runningdiff
-                                            - timeShift
-                                            - timeshift
-                                            type: string
-                                        type: object
+                                            description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     groupBy:
                                       items:
+                                        nullable: true
                                         properties:
                                           description:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldContext:
-                                            enum:
-                                            - resource
-                                            - attribute
-                                            - tag
-                                            - point
-                                            - span
-                                            - spanfield
-                                            - log
-                                            - logfield
-                                            - trace
-                                            - tracefield
-                                            - metric
-                                            - body
-                                            - scope
-                                            - event
-                                            - ""
-                                            type: string
+                                            description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldDataType:
-                                            enum:
-                                            - string
-                                            - str
-                                            - bool
-                                            - int64
-                                            - number
-                                            - float64
-                                            - float32
-                                            - float
-                                            - double
-                                            - decimal
-                                            - int
-                                            - int8
-                                            - int16
-                                            - int32
-                                            - uint
-                                            - uint8
-                                            - uint16
-                                            - uint32
-                                            - uint64
-                                            - "[]string"
-                                            - string[]
-                                            - "[]bool"
-                                            - bool[]
-                                            - "[]int64"
-                                            - int64[]
-                                            - "[]float64"
-                                            - float64[]
-                                            - "[]number"
-                                            - number[]
-                                            - "[]json"
-                                            - json[]
-                                            - "[]dynamic"
-                                            - dynamic[]
-                                            - ""
-                                            type: string
+                                            description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           signal:
-                                            enum:
-                                            - metrics
-                                            - logs
-                                            - traces
-                                            - ""
-                                            type: string
+                                            description: "Known values: `metrics`, `logs`, `traces`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           unit:
-                                            type: string
-                                        required:
-                                        - name
-                                        type: object
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     having:
                                       description: Filters the aggregated result.
                                       nullable: true
                                       properties:
                                         expression:
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     legend:
                                       description: Names each series; `{{label}}` stands for a label's value.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     limit:
-                                      format: int64
-                                      type: integer
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     limitBy:
                                       nullable: true
                                       properties:
                                         keys:
                                           items:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         value:
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
                                       description: What formulas and rules call this query, such as `A`.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     offset:
-                                      format: int64
-                                      type: integer
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     order:
                                       items:
+                                        nullable: true
                                         properties:
                                           direction:
-                                            enum:
-                                            - asc
-                                            - desc
-                                            type: string
+                                            description: "Known values: `asc`, `desc`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           key:
                                             nullable: true
                                             properties:
                                               description:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldContext:
-                                                enum:
-                                                - resource
-                                                - attribute
-                                                - tag
-                                                - point
-                                                - span
-                                                - spanfield
-                                                - log
-                                                - logfield
-                                                - trace
-                                                - tracefield
-                                                - metric
-                                                - body
-                                                - scope
-                                                - event
-                                                - ""
-                                                type: string
+                                                description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldDataType:
-                                                enum:
-                                                - string
-                                                - str
-                                                - bool
-                                                - int64
-                                                - number
-                                                - float64
-                                                - float32
-                                                - float
-                                                - double
-                                                - decimal
-                                                - int
-                                                - int8
-                                                - int16
-                                                - int32
-                                                - uint
-                                                - uint8
-                                                - uint16
-                                                - uint32
-                                                - uint64
-                                                - "[]string"
-                                                - string[]
-                                                - "[]bool"
-                                                - bool[]
-                                                - "[]int64"
-                                                - int64[]
-                                                - "[]float64"
-                                                - float64[]
-                                                - "[]number"
-                                                - number[]
-                                                - "[]json"
-                                                - json[]
-                                                - "[]dynamic"
-                                                - dynamic[]
-                                                - ""
-                                                type: string
+                                                description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               signal:
-                                                enum:
-                                                - metrics
-                                                - logs
-                                                - traces
-                                                - ""
-                                                type: string
+                                                description: "Known values: `metrics`, `logs`, `traces`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               unit:
-                                                type: string
-                                            required:
-                                            - name
-                                            type: object
-                                        type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     query:
                                       description: The PromQL or ClickHouse SQL.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     returnSpansFrom:
                                       description: The query whose spans are returned.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     secondaryAggregations:
                                       description: Aggregations over the result of the first ones.
                                       items:
+                                        nullable: true
                                         properties:
                                           alias:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           expression:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           groupBy:
                                             items:
+                                              nullable: true
                                               properties:
                                                 description:
-                                                  type: string
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 fieldContext:
-                                                  enum:
-                                                  - resource
-                                                  - attribute
-                                                  - tag
-                                                  - point
-                                                  - span
-                                                  - spanfield
-                                                  - log
-                                                  - logfield
-                                                  - trace
-                                                  - tracefield
-                                                  - metric
-                                                  - body
-                                                  - scope
-                                                  - event
-                                                  - ""
-                                                  type: string
+                                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 fieldDataType:
-                                                  enum:
-                                                  - string
-                                                  - str
-                                                  - bool
-                                                  - int64
-                                                  - number
-                                                  - float64
-                                                  - float32
-                                                  - float
-                                                  - double
-                                                  - decimal
-                                                  - int
-                                                  - int8
-                                                  - int16
-                                                  - int32
-                                                  - uint
-                                                  - uint8
-                                                  - uint16
-                                                  - uint32
-                                                  - uint64
-                                                  - "[]string"
-                                                  - string[]
-                                                  - "[]bool"
-                                                  - bool[]
-                                                  - "[]int64"
-                                                  - int64[]
-                                                  - "[]float64"
-                                                  - float64[]
-                                                  - "[]number"
-                                                  - number[]
-                                                  - "[]json"
-                                                  - json[]
-                                                  - "[]dynamic"
-                                                  - dynamic[]
-                                                  - ""
-                                                  type: string
+                                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 name:
-                                                  type: string
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 signal:
-                                                  enum:
-                                                  - metrics
-                                                  - logs
-                                                  - traces
-                                                  - ""
-                                                  type: string
+                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 unit:
-                                                  type: string
-                                              required:
-                                              - name
-                                              type: object
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             nullable: true
-                                            type: array
+                                            x-kubernetes-preserve-unknown-fields: true
                                           limit:
-                                            format: int64
-                                            type: integer
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           limitBy:
                                             nullable: true
                                             properties:
                                               keys:
                                                 items:
-                                                  type: string
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               value:
-                                                type: string
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           order:
                                             items:
+                                              nullable: true
                                               properties:
                                                 direction:
-                                                  enum:
-                                                  - asc
-                                                  - desc
-                                                  type: string
+                                                  description: "Known values: `asc`, `desc`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 key:
                                                   nullable: true
                                                   properties:
                                                     description:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldContext:
-                                                      enum:
-                                                      - resource
-                                                      - attribute
-                                                      - tag
-                                                      - point
-                                                      - span
-                                                      - spanfield
-                                                      - log
-                                                      - logfield
-                                                      - trace
-                                                      - tracefield
-                                                      - metric
-                                                      - body
-                                                      - scope
-                                                      - event
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldDataType:
-                                                      enum:
-                                                      - string
-                                                      - str
-                                                      - bool
-                                                      - int64
-                                                      - number
-                                                      - float64
-                                                      - float32
-                                                      - float
-                                                      - double
-                                                      - decimal
-                                                      - int
-                                                      - int8
-                                                      - int16
-                                                      - int32
-                                                      - uint
-                                                      - uint8
-                                                      - uint16
-                                                      - uint32
-                                                      - uint64
-                                                      - "[]string"
-                                                      - string[]
-                                                      - "[]bool"
-                                                      - bool[]
-                                                      - "[]int64"
-                                                      - int64[]
-                                                      - "[]float64"
-                                                      - float64[]
-                                                      - "[]number"
-                                                      - number[]
-                                                      - "[]json"
-                                                      - json[]
-                                                      - "[]dynamic"
-                                                      - dynamic[]
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     name:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     signal:
-                                                      enum:
-                                                      - metrics
-                                                      - logs
-                                                      - traces
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `metrics`, `logs`, `traces`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     unit:
-                                                      type: string
-                                                  required:
-                                                  - name
-                                                  type: object
-                                              type: object
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             nullable: true
-                                            type: array
+                                            x-kubernetes-preserve-unknown-fields: true
                                           stepInterval:
-                                            pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                            x-kubernetes-int-or-string: true
-                                        type: object
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     selectFields:
                                       description: The columns of a list of logs or spans.
                                       items:
+                                        nullable: true
                                         properties:
                                           description:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldContext:
-                                            enum:
-                                            - resource
-                                            - attribute
-                                            - tag
-                                            - point
-                                            - span
-                                            - spanfield
-                                            - log
-                                            - logfield
-                                            - trace
-                                            - tracefield
-                                            - metric
-                                            - body
-                                            - scope
-                                            - event
-                                            - ""
-                                            type: string
+                                            description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldDataType:
-                                            enum:
-                                            - string
-                                            - str
-                                            - bool
-                                            - int64
-                                            - number
-                                            - float64
-                                            - float32
-                                            - float
-                                            - double
-                                            - decimal
-                                            - int
-                                            - int8
-                                            - int16
-                                            - int32
-                                            - uint
-                                            - uint8
-                                            - uint16
-                                            - uint32
-                                            - uint64
-                                            - "[]string"
-                                            - string[]
-                                            - "[]bool"
-                                            - bool[]
-                                            - "[]int64"
-                                            - int64[]
-                                            - "[]float64"
-                                            - float64[]
-                                            - "[]number"
-                                            - number[]
-                                            - "[]json"
-                                            - json[]
-                                            - "[]dynamic"
-                                            - dynamic[]
-                                            - ""
-                                            type: string
+                                            description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           signal:
-                                            enum:
-                                            - metrics
-                                            - logs
-                                            - traces
-                                            - ""
-                                            type: string
+                                            description: "Known values: `metrics`, `logs`, `traces`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           unit:
-                                            type: string
-                                        required:
-                                        - name
-                                        type: object
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     signal:
-                                      enum:
-                                      - metrics
-                                      - logs
-                                      - traces
+                                      description: "Known values: `metrics`, `logs`, `traces`."
                                       type: string
                                     source:
-                                      description: Reads a special store of the signal.
-                                      enum:
-                                      - meter
-                                      - audit
-                                      - ""
-                                      type: string
+                                      description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     stats:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     step:
-                                      pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                      x-kubernetes-int-or-string: true
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     stepInterval:
                                       description: "The width of a bucket: seconds, or a duration."
-                                      pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                      x-kubernetes-int-or-string: true
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type:
-                                  enum:
-                                  - builder_query
-                                  - builder_ai_query
-                                  - builder_formula
-                                  - builder_trace_operator
-                                  - promql
-                                  - clickhouse_sql
+                                  description: "Known values: `builder_query`, `builder_ai_query`, `builder_formula`, `builder_trace_operator`, `promql`, `clickhouse_sql`."
                                   type: string
                               required:
                               - type
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                               x-kubernetes-validations:
-                              - message: >-
-                                  the spec of type builder_query takes only name, legend, disabled, having,
-                                  order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                  offset, cursor, signal, source, limitBy, secondaryAggregations
-                                rule: >-
-                                  self.type != 'builder_query' || !has(self.spec) || !(has(self.spec.expression)
-                                  || has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step)
-                                  || has(self.spec.stats))
-                              - message: >-
-                                  the spec of type builder_ai_query takes only name, legend, disabled, having,
-                                  order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                  offset, cursor, signal, source, limitBy, secondaryAggregations
-                                rule: >-
-                                  self.type != 'builder_ai_query' || !has(self.spec) ||
-                                  !(has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                  has(self.spec.step) || has(self.spec.stats))
-                              - message: >-
-                                  the spec of type builder_formula takes only name, legend, disabled, having,
-                                  order, limit, functions, expression
-                                rule: >-
-                                  self.type != 'builder_formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                  has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                  has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                  has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                  || has(self.spec.secondaryAggregations) || has(self.spec.returnSpansFrom) ||
-                                  has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                              - message: >-
-                                  the spec of type builder_trace_operator takes only name, legend, disabled,
-                                  having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                  stepInterval, offset, cursor, expression, returnSpansFrom
-                                rule: >-
-                                  self.type != 'builder_trace_operator' || !has(self.spec) ||
-                                  !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                  has(self.spec.secondaryAggregations) || has(self.spec.query) || has(self.spec.step) ||
-                                  has(self.spec.stats))
-                              - message: the spec of type promql takes only name, legend, disabled, query, step, stats
-                                rule: >-
-                                  self.type != 'promql' || !has(self.spec) || !(has(self.spec.having) ||
-                                  has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                  has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                  has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                  has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                  has(self.spec.limitBy) || has(self.spec.secondaryAggregations) || has(self.spec.expression)
-                                  || has(self.spec.returnSpansFrom))
-                              - message: the spec of type clickhouse_sql takes only name, legend, disabled, query
-                                rule: >-
-                                  self.type != 'clickhouse_sql' || !has(self.spec) || !(has(self.spec.having) ||
-                                  has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                  has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                  has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                  || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                  has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                  has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.step) ||
-                                  has(self.spec.stats))
                               - message: type builder_query needs spec.signal
                                 rule: self.type != 'builder_query' || (has(self.spec) && has(self.spec.signal))
-                              - message: type builder_ai_query needs spec.signal
-                                rule: self.type != 'builder_ai_query' || (has(self.spec) && has(self.spec.signal))
                             maxItems: 100
                             type: array
                           requestType:
-                            description: "The form of the result: series over time, single numbers, rows or traces."
-                            enum:
-                            - time_series
-                            - scalar
-                            - raw
-                            - raw_stream
-                            - trace
-                            - distribution
+                            description: "The form of the result: series over time, single numbers, rows or traces. Known values: `time_series`, `scalar`, `raw`, `raw_stream`, `trace`, `distribution`, `heatmap`."
                             type: string
                           selectedFields:
                             description: The columns.
@@ -11720,74 +10185,22 @@ spec:
                                 description:
                                   type: string
                                 fieldContext:
-                                  enum:
-                                  - resource
-                                  - attribute
-                                  - tag
-                                  - point
-                                  - span
-                                  - spanfield
-                                  - log
-                                  - logfield
-                                  - trace
-                                  - tracefield
-                                  - metric
-                                  - body
-                                  - scope
-                                  - event
-                                  - ""
+                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
                                   type: string
                                 fieldDataType:
-                                  enum:
-                                  - string
-                                  - str
-                                  - bool
-                                  - int64
-                                  - number
-                                  - float64
-                                  - float32
-                                  - float
-                                  - double
-                                  - decimal
-                                  - int
-                                  - int8
-                                  - int16
-                                  - int32
-                                  - uint
-                                  - uint8
-                                  - uint16
-                                  - uint32
-                                  - uint64
-                                  - "[]string"
-                                  - string[]
-                                  - "[]bool"
-                                  - bool[]
-                                  - "[]int64"
-                                  - int64[]
-                                  - "[]float64"
-                                  - float64[]
-                                  - "[]number"
-                                  - number[]
-                                  - "[]json"
-                                  - json[]
-                                  - "[]dynamic"
-                                  - dynamic[]
-                                  - ""
+                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
                                   type: string
                                 name:
                                   type: string
                                 signal:
-                                  enum:
-                                  - metrics
-                                  - logs
-                                  - traces
-                                  - ""
+                                  description: "Known values: `metrics`, `logs`, `traces`."
                                   type: string
                                 unit:
                                   type: string
                               required:
                               - name
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             nullable: true
                             type: array
                         required:
@@ -11796,10 +10209,12 @@ spec:
                         - requestType
                         - queries
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - source
                     - spec
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -11872,6 +10287,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -11887,6 +10305,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -12082,7 +10503,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       name:
                         description: "Identifies the account: lower-case letters, digits and `-`."
@@ -12091,6 +10512,7 @@ spec:
                     required:
                     - name
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -12173,6 +10595,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -12188,6 +10613,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -12405,10 +10833,9 @@ spec:
                   type: string
                   x-kubernetes-validations:
                   - message: contains '=='; use '=' to test for equality
-                    rule: "!self.contains('==')"
+                    rule: "!self.contains('==') || self.contains('\"')"
                   - message: must be a key, one of =, !=, =~ and !~, and a value, such as team=a
-                    rule: >-
-                      self.trim().matches('^[a-zA-Z_][a-zA-Z0-9_.]*[[:space:]]*(=|!=|!~)[[:space:]]*.')
+                    rule: self.trim().matches('(?s)^([^=!~]+|[^"]*".*"[^=!~]*)(=|!=|!~).')
                 maxItems: 100
                 minItems: 1
                 type: array
@@ -12439,8 +10866,6 @@ spec:
             - requiredMatchers
             type: object
           status:
-            default:
-              observedGeneration: -1
             description: What the operator last saw.
             properties:
               boundSubjectCount:
@@ -12553,7 +10978,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       displayName:
                         type: string
@@ -12572,11 +10997,13 @@ spec:
                           required:
                           - id
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         nullable: true
                         type: array
                     required:
                     - email
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -12659,6 +11086,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -12674,6 +11104,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

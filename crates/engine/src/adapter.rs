@@ -341,6 +341,13 @@ pub trait Adapter: Send + Sync + 'static {
         Ok(None)
     }
 
+    /// The identity of the object that `desired` means, where only the server can tell that it is
+    /// not [`Desired::identity`]: the spec knows the object by a second name. It runs after every
+    /// `render`, so it takes what it reads from [`crate::shared::Shared`].
+    async fn resolve_identity(&self, _call: &Call, _desired: &Desired) -> Result<Option<String>, Failure> {
+        Ok(None)
+    }
+
     /// Reads one object live. `None` only when the backend itself says that there is no such
     /// object (or it is soft-deleted): a gateway's 404 or an HTML page is a failure.
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure>;

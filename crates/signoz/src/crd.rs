@@ -9,7 +9,9 @@ use crate::values;
 
 pub fn build(object: &dyn Object) -> CustomResourceDefinition {
     let facts = object.facts();
-    let shape = (facts.shape)().required().doc("The typed form, which is checked when it is applied.");
+    let shape = (facts.shape)()
+        .required()
+        .doc("The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent.");
     let mut spec = json!({
         "type": "object",
         "description": format!("The {} to keep in SigNoz.", facts.noun),

@@ -8,12 +8,16 @@ use serde_json::{Value, json};
 
 use crate::values::Path;
 
-fn is_credential(field: &str) -> bool {
+/// What a server that withholds credentials returns in place of one.
+pub const WITHHELD: &str = "<secret>";
+
+pub fn is_credential(field: &str) -> bool {
     const ENDINGS: [&str; 8] =
         ["url", "key", "token", "password", "secret", "credentials", "httpheaders", "serviceaccountjson"];
     let field = field.replace('_', "").to_lowercase();
     // These two are links shown in a notification. Any other address may hold a token.
-    !matches!(field.as_str(), "clienturl" | "iconurl") && ENDINGS.iter().any(|ending| field.ends_with(ending))
+    let is_link = matches!(field.as_str(), "clienturl" | "iconurl");
+    field == "pat" || (!is_link && ENDINGS.iter().any(|ending| field.ends_with(ending)))
 }
 
 /// Each credential in `body`, and where it is.
@@ -61,9 +65,10 @@ mod tests {
                 "http_headers": {"X-Auth": {"values": ["5"]}},
             }}],
             "pagerduty_configs": [{"routing_key": "6", "client_url": "shown", "url": ""}],
+            "auth": {"pat": "7", "compat": "shown"},
         });
         let mut found: Vec<_> = find(&body).into_iter().map(|(_, value)| value).collect();
         found.sort();
-        assert_eq!(found, ["1", "2", "3", "4", "5", "6"]);
+        assert_eq!(found, ["1", "2", "3", "4", "5", "6", "7"]);
     }
 }

@@ -14,13 +14,18 @@ const MAX_LABEL: usize = 63;
 /// A body as the resource gives it.
 pub struct Template {
     pub fields: Map<String, Value>,
-    /// Whether it came from `objectTemplate.spec`, which the API server has checked.
+    /// Whether it came from `objectTemplate.spec`, which must fit the kind's shape.
     pub typed: bool,
 }
 
 impl Template {
     pub fn of(resource: &Resource) -> Result<Self, Finding> {
-        let template = &resource.spec["objectTemplate"];
+        Self::within(&resource.spec)
+    }
+
+    /// The template in a resource's `spec`.
+    pub fn within(spec: &Value) -> Result<Self, Finding> {
+        let template = &spec["objectTemplate"];
         let (mut fields, typed) = match (&template["spec"], &template["jsonSpec"]) {
             (Value::Object(fields), Value::Null) => (fields.clone(), true),
             (Value::Null, Value::String(text)) => (parse(text)?, false),

@@ -131,7 +131,11 @@ pub fn schema() -> Value {
             "type": "object",
             "description": format!("A key of a {kind} in this namespace."),
             "required": ["name", "key"],
-            "properties": {"name": name, "key": name},
+            "properties": {
+                "name": name,
+                "key": name,
+                "optional": {"type": "boolean", "description": "Has no effect: nothing is sent until the key exists."},
+            },
         })
     };
     json!({

@@ -56,41 +56,43 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       config:
                         properties:
                           kind:
-                            enum:
-                            - saml
-                            - oidc
-                            - google
+                            description: "Known values: `saml`, `oidc`, `google`."
                             type: string
                           spec:
                             nullable: true
                             properties:
                               allowedGroups:
                                 items:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               attributeMapping:
                                 description: What the identity provider calls each of these.
                                 nullable: true
                                 properties:
                                   email:
                                     description: Defaults to `email`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   groups:
                                     description: Defaults to `groups`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   name:
                                     description: Defaults to `name`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   role:
                                     description: Defaults to `role`.
-                                    type: string
-                                type: object
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               certificate:
                                 type: string
                               claimMapping:
@@ -99,17 +101,21 @@ spec:
                                 properties:
                                   email:
                                     description: Defaults to `email`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   groups:
                                     description: Defaults to `groups`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   name:
                                     description: Defaults to `name`.
-                                    type: string
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   role:
                                     description: Defaults to `role`.
-                                    type: string
-                                type: object
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               clientId:
                                 type: string
                               clientSecret:
@@ -117,65 +123,45 @@ spec:
                                 type: string
                               domainToAdminEmail:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               entityId:
                                 type: string
                               fetchGroups:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               fetchTransitiveGroupMembership:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               getUserInfo:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               insecureSkipAuthNRequestsSigned:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               insecureSkipEmailVerified:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               issuer:
                                 type: string
                               issuerAlias:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               location:
                                 description: The identity provider's sign-in address.
                                 type: string
                               serviceAccountJson:
                                 description: Best supplied by `spec.valuesFrom`.
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - kind
                         type: object
-                        x-kubernetes-validations:
-                        - message: >-
-                            the spec of kind saml takes only entityId, location, certificate,
-                            attributeMapping, insecureSkipAuthNRequestsSigned
-                          rule: >-
-                            self.kind != 'saml' || !has(self.spec) || !(has(self.spec.clientId) ||
-                            has(self.spec.clientSecret) || has(self.spec.insecureSkipEmailVerified) ||
-                            has(self.spec.issuer) || has(self.spec.issuerAlias) || has(self.spec.claimMapping) ||
-                            has(self.spec.getUserInfo) || has(self.spec.fetchGroups) ||
-                            has(self.spec.fetchTransitiveGroupMembership) || has(self.spec.allowedGroups) ||
-                            has(self.spec.domainToAdminEmail) || has(self.spec.serviceAccountJson))
-                        - message: >-
-                            the spec of kind oidc takes only clientId, clientSecret,
-                            insecureSkipEmailVerified, issuer, issuerAlias, claimMapping, getUserInfo
-                          rule: >-
-                            self.kind != 'oidc' || !has(self.spec) || !(has(self.spec.entityId) ||
-                            has(self.spec.location) || has(self.spec.certificate) || has(self.spec.attributeMapping)
-                            || has(self.spec.insecureSkipAuthNRequestsSigned) || has(self.spec.fetchGroups)
-                            || has(self.spec.fetchTransitiveGroupMembership) || has(self.spec.allowedGroups)
-                            || has(self.spec.domainToAdminEmail) || has(self.spec.serviceAccountJson))
-                        - message: >-
-                            the spec of kind google takes only clientId, clientSecret,
-                            insecureSkipEmailVerified, fetchGroups, fetchTransitiveGroupMembership, allowedGroups,
-                            domainToAdminEmail, serviceAccountJson
-                          rule: >-
-                            self.kind != 'google' || !has(self.spec) || !(has(self.spec.entityId) ||
-                            has(self.spec.location) || has(self.spec.certificate) ||
-                            has(self.spec.attributeMapping) || has(self.spec.insecureSkipAuthNRequestsSigned) || has(self.spec.issuer) ||
-                            has(self.spec.issuerAlias) || has(self.spec.claimMapping) ||
-                            has(self.spec.getUserInfo))
+                        x-kubernetes-preserve-unknown-fields: true
                       enabled:
                         description: Sends users of the domain to the identity provider.
                         type: boolean
@@ -197,10 +183,12 @@ spec:
                           useRoleAttribute:
                             type: boolean
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - name
                     - config
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -273,6 +261,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -288,6 +279,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

@@ -73,6 +73,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -86,6 +89,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -116,6 +122,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -129,6 +138,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -169,6 +181,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -182,6 +197,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -216,6 +234,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -229,6 +250,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -253,6 +277,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key

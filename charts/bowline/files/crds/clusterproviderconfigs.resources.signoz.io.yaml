@@ -73,6 +73,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -86,6 +89,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -119,6 +125,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -132,6 +141,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -156,6 +168,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key

@@ -65,6 +65,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -78,6 +81,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -108,6 +114,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -121,6 +130,9 @@ spec:
                                   name:
                                     description: The object's name.
                                     type: string
+                                  optional:
+                                    description: "Has no effect: the connection is not ready until the key exists."
+                                    type: boolean
                                 required:
                                 - name
                                 - key
@@ -161,6 +173,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -174,6 +189,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -208,6 +226,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -221,6 +242,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -245,6 +269,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key

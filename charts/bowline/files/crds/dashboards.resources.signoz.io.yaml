@@ -56,7 +56,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       generateName:
                         description: Accepted so that exports apply as they are. Has no effect.
@@ -84,6 +84,7 @@ spec:
                                 maxLength: 128
                                 type: string
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           duration:
                             description: The time range shown at first, such as `1h`.
                             type: string
@@ -92,8 +93,7 @@ spec:
                             items:
                               properties:
                                 kind:
-                                  enum:
-                                  - Grid
+                                  description: "Known values: `Grid`."
                                   type: string
                                 spec:
                                   properties:
@@ -106,10 +106,12 @@ spec:
                                             open:
                                               type: boolean
                                           type: object
+                                          x-kubernetes-preserve-unknown-fields: true
                                         title:
                                           maxLength: 256
                                           type: string
                                       type: object
+                                      x-kubernetes-preserve-unknown-fields: true
                                     items:
                                       items:
                                         properties:
@@ -120,6 +122,7 @@ spec:
                                                 description: "`#/spec/panels/<key>`. Each panel is placed at most once."
                                                 type: string
                                             type: object
+                                            x-kubernetes-preserve-unknown-fields: true
                                           height:
                                             format: int64
                                             type: integer
@@ -135,16 +138,19 @@ spec:
                                             format: int64
                                             type: integer
                                         type: object
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxItems: 100
                                       nullable: true
                                       type: array
                                     repeatVariable:
                                       type: string
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - kind
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             maxItems: 500
                             nullable: true
                             type: array
@@ -162,14 +168,14 @@ spec:
                                 url:
                                   type: string
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             nullable: true
                             type: array
                           panels:
                             additionalProperties:
                               properties:
                                 kind:
-                                  enum:
-                                  - Panel
+                                  description: "Known values: `Panel`."
                                   type: string
                                 spec:
                                   properties:
@@ -183,6 +189,7 @@ spec:
                                           maxLength: 128
                                           type: string
                                       type: object
+                                      x-kubernetes-preserve-unknown-fields: true
                                     links:
                                       items:
                                         properties:
@@ -197,20 +204,14 @@ spec:
                                           url:
                                             type: string
                                         type: object
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
                                       type: array
                                     plugin:
                                       description: How the result is drawn.
                                       properties:
                                         kind:
-                                          enum:
-                                          - signoz/TimeSeriesPanel
-                                          - signoz/BarChartPanel
-                                          - signoz/NumberPanel
-                                          - signoz/PieChartPanel
-                                          - signoz/TablePanel
-                                          - signoz/HistogramPanel
-                                          - signoz/ListPanel
+                                          description: "Known values: `signoz/TimeSeriesPanel`, `signoz/BarChartPanel`, `signoz/NumberPanel`, `signoz/PieChartPanel`, `signoz/TablePanel`, `signoz/HistogramPanel`, `signoz/ListPanel`, `signoz/AreaChartPanel`, `signoz/HeatmapPanel`, `signoz/ScatterPlotPanel`, `signoz/TextPanel`."
                                           type: string
                                         spec:
                                           properties:
@@ -218,304 +219,315 @@ spec:
                                               nullable: true
                                               properties:
                                                 isLogScale:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 softMax:
                                                   nullable: true
-                                                  type: number
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 softMin:
                                                   nullable: true
-                                                  type: number
-                                              type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                x:
+                                                  nullable: true
+                                                  properties:
+                                                    label:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    scale:
+                                                      description: "Known values: `auto`, `linear`, `log`, `symlog`. Defaults to `auto`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMax:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMin:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                "y":
+                                                  nullable: true
+                                                  properties:
+                                                    label:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    scale:
+                                                      description: "Known values: `auto`, `linear`, `log`, `symlog`. Defaults to `auto`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMax:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    softMin:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             chartAppearance:
                                               nullable: true
                                               properties:
+                                                colors:
+                                                  nullable: true
+                                                  properties:
+                                                    fill:
+                                                      description: The colour in `opacity` mode.
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    maxCount:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    minCount:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    mode:
+                                                      description: "Known values: `palette`, `opacity`. Defaults to `palette`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    palette:
+                                                      description: "Known values: `lava`, `beacon`, `ember`, `graphite`, `ice`, `lagoon`, `moss`, `orchid`, `rust`, `verdant`. Defaults to `lava`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    scale:
+                                                      description: "Known values: `log`, `sqrt`, `linear`. Defaults to `log`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    steps:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 fillMode:
-                                                  description: Defaults to `none`.
-                                                  enum:
-                                                  - none
-                                                  - solid
-                                                  - gradient
-                                                  type: string
+                                                  description: "Known values: `none`, `solid`, `gradient`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                fillOpacity:
+                                                  description: From 0, transparent, to 1.
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 lineInterpolation:
-                                                  description: Defaults to `spline`.
-                                                  enum:
-                                                  - spline
-                                                  - linear
-                                                  - step_before
-                                                  - step_after
-                                                  type: string
+                                                  description: "Known values: `spline`, `linear`, `step_before`, `step_after`. Defaults to `spline`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 lineStyle:
-                                                  description: Defaults to `solid`.
-                                                  enum:
-                                                  - solid
-                                                  - dashed
-                                                  type: string
+                                                  description: "Known values: `solid`, `dashed`. Defaults to `solid`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                points:
+                                                  nullable: true
+                                                  properties:
+                                                    maxSize:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    minSize:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    opacity:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    size:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 showPoints:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 spanGaps:
                                                   nullable: true
                                                   properties:
                                                     fillLessThan:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fillOnlyBelow:
-                                                      type: boolean
-                                                  type: object
-                                              type: object
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            dimensions:
+                                              description: The columns of the result that place, size and colour each point.
+                                              nullable: true
+                                              properties:
+                                                colorBy:
+                                                  items:
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                sizeBy:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                x:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                "y":
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             formatting:
                                               nullable: true
                                               properties:
                                                 columnUnits:
                                                   additionalProperties:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   nullable: true
-                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 decimalPrecision:
-                                                  description: Defaults to `2`.
-                                                  enum:
-                                                  - 0
-                                                  - 1
-                                                  - 2
-                                                  - 3
-                                                  - 4
-                                                  - "0"
-                                                  - "1"
-                                                  - "2"
-                                                  - "3"
-                                                  - "4"
-                                                  - full
-                                                  x-kubernetes-int-or-string: true
+                                                  description: "Known values: `0`, `1`, `2`, `3`, `4`, `full`. Defaults to `2`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 unit:
-                                                  type: string
-                                              type: object
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            headerOptions:
+                                              nullable: true
+                                              properties:
+                                                hide:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             histogramBuckets:
                                               nullable: true
                                               properties:
                                                 bucketCount:
                                                   nullable: true
-                                                  type: number
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 bucketWidth:
                                                   nullable: true
-                                                  type: number
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 mergeAllActiveQueries:
-                                                  type: boolean
-                                              type: object
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             legend:
                                               nullable: true
                                               properties:
                                                 customColors:
                                                   additionalProperties:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   description: A colour for each series, by its legend.
                                                   nullable: true
-                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 mode:
-                                                  description: Defaults to `list`.
-                                                  enum:
-                                                  - list
-                                                  type: string
+                                                  description: "Known values: `list`, `table`. Defaults to `list`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 position:
-                                                  description: Defaults to `bottom`.
-                                                  enum:
-                                                  - bottom
-                                                  - right
-                                                  type: string
-                                              type: object
+                                                  description: "Known values: `bottom`, `right`. Defaults to `bottom`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            mode:
+                                              description: "Known values: `markdown`. Defaults to `markdown`."
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            presentation:
+                                              nullable: true
+                                              properties:
+                                                background:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                textAlign:
+                                                  description: "Known values: `left`, `center`, `right`. Defaults to `left`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                verticalAlign:
+                                                  description: "Known values: `top`, `center`, `bottom`. Defaults to `top`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             selectFields:
                                               items:
+                                                nullable: true
                                                 properties:
                                                   description:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldContext:
-                                                    enum:
-                                                    - resource
-                                                    - attribute
-                                                    - tag
-                                                    - point
-                                                    - span
-                                                    - spanfield
-                                                    - log
-                                                    - logfield
-                                                    - trace
-                                                    - tracefield
-                                                    - metric
-                                                    - body
-                                                    - scope
-                                                    - event
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldDataType:
-                                                    enum:
-                                                    - string
-                                                    - str
-                                                    - bool
-                                                    - int64
-                                                    - number
-                                                    - float64
-                                                    - float32
-                                                    - float
-                                                    - double
-                                                    - decimal
-                                                    - int
-                                                    - int8
-                                                    - int16
-                                                    - int32
-                                                    - uint
-                                                    - uint8
-                                                    - uint16
-                                                    - uint32
-                                                    - uint64
-                                                    - "[]string"
-                                                    - string[]
-                                                    - "[]bool"
-                                                    - bool[]
-                                                    - "[]int64"
-                                                    - int64[]
-                                                    - "[]float64"
-                                                    - float64[]
-                                                    - "[]number"
-                                                    - number[]
-                                                    - "[]json"
-                                                    - json[]
-                                                    - "[]dynamic"
-                                                    - dynamic[]
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   name:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   signal:
-                                                    enum:
-                                                    - metrics
-                                                    - logs
-                                                    - traces
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `metrics`, `logs`, `traces`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   unit:
-                                                    type: string
-                                                required:
-                                                - name
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               nullable: true
-                                              type: array
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            text:
+                                              description: What a text panel shows.
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             thresholds:
                                               items:
+                                                nullable: true
                                                 properties:
                                                   color:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   columnName:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   format:
-                                                    description: Defaults to `text`.
-                                                    enum:
-                                                    - text
-                                                    - background
-                                                    type: string
+                                                    description: "Known values: `text`, `background`. Defaults to `text`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   label:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   operator:
-                                                    description: Defaults to `above`.
-                                                    enum:
-                                                    - above
-                                                    - above_or_equal
-                                                    - below
-                                                    - below_or_equal
-                                                    - equal
-                                                    - not_equal
-                                                    type: string
+                                                    description: "Known values: `above`, `above_or_equal`, `below`, `below_or_equal`, `equal`, `not_equal`. Defaults to `above`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   unit:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   value:
-                                                    type: number
-                                                required:
-                                                - value
-                                                - color
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               nullable: true
-                                              type: array
+                                              x-kubernetes-preserve-unknown-fields: true
                                             visualization:
                                               nullable: true
                                               properties:
                                                 fillSpans:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                stack:
+                                                  description: "Known values: `none`, `normal`, `percent`. Defaults to `none`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 stackedBarChart:
-                                                  type: boolean
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 timePreference:
-                                                  description: Defaults to `global_time`.
-                                                  enum:
-                                                  - global_time
-                                                  - last_5_min
-                                                  - last_15_min
-                                                  - last_30_min
-                                                  - last_1_hr
-                                                  - last_6_hr
-                                                  - last_1_day
-                                                  - last_3_days
-                                                  - last_1_week
-                                                  - last_1_month
-                                                  type: string
-                                              type: object
+                                                  description: "Known values: `global_time`, `last_5_min`, `last_15_min`, `last_30_min`, `last_1_hr`, `last_6_hr`, `last_1_day`, `last_3_days`, `last_1_week`, `last_1_month`. Defaults to `global_time`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                           type: object
+                                          x-kubernetes-preserve-unknown-fields: true
                                       required:
                                       - kind
                                       - spec
                                       type: object
-                                      x-kubernetes-validations:
-                                      - message: >-
-                                          the spec of kind signoz/TimeSeriesPanel takes only visualization, formatting,
-                                          chartAppearance, axes, legend, thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/TimeSeriesPanel' || !has(self.spec) ||
-                                          !(has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/BarChartPanel takes only visualization, formatting,
-                                          axes, legend, thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/BarChartPanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/NumberPanel takes only visualization, formatting,
-                                          thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/NumberPanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.axes) || has(self.spec.legend) ||
-                                          has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/PieChartPanel takes only visualization, formatting,
-                                          legend
-                                        rule: >-
-                                          self.kind != 'signoz/PieChartPanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.axes) || has(self.spec.thresholds) ||
-                                          has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: >-
-                                          the spec of kind signoz/TablePanel takes only visualization, formatting,
-                                          thresholds
-                                        rule: >-
-                                          self.kind != 'signoz/TablePanel' || !has(self.spec) ||
-                                          !(has(self.spec.chartAppearance) || has(self.spec.axes) || has(self.spec.legend) ||
-                                          has(self.spec.histogramBuckets) || has(self.spec.selectFields))
-                                      - message: the spec of kind signoz/HistogramPanel takes only histogramBuckets, legend
-                                        rule: >-
-                                          self.kind != 'signoz/HistogramPanel' || !has(self.spec) ||
-                                          !(has(self.spec.visualization) || has(self.spec.formatting) || has(self.spec.chartAppearance) ||
-                                          has(self.spec.axes) || has(self.spec.thresholds) || has(self.spec.selectFields))
-                                      - message: the spec of kind signoz/ListPanel takes only selectFields
-                                        rule: >-
-                                          self.kind != 'signoz/ListPanel' || !has(self.spec) ||
-                                          !(has(self.spec.visualization) || has(self.spec.formatting) || has(self.spec.chartAppearance) ||
-                                          has(self.spec.axes) || has(self.spec.legend) || has(self.spec.thresholds) ||
-                                          has(self.spec.histogramBuckets))
+                                      x-kubernetes-preserve-unknown-fields: true
                                     queries:
-                                      description: Exactly one. `signoz/CompositeQuery` holds several.
+                                      description: Exactly one, or none for a text panel. `signoz/CompositeQuery` holds several.
                                       items:
                                         properties:
                                           kind:
-                                            description: "The form of the result: series over time, single numbers, rows or traces."
-                                            enum:
-                                            - time_series
-                                            - scalar
-                                            - raw
-                                            - raw_stream
-                                            - trace
-                                            - distribution
+                                            description: "The form of the result: series over time, single numbers, rows or traces. Known values: `time_series`, `scalar`, `raw`, `raw_stream`, `trace`, `distribution`, `heatmap`."
                                             type: string
                                           spec:
                                             properties:
@@ -524,1414 +536,777 @@ spec:
                                               plugin:
                                                 properties:
                                                   kind:
-                                                    enum:
-                                                    - signoz/BuilderQuery
-                                                    - signoz/CompositeQuery
-                                                    - signoz/Formula
-                                                    - signoz/TraceOperator
-                                                    - signoz/PromQLQuery
-                                                    - signoz/ClickHouseSQL
+                                                    description: "Known values: `signoz/BuilderQuery`, `signoz/AIBuilderQuery`, `signoz/CompositeQuery`, `signoz/Formula`, `signoz/TraceOperator`, `signoz/PromQLQuery`, `signoz/ClickHouseSQL`."
                                                     type: string
                                                   spec:
                                                     properties:
                                                       aggregations:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             alias:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             comparisonSpaceAggregationParam:
                                                               nullable: true
                                                               properties:
                                                                 operator:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 threshold:
-                                                                  type: number
-                                                              required:
-                                                              - operator
-                                                              - threshold
-                                                              type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             expression:
                                                               description: For logs and traces, such as `p99(duration_nano)`.
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             metricName:
                                                               description: For metrics, as are the fields that aggregate and reduce.
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             reduceTo:
-                                                              enum:
-                                                              - last
-                                                              - sum
-                                                              - avg
-                                                              - median
-                                                              - min
-                                                              - max
-                                                              - count
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             spaceAggregation:
-                                                              enum:
-                                                              - sum
-                                                              - avg
-                                                              - min
-                                                              - max
-                                                              - count
-                                                              - p50
-                                                              - p75
-                                                              - p90
-                                                              - p95
-                                                              - p99
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             temporality:
-                                                              enum:
-                                                              - cumulative
-                                                              - delta
-                                                              - unspecified
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             timeAggregation:
-                                                              enum:
-                                                              - rate
-                                                              - increase
-                                                              - latest
-                                                              - sum
-                                                              - avg
-                                                              - min
-                                                              - max
-                                                              - count
-                                                              - count_distinct
-                                                              - ""
-                                                              type: string
-                                                          type: object
+                                                              description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                      bucketOptions:
+                                                        description: How a heatmap groups values.
+                                                        nullable: true
+                                                        properties:
+                                                          kind:
+                                                            description: "Known values: `linear`, `log`."
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                          spec:
+                                                            nullable: true
+                                                            properties:
+                                                              maxValue:
+                                                                nullable: true
+                                                                x-kubernetes-preserve-unknown-fields: true
+                                                              numBuckets:
+                                                                nullable: true
+                                                                x-kubernetes-preserve-unknown-fields: true
+                                                              scale:
+                                                                nullable: true
+                                                                x-kubernetes-preserve-unknown-fields: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       cursor:
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       disabled:
                                                         description: Hides the result. Formulas can still use it.
-                                                        type: boolean
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       expression:
                                                         description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       filter:
                                                         description: Selects data, such as `service.name = 'cart'`.
                                                         nullable: true
                                                         properties:
                                                           expression:
-                                                            type: string
-                                                        type: object
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       functions:
                                                         description: Applied to each series, in order.
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             args:
                                                               items:
+                                                                nullable: true
                                                                 properties:
                                                                   name:
-                                                                    type: string
-                                                                  value:
+                                                                    nullable: true
                                                                     x-kubernetes-preserve-unknown-fields: true
-                                                                type: object
+                                                                  value:
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               nullable: true
-                                                              type: array
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             name:
-                                                              enum:
-                                                              - absolute
-                                                              - anomaly
-                                                              - clampMax
-                                                              - clampmax
-                                                              - clampMin
-                                                              - clampmin
-                                                              - cumulativeSum
-                                                              - cumulativesum
-                                                              - cutOffMax
-                                                              - cutoffmax
-                                                              - cutOffMin
-                                                              - cutoffmin
-                                                              - ewma3
-                                                              - ewma5
-                                                              - ewma7
-                                                              - fillZero
-                                                              - fillzero
-                                                              - log10
-                                                              - log2
-                                                              - median3
-                                                              - median5
-                                                              - median7
-                                                              - runningDiff
-                                                              - runningdiff
-                                                              - timeShift
-                                                              - timeshift
-                                                              type: string
-                                                          type: object
+                                                              description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       groupBy:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             description:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldContext:
-                                                              enum:
-                                                              - resource
-                                                              - attribute
-                                                              - tag
-                                                              - point
-                                                              - span
-                                                              - spanfield
-                                                              - log
-                                                              - logfield
-                                                              - trace
-                                                              - tracefield
-                                                              - metric
-                                                              - body
-                                                              - scope
-                                                              - event
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldDataType:
-                                                              enum:
-                                                              - string
-                                                              - str
-                                                              - bool
-                                                              - int64
-                                                              - number
-                                                              - float64
-                                                              - float32
-                                                              - float
-                                                              - double
-                                                              - decimal
-                                                              - int
-                                                              - int8
-                                                              - int16
-                                                              - int32
-                                                              - uint
-                                                              - uint8
-                                                              - uint16
-                                                              - uint32
-                                                              - uint64
-                                                              - "[]string"
-                                                              - string[]
-                                                              - "[]bool"
-                                                              - bool[]
-                                                              - "[]int64"
-                                                              - int64[]
-                                                              - "[]float64"
-                                                              - float64[]
-                                                              - "[]number"
-                                                              - number[]
-                                                              - "[]json"
-                                                              - json[]
-                                                              - "[]dynamic"
-                                                              - dynamic[]
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             name:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             signal:
-                                                              enum:
-                                                              - metrics
-                                                              - logs
-                                                              - traces
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `metrics`, `logs`, `traces`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             unit:
-                                                              type: string
-                                                          required:
-                                                          - name
-                                                          type: object
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       having:
                                                         description: Filters the aggregated result.
                                                         nullable: true
                                                         properties:
                                                           expression:
-                                                            type: string
-                                                        type: object
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       legend:
                                                         description: Names each series; `{{label}}` stands for a label's value.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       limit:
-                                                        format: int64
-                                                        type: integer
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       limitBy:
                                                         nullable: true
                                                         properties:
                                                           keys:
                                                             items:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             nullable: true
-                                                            type: array
+                                                            x-kubernetes-preserve-unknown-fields: true
                                                           value:
-                                                            type: string
-                                                        type: object
+                                                            nullable: true
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       name:
                                                         description: What formulas and rules call this query, such as `A`.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       offset:
-                                                        format: int64
-                                                        type: integer
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       order:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             direction:
-                                                              enum:
-                                                              - asc
-                                                              - desc
-                                                              type: string
+                                                              description: "Known values: `asc`, `desc`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             key:
                                                               nullable: true
                                                               properties:
                                                                 description:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 fieldContext:
-                                                                  enum:
-                                                                  - resource
-                                                                  - attribute
-                                                                  - tag
-                                                                  - point
-                                                                  - span
-                                                                  - spanfield
-                                                                  - log
-                                                                  - logfield
-                                                                  - trace
-                                                                  - tracefield
-                                                                  - metric
-                                                                  - body
-                                                                  - scope
-                                                                  - event
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 fieldDataType:
-                                                                  enum:
-                                                                  - string
-                                                                  - str
-                                                                  - bool
-                                                                  - int64
-                                                                  - number
-                                                                  - float64
-                                                                  - float32
-                                                                  - float
-                                                                  - double
-                                                                  - decimal
-                                                                  - int
-                                                                  - int8
-                                                                  - int16
-                                                                  - int32
-                                                                  - uint
-                                                                  - uint8
-                                                                  - uint16
-                                                                  - uint32
-                                                                  - uint64
-                                                                  - "[]string"
-                                                                  - string[]
-                                                                  - "[]bool"
-                                                                  - bool[]
-                                                                  - "[]int64"
-                                                                  - int64[]
-                                                                  - "[]float64"
-                                                                  - float64[]
-                                                                  - "[]number"
-                                                                  - number[]
-                                                                  - "[]json"
-                                                                  - json[]
-                                                                  - "[]dynamic"
-                                                                  - dynamic[]
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 name:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 signal:
-                                                                  enum:
-                                                                  - metrics
-                                                                  - logs
-                                                                  - traces
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 unit:
-                                                                  type: string
-                                                              required:
-                                                              - name
-                                                              type: object
-                                                          type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       queries:
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             spec:
+                                                              nullable: true
                                                               properties:
                                                                 aggregations:
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       alias:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       comparisonSpaceAggregationParam:
                                                                         nullable: true
                                                                         properties:
                                                                           operator:
-                                                                            type: string
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           threshold:
-                                                                            type: number
-                                                                        required:
-                                                                        - operator
-                                                                        - threshold
-                                                                        type: object
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       expression:
                                                                         description: For logs and traces, such as `p99(duration_nano)`.
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       metricName:
                                                                         description: For metrics, as are the fields that aggregate and reduce.
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       reduceTo:
-                                                                        enum:
-                                                                        - last
-                                                                        - sum
-                                                                        - avg
-                                                                        - median
-                                                                        - min
-                                                                        - max
-                                                                        - count
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       spaceAggregation:
-                                                                        enum:
-                                                                        - sum
-                                                                        - avg
-                                                                        - min
-                                                                        - max
-                                                                        - count
-                                                                        - p50
-                                                                        - p75
-                                                                        - p90
-                                                                        - p95
-                                                                        - p99
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       temporality:
-                                                                        enum:
-                                                                        - cumulative
-                                                                        - delta
-                                                                        - unspecified
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       timeAggregation:
-                                                                        enum:
-                                                                        - rate
-                                                                        - increase
-                                                                        - latest
-                                                                        - sum
-                                                                        - avg
-                                                                        - min
-                                                                        - max
-                                                                        - count
-                                                                        - count_distinct
-                                                                        - ""
-                                                                        type: string
-                                                                    type: object
+                                                                        description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                                bucketOptions:
+                                                                  description: How a heatmap groups values.
+                                                                  nullable: true
+                                                                  properties:
+                                                                    kind:
+                                                                      description: "Known values: `linear`, `log`."
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                    spec:
+                                                                      nullable: true
+                                                                      properties:
+                                                                        maxValue:
+                                                                          nullable: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
+                                                                        numBuckets:
+                                                                          nullable: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
+                                                                        scale:
+                                                                          nullable: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 cursor:
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 disabled:
                                                                   description: Hides the result. Formulas can still use it.
-                                                                  type: boolean
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 expression:
                                                                   description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 filter:
                                                                   description: Selects data, such as `service.name = 'cart'`.
                                                                   nullable: true
                                                                   properties:
                                                                     expression:
-                                                                      type: string
-                                                                  type: object
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 functions:
                                                                   description: Applied to each series, in order.
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       args:
                                                                         items:
+                                                                          nullable: true
                                                                           properties:
                                                                             name:
-                                                                              type: string
-                                                                            value:
+                                                                              nullable: true
                                                                               x-kubernetes-preserve-unknown-fields: true
-                                                                          type: object
+                                                                            value:
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
                                                                         nullable: true
-                                                                        type: array
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        enum:
-                                                                        - absolute
-                                                                        - anomaly
-                                                                        - clampMax
-                                                                        - clampmax
-                                                                        - clampMin
-                                                                        - clampmin
-                                                                        - cumulativeSum
-                                                                        - cumulativesum
-                                                                        - cutOffMax
-                                                                        - cutoffmax
-                                                                        - cutOffMin
-                                                                        - cutoffmin
-                                                                        - ewma3
-                                                                        - ewma5
-                                                                        - ewma7
-                                                                        - fillZero
-                                                                        - fillzero
-                                                                        - log10
-                                                                        - log2
-                                                                        - median3
-                                                                        - median5
-                                                                        - median7
-                                                                        - runningDiff
-                                                                        - runningdiff
-                                                                        - timeShift
-                                                                        - timeshift
-                                                                        type: string
-                                                                    type: object
+                                                                        description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 groupBy:
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       description:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldContext:
-                                                                        enum:
-                                                                        - resource
-                                                                        - attribute
-                                                                        - tag
-                                                                        - point
-                                                                        - span
-                                                                        - spanfield
-                                                                        - log
-                                                                        - logfield
-                                                                        - trace
-                                                                        - tracefield
-                                                                        - metric
-                                                                        - body
-                                                                        - scope
-                                                                        - event
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldDataType:
-                                                                        enum:
-                                                                        - string
-                                                                        - str
-                                                                        - bool
-                                                                        - int64
-                                                                        - number
-                                                                        - float64
-                                                                        - float32
-                                                                        - float
-                                                                        - double
-                                                                        - decimal
-                                                                        - int
-                                                                        - int8
-                                                                        - int16
-                                                                        - int32
-                                                                        - uint
-                                                                        - uint8
-                                                                        - uint16
-                                                                        - uint32
-                                                                        - uint64
-                                                                        - "[]string"
-                                                                        - string[]
-                                                                        - "[]bool"
-                                                                        - bool[]
-                                                                        - "[]int64"
-                                                                        - int64[]
-                                                                        - "[]float64"
-                                                                        - float64[]
-                                                                        - "[]number"
-                                                                        - number[]
-                                                                        - "[]json"
-                                                                        - json[]
-                                                                        - "[]dynamic"
-                                                                        - dynamic[]
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       signal:
-                                                                        enum:
-                                                                        - metrics
-                                                                        - logs
-                                                                        - traces
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `metrics`, `logs`, `traces`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       unit:
-                                                                        type: string
-                                                                    required:
-                                                                    - name
-                                                                    type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 having:
                                                                   description: Filters the aggregated result.
                                                                   nullable: true
                                                                   properties:
                                                                     expression:
-                                                                      type: string
-                                                                  type: object
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 legend:
                                                                   description: Names each series; `{{label}}` stands for a label's value.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 limit:
-                                                                  format: int64
-                                                                  type: integer
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 limitBy:
                                                                   nullable: true
                                                                   properties:
                                                                     keys:
                                                                       items:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       nullable: true
-                                                                      type: array
+                                                                      x-kubernetes-preserve-unknown-fields: true
                                                                     value:
-                                                                      type: string
-                                                                  type: object
+                                                                      nullable: true
+                                                                      x-kubernetes-preserve-unknown-fields: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 name:
                                                                   description: What formulas and rules call this query, such as `A`.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 offset:
-                                                                  format: int64
-                                                                  type: integer
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 order:
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       direction:
-                                                                        enum:
-                                                                        - asc
-                                                                        - desc
-                                                                        type: string
+                                                                        description: "Known values: `asc`, `desc`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       key:
                                                                         nullable: true
                                                                         properties:
                                                                           description:
-                                                                            type: string
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           fieldContext:
-                                                                            enum:
-                                                                            - resource
-                                                                            - attribute
-                                                                            - tag
-                                                                            - point
-                                                                            - span
-                                                                            - spanfield
-                                                                            - log
-                                                                            - logfield
-                                                                            - trace
-                                                                            - tracefield
-                                                                            - metric
-                                                                            - body
-                                                                            - scope
-                                                                            - event
-                                                                            - ""
-                                                                            type: string
+                                                                            description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           fieldDataType:
-                                                                            enum:
-                                                                            - string
-                                                                            - str
-                                                                            - bool
-                                                                            - int64
-                                                                            - number
-                                                                            - float64
-                                                                            - float32
-                                                                            - float
-                                                                            - double
-                                                                            - decimal
-                                                                            - int
-                                                                            - int8
-                                                                            - int16
-                                                                            - int32
-                                                                            - uint
-                                                                            - uint8
-                                                                            - uint16
-                                                                            - uint32
-                                                                            - uint64
-                                                                            - "[]string"
-                                                                            - string[]
-                                                                            - "[]bool"
-                                                                            - bool[]
-                                                                            - "[]int64"
-                                                                            - int64[]
-                                                                            - "[]float64"
-                                                                            - float64[]
-                                                                            - "[]number"
-                                                                            - number[]
-                                                                            - "[]json"
-                                                                            - json[]
-                                                                            - "[]dynamic"
-                                                                            - dynamic[]
-                                                                            - ""
-                                                                            type: string
+                                                                            description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           name:
-                                                                            type: string
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           signal:
-                                                                            enum:
-                                                                            - metrics
-                                                                            - logs
-                                                                            - traces
-                                                                            - ""
-                                                                            type: string
+                                                                            description: "Known values: `metrics`, `logs`, `traces`."
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           unit:
-                                                                            type: string
-                                                                        required:
-                                                                        - name
-                                                                        type: object
-                                                                    type: object
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 query:
                                                                   description: The PromQL or ClickHouse SQL.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 returnSpansFrom:
                                                                   description: The query whose spans are returned.
-                                                                  type: string
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 secondaryAggregations:
                                                                   description: Aggregations over the result of the first ones.
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       alias:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       expression:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       groupBy:
                                                                         items:
+                                                                          nullable: true
                                                                           properties:
                                                                             description:
-                                                                              type: string
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             fieldContext:
-                                                                              enum:
-                                                                              - resource
-                                                                              - attribute
-                                                                              - tag
-                                                                              - point
-                                                                              - span
-                                                                              - spanfield
-                                                                              - log
-                                                                              - logfield
-                                                                              - trace
-                                                                              - tracefield
-                                                                              - metric
-                                                                              - body
-                                                                              - scope
-                                                                              - event
-                                                                              - ""
-                                                                              type: string
+                                                                              description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             fieldDataType:
-                                                                              enum:
-                                                                              - string
-                                                                              - str
-                                                                              - bool
-                                                                              - int64
-                                                                              - number
-                                                                              - float64
-                                                                              - float32
-                                                                              - float
-                                                                              - double
-                                                                              - decimal
-                                                                              - int
-                                                                              - int8
-                                                                              - int16
-                                                                              - int32
-                                                                              - uint
-                                                                              - uint8
-                                                                              - uint16
-                                                                              - uint32
-                                                                              - uint64
-                                                                              - "[]string"
-                                                                              - string[]
-                                                                              - "[]bool"
-                                                                              - bool[]
-                                                                              - "[]int64"
-                                                                              - int64[]
-                                                                              - "[]float64"
-                                                                              - float64[]
-                                                                              - "[]number"
-                                                                              - number[]
-                                                                              - "[]json"
-                                                                              - json[]
-                                                                              - "[]dynamic"
-                                                                              - dynamic[]
-                                                                              - ""
-                                                                              type: string
+                                                                              description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             name:
-                                                                              type: string
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             signal:
-                                                                              enum:
-                                                                              - metrics
-                                                                              - logs
-                                                                              - traces
-                                                                              - ""
-                                                                              type: string
+                                                                              description: "Known values: `metrics`, `logs`, `traces`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             unit:
-                                                                              type: string
-                                                                          required:
-                                                                          - name
-                                                                          type: object
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
                                                                         nullable: true
-                                                                        type: array
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       limit:
-                                                                        format: int64
-                                                                        type: integer
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       limitBy:
                                                                         nullable: true
                                                                         properties:
                                                                           keys:
                                                                             items:
-                                                                              type: string
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             nullable: true
-                                                                            type: array
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           value:
-                                                                            type: string
-                                                                        type: object
+                                                                            nullable: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       order:
                                                                         items:
+                                                                          nullable: true
                                                                           properties:
                                                                             direction:
-                                                                              enum:
-                                                                              - asc
-                                                                              - desc
-                                                                              type: string
+                                                                              description: "Known values: `asc`, `desc`."
+                                                                              nullable: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
                                                                             key:
                                                                               nullable: true
                                                                               properties:
                                                                                 description:
-                                                                                  type: string
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 fieldContext:
-                                                                                  enum:
-                                                                                  - resource
-                                                                                  - attribute
-                                                                                  - tag
-                                                                                  - point
-                                                                                  - span
-                                                                                  - spanfield
-                                                                                  - log
-                                                                                  - logfield
-                                                                                  - trace
-                                                                                  - tracefield
-                                                                                  - metric
-                                                                                  - body
-                                                                                  - scope
-                                                                                  - event
-                                                                                  - ""
-                                                                                  type: string
+                                                                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 fieldDataType:
-                                                                                  enum:
-                                                                                  - string
-                                                                                  - str
-                                                                                  - bool
-                                                                                  - int64
-                                                                                  - number
-                                                                                  - float64
-                                                                                  - float32
-                                                                                  - float
-                                                                                  - double
-                                                                                  - decimal
-                                                                                  - int
-                                                                                  - int8
-                                                                                  - int16
-                                                                                  - int32
-                                                                                  - uint
-                                                                                  - uint8
-                                                                                  - uint16
-                                                                                  - uint32
-                                                                                  - uint64
-                                                                                  - "[]string"
-                                                                                  - string[]
-                                                                                  - "[]bool"
-                                                                                  - bool[]
-                                                                                  - "[]int64"
-                                                                                  - int64[]
-                                                                                  - "[]float64"
-                                                                                  - float64[]
-                                                                                  - "[]number"
-                                                                                  - number[]
-                                                                                  - "[]json"
-                                                                                  - json[]
-                                                                                  - "[]dynamic"
-                                                                                  - dynamic[]
-                                                                                  - ""
-                                                                                  type: string
+                                                                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 name:
-                                                                                  type: string
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 signal:
-                                                                                  enum:
-                                                                                  - metrics
-                                                                                  - logs
-                                                                                  - traces
-                                                                                  - ""
-                                                                                  type: string
+                                                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                                 unit:
-                                                                                  type: string
-                                                                              required:
-                                                                              - name
-                                                                              type: object
-                                                                          type: object
+                                                                                  nullable: true
+                                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                                              x-kubernetes-preserve-unknown-fields: true
+                                                                          x-kubernetes-preserve-unknown-fields: true
                                                                         nullable: true
-                                                                        type: array
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       stepInterval:
-                                                                        pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                                        x-kubernetes-int-or-string: true
-                                                                    type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 selectFields:
                                                                   description: The columns of a list of logs or spans.
                                                                   items:
+                                                                    nullable: true
                                                                     properties:
                                                                       description:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldContext:
-                                                                        enum:
-                                                                        - resource
-                                                                        - attribute
-                                                                        - tag
-                                                                        - point
-                                                                        - span
-                                                                        - spanfield
-                                                                        - log
-                                                                        - logfield
-                                                                        - trace
-                                                                        - tracefield
-                                                                        - metric
-                                                                        - body
-                                                                        - scope
-                                                                        - event
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldDataType:
-                                                                        enum:
-                                                                        - string
-                                                                        - str
-                                                                        - bool
-                                                                        - int64
-                                                                        - number
-                                                                        - float64
-                                                                        - float32
-                                                                        - float
-                                                                        - double
-                                                                        - decimal
-                                                                        - int
-                                                                        - int8
-                                                                        - int16
-                                                                        - int32
-                                                                        - uint
-                                                                        - uint8
-                                                                        - uint16
-                                                                        - uint32
-                                                                        - uint64
-                                                                        - "[]string"
-                                                                        - string[]
-                                                                        - "[]bool"
-                                                                        - bool[]
-                                                                        - "[]int64"
-                                                                        - int64[]
-                                                                        - "[]float64"
-                                                                        - float64[]
-                                                                        - "[]number"
-                                                                        - number[]
-                                                                        - "[]json"
-                                                                        - json[]
-                                                                        - "[]dynamic"
-                                                                        - dynamic[]
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       signal:
-                                                                        enum:
-                                                                        - metrics
-                                                                        - logs
-                                                                        - traces
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `metrics`, `logs`, `traces`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       unit:
-                                                                        type: string
-                                                                    required:
-                                                                    - name
-                                                                    type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 signal:
-                                                                  enum:
-                                                                  - metrics
-                                                                  - logs
-                                                                  - traces
-                                                                  type: string
+                                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 source:
-                                                                  description: Reads a special store of the signal.
-                                                                  enum:
-                                                                  - meter
-                                                                  - audit
-                                                                  - ""
-                                                                  type: string
+                                                                  description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 stats:
-                                                                  type: boolean
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 step:
-                                                                  pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                                  x-kubernetes-int-or-string: true
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 stepInterval:
                                                                   description: "The width of a bucket: seconds, or a duration."
-                                                                  pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                                  x-kubernetes-int-or-string: true
-                                                              type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             type:
-                                                              enum:
-                                                              - builder_query
-                                                              - builder_ai_query
-                                                              - builder_formula
-                                                              - builder_trace_operator
-                                                              - promql
-                                                              - clickhouse_sql
-                                                              type: string
-                                                          required:
-                                                          - type
-                                                          - spec
-                                                          type: object
-                                                          x-kubernetes-validations:
-                                                          - message: >-
-                                                              the spec of type builder_query takes only name, legend, disabled, having,
-                                                              order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                                              offset, cursor, signal, source, limitBy, secondaryAggregations
-                                                            rule: >-
-                                                              self.type != 'builder_query' || !has(self.spec) || !(has(self.spec.expression)
-                                                              || has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step)
-                                                              || has(self.spec.stats))
-                                                          - message: >-
-                                                              the spec of type builder_ai_query takes only name, legend, disabled, having,
-                                                              order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                                              offset, cursor, signal, source, limitBy, secondaryAggregations
-                                                            rule: >-
-                                                              self.type != 'builder_ai_query' || !has(self.spec) ||
-                                                              !(has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                                              has(self.spec.step) || has(self.spec.stats))
-                                                          - message: >-
-                                                              the spec of type builder_formula takes only name, legend, disabled, having,
-                                                              order, limit, functions, expression
-                                                            rule: >-
-                                                              self.type != 'builder_formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                                              has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                              has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                                              has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                                              || has(self.spec.secondaryAggregations) || has(self.spec.returnSpansFrom) ||
-                                                              has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                                                          - message: >-
-                                                              the spec of type builder_trace_operator takes only name, legend, disabled,
-                                                              having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                                              stepInterval, offset, cursor, expression, returnSpansFrom
-                                                            rule: >-
-                                                              self.type != 'builder_trace_operator' || !has(self.spec) ||
-                                                              !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                                              has(self.spec.secondaryAggregations) || has(self.spec.query) || has(self.spec.step) ||
-                                                              has(self.spec.stats))
-                                                          - message: the spec of type promql takes only name, legend, disabled, query, step, stats
-                                                            rule: >-
-                                                              self.type != 'promql' || !has(self.spec) || !(has(self.spec.having) ||
-                                                              has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                              has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                              has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                                              has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                              has(self.spec.limitBy) || has(self.spec.secondaryAggregations) || has(self.spec.expression)
-                                                              || has(self.spec.returnSpansFrom))
-                                                          - message: the spec of type clickhouse_sql takes only name, legend, disabled, query
-                                                            rule: >-
-                                                              self.type != 'clickhouse_sql' || !has(self.spec) || !(has(self.spec.having) ||
-                                                              has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                              has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                              has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                                              || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                              has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                              has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.step) ||
-                                                              has(self.spec.stats))
-                                                          - message: type builder_query needs spec.signal
-                                                            rule: self.type != 'builder_query' || (has(self.spec) && has(self.spec.signal))
-                                                          - message: type builder_ai_query needs spec.signal
-                                                            rule: self.type != 'builder_ai_query' || (has(self.spec) && has(self.spec.signal))
-                                                        maxItems: 100
+                                                              description: "Known values: `builder_query`, `builder_ai_query`, `builder_formula`, `builder_trace_operator`, `promql`, `clickhouse_sql`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       query:
                                                         description: The PromQL or ClickHouse SQL.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       returnSpansFrom:
                                                         description: The query whose spans are returned.
-                                                        type: string
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       secondaryAggregations:
                                                         description: Aggregations over the result of the first ones.
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             alias:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             expression:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             groupBy:
                                                               items:
+                                                                nullable: true
                                                                 properties:
                                                                   description:
-                                                                    type: string
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   fieldContext:
-                                                                    enum:
-                                                                    - resource
-                                                                    - attribute
-                                                                    - tag
-                                                                    - point
-                                                                    - span
-                                                                    - spanfield
-                                                                    - log
-                                                                    - logfield
-                                                                    - trace
-                                                                    - tracefield
-                                                                    - metric
-                                                                    - body
-                                                                    - scope
-                                                                    - event
-                                                                    - ""
-                                                                    type: string
+                                                                    description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   fieldDataType:
-                                                                    enum:
-                                                                    - string
-                                                                    - str
-                                                                    - bool
-                                                                    - int64
-                                                                    - number
-                                                                    - float64
-                                                                    - float32
-                                                                    - float
-                                                                    - double
-                                                                    - decimal
-                                                                    - int
-                                                                    - int8
-                                                                    - int16
-                                                                    - int32
-                                                                    - uint
-                                                                    - uint8
-                                                                    - uint16
-                                                                    - uint32
-                                                                    - uint64
-                                                                    - "[]string"
-                                                                    - string[]
-                                                                    - "[]bool"
-                                                                    - bool[]
-                                                                    - "[]int64"
-                                                                    - int64[]
-                                                                    - "[]float64"
-                                                                    - float64[]
-                                                                    - "[]number"
-                                                                    - number[]
-                                                                    - "[]json"
-                                                                    - json[]
-                                                                    - "[]dynamic"
-                                                                    - dynamic[]
-                                                                    - ""
-                                                                    type: string
+                                                                    description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   name:
-                                                                    type: string
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   signal:
-                                                                    enum:
-                                                                    - metrics
-                                                                    - logs
-                                                                    - traces
-                                                                    - ""
-                                                                    type: string
+                                                                    description: "Known values: `metrics`, `logs`, `traces`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   unit:
-                                                                    type: string
-                                                                required:
-                                                                - name
-                                                                type: object
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               nullable: true
-                                                              type: array
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             limit:
-                                                              format: int64
-                                                              type: integer
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             limitBy:
                                                               nullable: true
                                                               properties:
                                                                 keys:
                                                                   items:
-                                                                    type: string
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   nullable: true
-                                                                  type: array
+                                                                  x-kubernetes-preserve-unknown-fields: true
                                                                 value:
-                                                                  type: string
-                                                              type: object
+                                                                  nullable: true
+                                                                  x-kubernetes-preserve-unknown-fields: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             order:
                                                               items:
+                                                                nullable: true
                                                                 properties:
                                                                   direction:
-                                                                    enum:
-                                                                    - asc
-                                                                    - desc
-                                                                    type: string
+                                                                    description: "Known values: `asc`, `desc`."
+                                                                    nullable: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
                                                                   key:
                                                                     nullable: true
                                                                     properties:
                                                                       description:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldContext:
-                                                                        enum:
-                                                                        - resource
-                                                                        - attribute
-                                                                        - tag
-                                                                        - point
-                                                                        - span
-                                                                        - spanfield
-                                                                        - log
-                                                                        - logfield
-                                                                        - trace
-                                                                        - tracefield
-                                                                        - metric
-                                                                        - body
-                                                                        - scope
-                                                                        - event
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       fieldDataType:
-                                                                        enum:
-                                                                        - string
-                                                                        - str
-                                                                        - bool
-                                                                        - int64
-                                                                        - number
-                                                                        - float64
-                                                                        - float32
-                                                                        - float
-                                                                        - double
-                                                                        - decimal
-                                                                        - int
-                                                                        - int8
-                                                                        - int16
-                                                                        - int32
-                                                                        - uint
-                                                                        - uint8
-                                                                        - uint16
-                                                                        - uint32
-                                                                        - uint64
-                                                                        - "[]string"
-                                                                        - string[]
-                                                                        - "[]bool"
-                                                                        - bool[]
-                                                                        - "[]int64"
-                                                                        - int64[]
-                                                                        - "[]float64"
-                                                                        - float64[]
-                                                                        - "[]number"
-                                                                        - number[]
-                                                                        - "[]json"
-                                                                        - json[]
-                                                                        - "[]dynamic"
-                                                                        - dynamic[]
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       name:
-                                                                        type: string
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       signal:
-                                                                        enum:
-                                                                        - metrics
-                                                                        - logs
-                                                                        - traces
-                                                                        - ""
-                                                                        type: string
+                                                                        description: "Known values: `metrics`, `logs`, `traces`."
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
                                                                       unit:
-                                                                        type: string
-                                                                    required:
-                                                                    - name
-                                                                    type: object
-                                                                type: object
+                                                                        nullable: true
+                                                                        x-kubernetes-preserve-unknown-fields: true
+                                                                    x-kubernetes-preserve-unknown-fields: true
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               nullable: true
-                                                              type: array
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             stepInterval:
-                                                              pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                              x-kubernetes-int-or-string: true
-                                                          type: object
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       selectFields:
                                                         description: The columns of a list of logs or spans.
                                                         items:
+                                                          nullable: true
                                                           properties:
                                                             description:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldContext:
-                                                              enum:
-                                                              - resource
-                                                              - attribute
-                                                              - tag
-                                                              - point
-                                                              - span
-                                                              - spanfield
-                                                              - log
-                                                              - logfield
-                                                              - trace
-                                                              - tracefield
-                                                              - metric
-                                                              - body
-                                                              - scope
-                                                              - event
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             fieldDataType:
-                                                              enum:
-                                                              - string
-                                                              - str
-                                                              - bool
-                                                              - int64
-                                                              - number
-                                                              - float64
-                                                              - float32
-                                                              - float
-                                                              - double
-                                                              - decimal
-                                                              - int
-                                                              - int8
-                                                              - int16
-                                                              - int32
-                                                              - uint
-                                                              - uint8
-                                                              - uint16
-                                                              - uint32
-                                                              - uint64
-                                                              - "[]string"
-                                                              - string[]
-                                                              - "[]bool"
-                                                              - bool[]
-                                                              - "[]int64"
-                                                              - int64[]
-                                                              - "[]float64"
-                                                              - float64[]
-                                                              - "[]number"
-                                                              - number[]
-                                                              - "[]json"
-                                                              - json[]
-                                                              - "[]dynamic"
-                                                              - dynamic[]
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             name:
-                                                              type: string
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             signal:
-                                                              enum:
-                                                              - metrics
-                                                              - logs
-                                                              - traces
-                                                              - ""
-                                                              type: string
+                                                              description: "Known values: `metrics`, `logs`, `traces`."
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
                                                             unit:
-                                                              type: string
-                                                          required:
-                                                          - name
-                                                          type: object
+                                                              nullable: true
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         nullable: true
-                                                        type: array
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       signal:
-                                                        enum:
-                                                        - metrics
-                                                        - logs
-                                                        - traces
+                                                        description: "Known values: `metrics`, `logs`, `traces`."
                                                         type: string
                                                       source:
-                                                        description: Reads a special store of the signal.
-                                                        enum:
-                                                        - meter
-                                                        - audit
-                                                        - ""
-                                                        type: string
+                                                        description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       stats:
-                                                        type: boolean
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       step:
-                                                        pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                        x-kubernetes-int-or-string: true
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                       stepInterval:
                                                         description: "The width of a bucket: seconds, or a duration."
-                                                        pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                        x-kubernetes-int-or-string: true
+                                                        nullable: true
+                                                        x-kubernetes-preserve-unknown-fields: true
                                                     type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                 required:
                                                 - kind
                                                 - spec
                                                 type: object
+                                                x-kubernetes-preserve-unknown-fields: true
                                                 x-kubernetes-validations:
-                                                - message: >-
-                                                    the spec of kind signoz/BuilderQuery takes only name, legend, disabled, having,
-                                                    order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                                    stepInterval, offset, cursor, signal, source, limitBy, secondaryAggregations
-                                                  rule: >-
-                                                    self.kind != 'signoz/BuilderQuery' || !has(self.spec) ||
-                                                    !(has(self.spec.queries) || has(self.spec.expression) || has(self.spec.returnSpansFrom) ||
-                                                    has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                                                - message: the spec of kind signoz/CompositeQuery takes only queries
-                                                  rule: >-
-                                                    self.kind != 'signoz/CompositeQuery' || !has(self.spec) ||
-                                                    !(has(self.spec.name) || has(self.spec.legend) || has(self.spec.disabled) || has(self.spec.having) ||
-                                                    has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                    has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                    has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                                    || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                    has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                    has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                                    has(self.spec.step) || has(self.spec.stats))
-                                                - message: >-
-                                                    the spec of kind signoz/Formula takes only name, legend, disabled, having,
-                                                    order, limit, functions, expression
-                                                  rule: >-
-                                                    self.kind != 'signoz/Formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                                    has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                    has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                                    has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                                    || has(self.spec.secondaryAggregations) || has(self.spec.queries) ||
-                                                    has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step) ||
-                                                    has(self.spec.stats))
-                                                - message: >-
-                                                    the spec of kind signoz/TraceOperator takes only name, legend, disabled,
-                                                    having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                                    stepInterval, offset, cursor, expression, returnSpansFrom
-                                                  rule: >-
-                                                    self.kind != 'signoz/TraceOperator' || !has(self.spec) ||
-                                                    !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                                    has(self.spec.secondaryAggregations) || has(self.spec.queries) || has(self.spec.query) ||
-                                                    has(self.spec.step) || has(self.spec.stats))
-                                                - message: >-
-                                                    the spec of kind signoz/PromQLQuery takes only name, legend, disabled, query,
-                                                    step, stats
-                                                  rule: >-
-                                                    self.kind != 'signoz/PromQLQuery' || !has(self.spec) || !(has(self.spec.having)
-                                                    || has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                    has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                                    has(self.spec.selectFields) || has(self.spec.stepInterval) ||
-                                                    has(self.spec.offset) || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                                    has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                    has(self.spec.queries) || has(self.spec.expression) || has(self.spec.returnSpansFrom))
-                                                - message: the spec of kind signoz/ClickHouseSQL takes only name, legend, disabled, query
-                                                  rule: >-
-                                                    self.kind != 'signoz/ClickHouseSQL' || !has(self.spec) ||
-                                                    !(has(self.spec.having) || has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                                    has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy)
-                                                    || has(self.spec.selectFields) || has(self.spec.stepInterval) ||
-                                                    has(self.spec.offset) || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source)
-                                                    || has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                                    has(self.spec.queries) || has(self.spec.expression) || has(self.spec.returnSpansFrom) ||
-                                                    has(self.spec.step) || has(self.spec.stats))
                                                 - message: kind signoz/BuilderQuery needs spec.signal
                                                   rule: self.kind != 'signoz/BuilderQuery' || (has(self.spec) && has(self.spec.signal))
                                             required:
                                             - plugin
                                             type: object
+                                            x-kubernetes-preserve-unknown-fields: true
                                         required:
                                         - kind
                                         - spec
                                         type: object
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxItems: 1
                                       type: array
                                   required:
                                   - plugin
                                   - queries
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - kind
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             description: The panels, by a key of your choice.
                             maxProperties: 1000
                             nullable: true
@@ -1942,36 +1317,41 @@ spec:
                             items:
                               properties:
                                 kind:
-                                  enum:
-                                  - ListVariable
-                                  - TextVariable
+                                  description: "Known values: `ListVariable`, `TextVariable`."
                                   type: string
                                 spec:
                                   properties:
                                     allowAllValue:
                                       description: Offers "all". Needs `allowMultiple`.
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     allowMultiple:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     capturingRegexp:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     constant:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     customAllValue:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     defaultValue:
                                       description: One value, or a list of them with `allowMultiple`.
+                                      nullable: true
                                       x-kubernetes-preserve-unknown-fields: true
                                     display:
                                       nullable: true
                                       properties:
                                         description:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         name:
                                           description: The title.
-                                          maxLength: 128
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
                                       description: Queries refer to the variable as `$name`.
                                       type: string
@@ -1980,90 +1360,45 @@ spec:
                                       nullable: true
                                       properties:
                                         kind:
-                                          enum:
-                                          - signoz/DynamicVariable
-                                          - signoz/QueryVariable
-                                          - signoz/CustomVariable
-                                          type: string
+                                          description: "Known values: `signoz/DynamicVariable`, `signoz/QueryVariable`, `signoz/CustomVariable`."
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         spec:
+                                          nullable: true
                                           properties:
                                             customValue:
                                               description: The values, separated by commas.
-                                              type: string
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             name:
                                               description: The field whose values are offered.
-                                              type: string
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             queryValue:
                                               description: ClickHouse SQL that returns the values.
-                                              type: string
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             signal:
-                                              description: Defaults to `all`.
-                                              enum:
-                                              - all
-                                              - metrics
-                                              - logs
-                                              - traces
-                                              type: string
-                                          type: object
-                                      required:
-                                      - kind
-                                      - spec
-                                      type: object
-                                      x-kubernetes-validations:
-                                      - message: the spec of kind signoz/DynamicVariable takes only name, signal
-                                        rule: >-
-                                          self.kind != 'signoz/DynamicVariable' || !has(self.spec) ||
-                                          !(has(self.spec.queryValue) || has(self.spec.customValue))
-                                      - message: the spec of kind signoz/QueryVariable takes only queryValue
-                                        rule: >-
-                                          self.kind != 'signoz/QueryVariable' || !has(self.spec) || !(has(self.spec.name)
-                                          || has(self.spec.signal) || has(self.spec.customValue))
-                                      - message: the spec of kind signoz/CustomVariable takes only customValue
-                                        rule: >-
-                                          self.kind != 'signoz/CustomVariable' || !has(self.spec) ||
-                                          !(has(self.spec.name) || has(self.spec.signal) || has(self.spec.queryValue))
-                                      - message: kind signoz/DynamicVariable needs spec.name
-                                        rule: self.kind != 'signoz/DynamicVariable' || (has(self.spec) && has(self.spec.name))
-                                      - message: kind signoz/QueryVariable needs spec.queryValue
-                                        rule: >-
-                                          self.kind != 'signoz/QueryVariable' || (has(self.spec) &&
-                                          has(self.spec.queryValue))
-                                      - message: kind signoz/CustomVariable needs spec.customValue
-                                        rule: >-
-                                          self.kind != 'signoz/CustomVariable' || (has(self.spec) &&
-                                          has(self.spec.customValue))
+                                              description: "Known values: `all`, `metrics`, `logs`, `traces`. Defaults to `all`."
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     sort:
-                                      description: Defaults to `none`.
-                                      enum:
-                                      - none
-                                      - alphabetical-asc
-                                      - alphabetical-desc
-                                      - alphabetical-ci-asc
-                                      - alphabetical-ci-desc
-                                      - numerical-asc
-                                      - numerical-desc
-                                      type: string
+                                      description: "Known values: `none`, `alphabetical-asc`, `alphabetical-desc`, `alphabetical-ci-asc`, `alphabetical-ci-desc`, `numerical-asc`, `numerical-desc`. Defaults to `none`."
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     value:
-                                      type: string
-                                  required:
-                                  - name
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - kind
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                               x-kubernetes-validations:
-                              - message: >-
-                                  the spec of kind ListVariable takes only name, display, plugin, defaultValue,
-                                  allowMultiple, allowAllValue, sort, customAllValue, capturingRegexp
-                                rule: >-
-                                  self.kind != 'ListVariable' || !has(self.spec) || !(has(self.spec.value) ||
-                                  has(self.spec.constant))
-                              - message: the spec of kind TextVariable takes only name, display, value, constant
-                                rule: >-
-                                  self.kind != 'TextVariable' || !has(self.spec) || !(has(self.spec.plugin) ||
-                                  has(self.spec.allowMultiple) || has(self.spec.allowAllValue) || has(self.spec.sort)
-                                  || has(self.spec.customAllValue) || has(self.spec.capturingRegexp))
                               - message: kind ListVariable needs spec.name
                                 rule: self.kind != 'ListVariable' || (has(self.spec) && has(self.spec.name))
                               - message: kind TextVariable needs spec.name
@@ -2072,6 +1407,7 @@ spec:
                             nullable: true
                             type: array
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       tags:
                         items:
                           properties:
@@ -2085,12 +1421,14 @@ spec:
                           - key
                           - value
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         maxItems: 10
                         nullable: true
                         type: array
                     required:
                     - spec
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -2163,6 +1501,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -2178,6 +1519,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

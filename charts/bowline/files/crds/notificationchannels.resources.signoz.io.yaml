@@ -56,181 +56,232 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       config:
                         description: Where notifications go. Supply addresses and keys through `spec.valuesFrom`.
                         properties:
                           kind:
-                            enum:
-                            - webhook
-                            - slack
-                            - email
-                            - pagerduty
-                            - opsgenie
-                            - msteams
-                            - googlechat
-                            - jira
-                            - jsmops
-                            - incidentio
-                            - telegram
+                            description: "Known values: `webhook`, `slack`, `email`, `pagerduty`, `opsgenie`, `msteams`, `googlechat`, `jira`, `jsmops`, `incidentio`, `telegram`."
                             type: string
                           spec:
                             nullable: true
                             properties:
                               actions:
                                 items:
+                                  nullable: true
                                   properties:
                                     confirm:
                                       nullable: true
                                       properties:
                                         dismissText:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         okText:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         text:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         title:
-                                          type: string
-                                      required:
-                                      - text
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     style:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     text:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     type:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     url:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     value:
-                                      type: string
-                                  required:
-                                  - type
-                                  - text
-                                  type: object
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               apiKey:
                                 type: string
                               apiToken:
-                                type: string
+                                description: For a SigNoz whose Jira channels have no `auth`.
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               apiUrl:
                                 type: string
+                              auth:
+                                description: "`email` and `apiToken` for Jira Cloud, else `pat`."
+                                nullable: true
+                                properties:
+                                  apiToken:
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  email:
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  pat:
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               bearerToken:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               botToken:
                                 type: string
                               channel:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               chatId:
                                 format: int64
                                 type: integer
                               class:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               client:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               clientUrl:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               color:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               component:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               customFields:
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                              deployment:
+                                description: "Known values: `cloud`, `selfhosted`."
+                                nullable: true
                                 x-kubernetes-preserve-unknown-fields: true
                               description:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               details:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               disableNotifications:
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               email:
-                                type: string
+                                description: For a SigNoz whose Jira channels have no `auth`.
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               fallback:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               fields:
                                 items:
+                                  nullable: true
                                   properties:
                                     short:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     title:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     value:
-                                      type: string
-                                  required:
-                                  - title
-                                  - value
-                                  type: object
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               footer:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               group:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               headers:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               html:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               issueType:
                                 type: string
                               labels:
                                 items:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: array
+                                x-kubernetes-preserve-unknown-fields: true
                               message:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               messageThreadId:
-                                format: int64
-                                type: integer
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               metadata:
                                 additionalProperties:
-                                  type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
-                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               password:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               pretext:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               priority:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               project:
                                 type: string
                               reopenDuration:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               reopenTransition:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               resolveTransition:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               routingKey:
                                 type: string
                               sendResolved:
                                 description: Also notifies when an alert resolves.
-                                type: boolean
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               severity:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               site:
                                 type: string
                               source:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               summary:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               tags:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               text:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               title:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               titleLink:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               to:
                                 type: string
                               token:
@@ -238,230 +289,21 @@ spec:
                               url:
                                 type: string
                               username:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                               webhookUrl:
                                 type: string
                               wontFixResolution:
-                                type: string
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - kind
                         type: object
-                        x-kubernetes-validations:
-                        - message: >-
-                            the spec of kind webhook takes only sendResolved, url, username, password,
-                            bearerToken
-                          rule: >-
-                            self.kind != 'webhook' || !has(self.spec) || !(has(self.spec.apiUrl) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color)
-                            || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.details) || has(self.spec.source) ||
-                            has(self.spec.client) || has(self.spec.clientUrl) || has(self.spec.description) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.apiKey) || has(self.spec.message) ||
-                            has(self.spec.priority) || has(self.spec.webhookUrl) || has(self.spec.site) ||
-                            has(self.spec.project) || has(self.spec.issueType) || has(self.spec.email) ||
-                            has(self.spec.apiToken) || has(self.spec.labels) || has(self.spec.summary) ||
-                            has(self.spec.resolveTransition) || has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token)
-                            || has(self.spec.metadata) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind slack takes only sendResolved, apiUrl, fields, actions,
-                            channel, title, titleLink, pretext, text, fallback, footer, color
-                          rule: >-
-                            self.kind != 'slack' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.details) || has(self.spec.source) || has(self.spec.client)
-                            || has(self.spec.clientUrl) || has(self.spec.description) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) || has(self.spec.class)
-                            || has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.webhookUrl) || has(self.spec.site) || has(self.spec.project) ||
-                            has(self.spec.issueType) || has(self.spec.email) || has(self.spec.apiToken) ||
-                            has(self.spec.labels) || has(self.spec.summary) || has(self.spec.resolveTransition) ||
-                            has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token) ||
-                            has(self.spec.metadata) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: the spec of kind email takes only sendResolved, to, html, headers
-                          rule: >-
-                            self.kind != 'email' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.title) || has(self.spec.titleLink) ||
-                            has(self.spec.pretext) || has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer)
-                            || has(self.spec.color) || has(self.spec.routingKey) || has(self.spec.details) ||
-                            has(self.spec.source) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.description) || has(self.spec.severity) || has(self.spec.component)
-                            || has(self.spec.group) || has(self.spec.class) || has(self.spec.apiKey) ||
-                            has(self.spec.message) || has(self.spec.priority) || has(self.spec.webhookUrl) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition)
-                            || has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) || has(self.spec.messageThreadId) ||
-                            has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind pagerduty takes only sendResolved, routingKey, details, url,
-                            source, client, clientUrl, description, severity, component, group, class
-                          rule: >-
-                            self.kind != 'pagerduty' || !has(self.spec) || !(has(self.spec.username) ||
-                            has(self.spec.password) || has(self.spec.bearerToken) || has(self.spec.apiUrl) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) ||
-                            has(self.spec.color) || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.webhookUrl) || has(self.spec.site) || has(self.spec.project) ||
-                            has(self.spec.issueType) || has(self.spec.email) || has(self.spec.apiToken) ||
-                            has(self.spec.labels) || has(self.spec.summary) || has(self.spec.resolveTransition) ||
-                            has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token) ||
-                            has(self.spec.metadata) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind opsgenie takes only sendResolved, apiKey, details, apiUrl,
-                            message, description, source, priority
-                          rule: >-
-                            self.kind != 'opsgenie' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) ||
-                            has(self.spec.color) || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.webhookUrl) || has(self.spec.site) ||
-                            has(self.spec.project) || has(self.spec.issueType) || has(self.spec.email) ||
-                            has(self.spec.apiToken) || has(self.spec.labels) || has(self.spec.summary) ||
-                            has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) || has(self.spec.tags) ||
-                            has(self.spec.token) || has(self.spec.metadata) || has(self.spec.botToken) ||
-                            has(self.spec.chatId) || has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: the spec of kind msteams takes only sendResolved, webhookUrl, title, text
-                          rule: >-
-                            self.kind != 'msteams' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color) || has(self.spec.to)
-                            || has(self.spec.html) || has(self.spec.headers) || has(self.spec.routingKey) ||
-                            has(self.spec.details) || has(self.spec.source) || has(self.spec.client) ||
-                            has(self.spec.clientUrl) || has(self.spec.description) || has(self.spec.severity) ||
-                            has(self.spec.component) || has(self.spec.group) || has(self.spec.class) ||
-                            has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) || has(self.spec.messageThreadId) ||
-                            has(self.spec.disableNotifications))
-                        - message: the spec of kind googlechat takes only sendResolved, webhookUrl, title, text
-                          rule: >-
-                            self.kind != 'googlechat' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color) ||
-                            has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) || has(self.spec.routingKey)
-                            || has(self.spec.details) || has(self.spec.source) || has(self.spec.client) ||
-                            has(self.spec.clientUrl) || has(self.spec.description) || has(self.spec.severity)
-                            || has(self.spec.component) || has(self.spec.group) || has(self.spec.class) ||
-                            has(self.spec.apiKey) || has(self.spec.message) || has(self.spec.priority) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) || has(self.spec.messageThreadId) ||
-                            has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind jira takes only sendResolved, site, project, issueType, email,
-                            apiToken, labels, customFields, summary, description, priority,
-                            resolveTransition, reopenTransition, reopenDuration, wontFixResolution
-                          rule: >-
-                            self.kind != 'jira' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.title) || has(self.spec.titleLink) ||
-                            has(self.spec.pretext) || has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer)
-                            || has(self.spec.color) || has(self.spec.to) || has(self.spec.html) ||
-                            has(self.spec.headers) || has(self.spec.routingKey) || has(self.spec.details) ||
-                            has(self.spec.source) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.apiKey) || has(self.spec.message) ||
-                            has(self.spec.webhookUrl) || has(self.spec.tags) || has(self.spec.token) || has(self.spec.metadata) ||
-                            has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind jsmops takes only sendResolved, apiKey, message, description,
-                            priority, tags
-                          rule: >-
-                            self.kind != 'jsmops' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.apiUrl) || has(self.spec.fields) || has(self.spec.actions) ||
-                            has(self.spec.channel) || has(self.spec.title) || has(self.spec.titleLink) ||
-                            has(self.spec.pretext) || has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer)
-                            || has(self.spec.color) || has(self.spec.to) || has(self.spec.html) ||
-                            has(self.spec.headers) || has(self.spec.routingKey) || has(self.spec.details) ||
-                            has(self.spec.source) || has(self.spec.client) || has(self.spec.clientUrl) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.webhookUrl) || has(self.spec.site) ||
-                            has(self.spec.project) || has(self.spec.issueType) || has(self.spec.email) ||
-                            has(self.spec.apiToken) || has(self.spec.labels) || has(self.spec.summary) ||
-                            has(self.spec.resolveTransition) || has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.token) || has(self.spec.metadata)
-                            || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind incidentio takes only sendResolved, url, token, metadata,
-                            title, description
-                          rule: >-
-                            self.kind != 'incidentio' || !has(self.spec) || !(has(self.spec.username) ||
-                            has(self.spec.password) || has(self.spec.bearerToken) || has(self.spec.apiUrl) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.titleLink) || has(self.spec.pretext) || has(self.spec.text) ||
-                            has(self.spec.fallback) || has(self.spec.footer) || has(self.spec.color) ||
-                            has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) || has(self.spec.routingKey)
-                            || has(self.spec.details) || has(self.spec.source) || has(self.spec.client) ||
-                            has(self.spec.clientUrl) || has(self.spec.severity) || has(self.spec.component) ||
-                            has(self.spec.group) || has(self.spec.class) || has(self.spec.apiKey) ||
-                            has(self.spec.message) || has(self.spec.priority) || has(self.spec.webhookUrl) ||
-                            has(self.spec.site) || has(self.spec.project) || has(self.spec.issueType) ||
-                            has(self.spec.email) || has(self.spec.apiToken) || has(self.spec.labels) ||
-                            has(self.spec.summary) || has(self.spec.resolveTransition) || has(self.spec.reopenTransition) ||
-                            has(self.spec.reopenDuration) || has(self.spec.wontFixResolution) ||
-                            has(self.spec.tags) || has(self.spec.botToken) || has(self.spec.chatId) ||
-                            has(self.spec.messageThreadId) || has(self.spec.disableNotifications))
-                        - message: >-
-                            the spec of kind telegram takes only sendResolved, botToken, chatId,
-                            messageThreadId, message, apiUrl, disableNotifications
-                          rule: >-
-                            self.kind != 'telegram' || !has(self.spec) || !(has(self.spec.url) ||
-                            has(self.spec.username) || has(self.spec.password) || has(self.spec.bearerToken) ||
-                            has(self.spec.fields) || has(self.spec.actions) || has(self.spec.channel) ||
-                            has(self.spec.title) || has(self.spec.titleLink) || has(self.spec.pretext) ||
-                            has(self.spec.text) || has(self.spec.fallback) || has(self.spec.footer) ||
-                            has(self.spec.color) || has(self.spec.to) || has(self.spec.html) || has(self.spec.headers) ||
-                            has(self.spec.routingKey) || has(self.spec.details) || has(self.spec.source) ||
-                            has(self.spec.client) || has(self.spec.clientUrl) || has(self.spec.description) ||
-                            has(self.spec.severity) || has(self.spec.component) || has(self.spec.group) ||
-                            has(self.spec.class) || has(self.spec.apiKey) || has(self.spec.priority) ||
-                            has(self.spec.webhookUrl) || has(self.spec.site) || has(self.spec.project) ||
-                            has(self.spec.issueType) || has(self.spec.email) || has(self.spec.apiToken) ||
-                            has(self.spec.labels) || has(self.spec.summary) || has(self.spec.resolveTransition) ||
-                            has(self.spec.reopenTransition) || has(self.spec.reopenDuration) ||
-                            has(self.spec.wontFixResolution) || has(self.spec.tags) || has(self.spec.token) ||
-                            has(self.spec.metadata))
+                        x-kubernetes-preserve-unknown-fields: true
                       displayName:
-                        description: >-
-                          What rules and route policies call the channel. Identifies it in SigNoz and
-                          cannot change; `name` if left out.
+                        description: "What rules and route policies call the channel. Identifies it in SigNoz and cannot change. If left out: that of the channel with this `name`, else `name`."
                         type: string
                       generateName:
                         description: Accepted so that exports apply as they are. Has no effect.
@@ -472,6 +314,7 @@ spec:
                     required:
                     - config
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -544,6 +387,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -559,6 +405,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -616,15 +465,13 @@ spec:
                 self.objectTemplate.spec.config.kind != 'googlechat' || (has(self.objectTemplate.spec.config.spec) &&
                 has(self.objectTemplate.spec.config.spec.webhookUrl))
             - message: >-
-                config of kind jira needs spec.site, spec.project, spec.issueType, spec.email,
-                spec.apiToken, in the template or from valuesFrom
+                config of kind jira needs spec.site, spec.project, spec.issueType, in the
+                template or from valuesFrom
               rule: >-
                 has(self.valuesFrom) || !has(self.objectTemplate.spec) ||
                 self.objectTemplate.spec.config.kind != 'jira' || (has(self.objectTemplate.spec.config.spec) &&
                 has(self.objectTemplate.spec.config.spec.site) &&
-                has(self.objectTemplate.spec.config.spec.project) && has(self.objectTemplate.spec.config.spec.issueType) &&
-                has(self.objectTemplate.spec.config.spec.email) &&
-                has(self.objectTemplate.spec.config.spec.apiToken))
+                has(self.objectTemplate.spec.config.spec.project) && has(self.objectTemplate.spec.config.spec.issueType))
             - message: config of kind jsmops needs spec.apiKey, in the template or from valuesFrom
               rule: >-
                 has(self.valuesFrom) || !has(self.objectTemplate.spec) ||

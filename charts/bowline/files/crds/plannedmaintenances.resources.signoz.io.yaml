@@ -56,7 +56,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       alertIds:
                         description: >-
@@ -86,27 +86,18 @@ spec:
                                 type: string
                               repeatOn:
                                 items:
-                                  enum:
-                                  - monday
-                                  - tuesday
-                                  - wednesday
-                                  - thursday
-                                  - friday
-                                  - saturday
-                                  - sunday
+                                  description: "Known values: `monday`, `tuesday`, `wednesday`, `thursday`, `friday`, `saturday`, `sunday`."
                                   type: string
                                 nullable: true
                                 type: array
                               repeatType:
-                                enum:
-                                - daily
-                                - weekly
-                                - monthly
+                                description: "Known values: `daily`, `weekly`, `monthly`."
                                 type: string
                             required:
                             - repeatType
                             - duration
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           startTime:
                             format: date-time
                             type: string
@@ -117,6 +108,7 @@ spec:
                         - timezone
                         - startTime
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       scope:
                         description: Mutes only alerts whose labels satisfy this expression.
                         type: string
@@ -124,6 +116,7 @@ spec:
                     - name
                     - schedule
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -212,6 +205,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -227,6 +223,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

@@ -65,6 +65,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -78,6 +81,9 @@ spec:
                               name:
                                 description: The object's name.
                                 type: string
+                              optional:
+                                description: "Has no effect: the connection is not ready until the key exists."
+                                type: boolean
                             required:
                             - name
                             - key
@@ -111,6 +117,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -124,6 +133,9 @@ spec:
                           name:
                             description: The object's name.
                             type: string
+                          optional:
+                            description: "Has no effect: the connection is not ready until the key exists."
+                            type: boolean
                         required:
                         - name
                         - key
@@ -148,6 +160,9 @@ spec:
                       name:
                         description: The object's name.
                         type: string
+                      optional:
+                        description: "Has no effect: the connection is not ready until the key exists."
+                        type: boolean
                     required:
                     - name
                     - key

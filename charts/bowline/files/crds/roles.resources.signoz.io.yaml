@@ -56,7 +56,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       description:
                         type: string
@@ -73,59 +73,16 @@ spec:
                                 resource:
                                   properties:
                                     kind:
-                                      enum:
-                                      - dashboard
-                                      - public-dashboard
-                                      - saved-view
-                                      - quick-filter
-                                      - trace-funnel
-                                      - rule
-                                      - planned-maintenance
-                                      - route-policy
-                                      - notification-channel
-                                      - logs
-                                      - traces
-                                      - metrics
-                                      - meter-metrics
-                                      - audit-logs
-                                      - logs-field
-                                      - traces-field
-                                      - pipeline
-                                      - ingestion-key
-                                      - ingestion-limit
-                                      - ttl-setting
-                                      - apdex-setting
-                                      - integration
-                                      - cloud-integration
-                                      - cloud-integration-service
-                                      - user
-                                      - serviceaccount
-                                      - anonymous
-                                      - role
-                                      - auth-domain
-                                      - session
-                                      - factor-password
-                                      - factor-api-key
-                                      - user-preference
-                                      - organization
-                                      - org-preference
-                                      - license
-                                      - subscription
+                                      description: "Known values: `dashboard`, `public-dashboard`, `saved-view`, `quick-filter`, `trace-funnel`, `rule`, `planned-maintenance`, `route-policy`, `notification-channel`, `logs`, `traces`, `metrics`, `meter-metrics`, `audit-logs`, `logs-field`, `traces-field`, `pipeline`, `ingestion-key`, `ingestion-limit`, `ttl-setting`, `apdex-setting`, `integration`, `cloud-integration`, `cloud-integration-service`, `user`, `serviceaccount`, `anonymous`, `role`, `auth-domain`, `session`, `factor-password`, `factor-api-key`, `user-preference`, `organization`, `org-preference`, `license`, `subscription`, `deployment-host`, `metrics-field`, `llm-pricing-rule`."
                                       type: string
                                     type:
-                                      enum:
-                                      - metaresource
-                                      - telemetryresource
-                                      - user
-                                      - serviceaccount
-                                      - role
-                                      - organization
-                                      - anonymous
+                                      description: "Known values: `metaresource`, `telemetryresource`, `user`, `serviceaccount`, `role`, `organization`, `anonymous`."
                                       type: string
                                   required:
                                   - type
                                   - kind
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                 selectors:
                                   description: Which of them; `*` for all.
                                   items:
@@ -135,26 +92,21 @@ spec:
                               - resource
                               - selectors
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             relation:
-                              enum:
-                              - read
-                              - list
-                              - create
-                              - update
-                              - delete
-                              - attach
-                              - detach
-                              - assignee
+                              description: "Known values: `read`, `list`, `create`, `update`, `delete`, `attach`, `detach`, `assignee`."
                               type: string
                           required:
                           - relation
                           - objectGroup
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         nullable: true
                         type: array
                     required:
                     - name
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -227,6 +179,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -242,6 +197,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

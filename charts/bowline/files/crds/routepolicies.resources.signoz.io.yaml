@@ -56,7 +56,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       channels:
                         description: Display names of the channels to notify.
@@ -69,10 +69,7 @@ spec:
                         description: Selects alerts by label, such as `team == "payments"`.
                         type: string
                       kind:
-                        description: "Has no effect: SigNoz stores `policy`."
-                        enum:
-                        - policy
-                        - rule
+                        description: "Has no effect: SigNoz stores `policy`. Known values: `policy`, `rule`."
                         type: string
                       name:
                         description: Identifies the policy in SigNoz.
@@ -87,6 +84,7 @@ spec:
                     - expression
                     - channels
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -159,6 +157,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -174,6 +175,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

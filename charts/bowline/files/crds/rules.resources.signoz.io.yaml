@@ -56,18 +56,13 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       alert:
                         description: The rule's name, which identifies it in SigNoz.
                         type: string
                       alertType:
-                        description: The signal that the rule watches.
-                        enum:
-                        - METRIC_BASED_ALERT
-                        - LOGS_BASED_ALERT
-                        - TRACES_BASED_ALERT
-                        - EXCEPTIONS_BASED_ALERT
+                        description: "The signal that the rule watches. Known values: `METRIC_BASED_ALERT`, `LOGS_BASED_ALERT`, `TRACES_BASED_ALERT`, `EXCEPTIONS_BASED_ALERT`, `AI_TRACES_BASED_ALERT`."
                         type: string
                       annotations:
                         additionalProperties:
@@ -90,10 +85,7 @@ spec:
                           compositeQuery:
                             properties:
                               panelType:
-                                enum:
-                                - graph
-                                - value
-                                - table
+                                description: "Known values: `graph`, `value`, `table`."
                                 type: string
                               queries:
                                 items:
@@ -102,700 +94,381 @@ spec:
                                       properties:
                                         aggregations:
                                           items:
+                                            nullable: true
                                             properties:
                                               alias:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               comparisonSpaceAggregationParam:
                                                 nullable: true
                                                 properties:
                                                   operator:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   threshold:
-                                                    type: number
-                                                required:
-                                                - operator
-                                                - threshold
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               expression:
                                                 description: For logs and traces, such as `p99(duration_nano)`.
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               metricName:
                                                 description: For metrics, as are the fields that aggregate and reduce.
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               reduceTo:
-                                                enum:
-                                                - last
-                                                - sum
-                                                - avg
-                                                - median
-                                                - min
-                                                - max
-                                                - count
-                                                - ""
-                                                type: string
+                                                description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               spaceAggregation:
-                                                enum:
-                                                - sum
-                                                - avg
-                                                - min
-                                                - max
-                                                - count
-                                                - p50
-                                                - p75
-                                                - p90
-                                                - p95
-                                                - p99
-                                                - ""
-                                                type: string
+                                                description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               temporality:
-                                                enum:
-                                                - cumulative
-                                                - delta
-                                                - unspecified
-                                                - ""
-                                                type: string
+                                                description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               timeAggregation:
-                                                enum:
-                                                - rate
-                                                - increase
-                                                - latest
-                                                - sum
-                                                - avg
-                                                - min
-                                                - max
-                                                - count
-                                                - count_distinct
-                                                - ""
-                                                type: string
-                                            type: object
+                                                description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        bucketOptions:
+                                          description: How a heatmap groups values.
+                                          nullable: true
+                                          properties:
+                                            kind:
+                                              description: "Known values: `linear`, `log`."
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            spec:
+                                              nullable: true
+                                              properties:
+                                                maxValue:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                numBuckets:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                scale:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         cursor:
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         disabled:
                                           description: Hides the result. Formulas can still use it.
-                                          type: boolean
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         expression:
                                           description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         filter:
                                           description: Selects data, such as `service.name = 'cart'`.
                                           nullable: true
                                           properties:
                                             expression:
-                                              type: string
-                                          type: object
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         functions:
                                           description: Applied to each series, in order.
                                           items:
+                                            nullable: true
                                             properties:
                                               args:
                                                 items:
+                                                  nullable: true
                                                   properties:
                                                     name:
-                                                      type: string
-                                                    value:
+                                                      nullable: true
                                                       x-kubernetes-preserve-unknown-fields: true
-                                                  type: object
+                                                    value:
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                enum:
-                                                - absolute
-                                                - anomaly
-                                                - clampMax
-                                                - clampmax
-                                                - clampMin
-                                                - clampmin
-                                                - cumulativeSum
-                                                - cumulativesum
-                                                - cutOffMax
-                                                - cutoffmax
-                                                - cutOffMin
-                                                - cutoffmin
-                                                - ewma3
-                                                - ewma5
-                                                - ewma7
-                                                - fillZero
-                                                - fillzero
-                                                - log10
-                                                - log2
-                                                - median3
-                                                - median5
-                                                - median7
-                                                - runningDiff
-                                                - runningdiff
-                                                - timeShift
-                                                - timeshift
-                                                type: string
-                                            type: object
+                                                description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         groupBy:
                                           items:
+                                            nullable: true
                                             properties:
                                               description:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldContext:
-                                                enum:
-                                                - resource
-                                                - attribute
-                                                - tag
-                                                - point
-                                                - span
-                                                - spanfield
-                                                - log
-                                                - logfield
-                                                - trace
-                                                - tracefield
-                                                - metric
-                                                - body
-                                                - scope
-                                                - event
-                                                - ""
-                                                type: string
+                                                description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldDataType:
-                                                enum:
-                                                - string
-                                                - str
-                                                - bool
-                                                - int64
-                                                - number
-                                                - float64
-                                                - float32
-                                                - float
-                                                - double
-                                                - decimal
-                                                - int
-                                                - int8
-                                                - int16
-                                                - int32
-                                                - uint
-                                                - uint8
-                                                - uint16
-                                                - uint32
-                                                - uint64
-                                                - "[]string"
-                                                - string[]
-                                                - "[]bool"
-                                                - bool[]
-                                                - "[]int64"
-                                                - int64[]
-                                                - "[]float64"
-                                                - float64[]
-                                                - "[]number"
-                                                - number[]
-                                                - "[]json"
-                                                - json[]
-                                                - "[]dynamic"
-                                                - dynamic[]
-                                                - ""
-                                                type: string
+                                                description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               signal:
-                                                enum:
-                                                - metrics
-                                                - logs
-                                                - traces
-                                                - ""
-                                                type: string
+                                                description: "Known values: `metrics`, `logs`, `traces`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               unit:
-                                                type: string
-                                            required:
-                                            - name
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         having:
                                           description: Filters the aggregated result.
                                           nullable: true
                                           properties:
                                             expression:
-                                              type: string
-                                          type: object
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         legend:
                                           description: Names each series; `{{label}}` stands for a label's value.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         limit:
-                                          format: int64
-                                          type: integer
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         limitBy:
                                           nullable: true
                                           properties:
                                             keys:
                                               items:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               nullable: true
-                                              type: array
+                                              x-kubernetes-preserve-unknown-fields: true
                                             value:
-                                              type: string
-                                          type: object
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         name:
                                           description: What formulas and rules call this query, such as `A`.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         offset:
-                                          format: int64
-                                          type: integer
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         order:
                                           items:
+                                            nullable: true
                                             properties:
                                               direction:
-                                                enum:
-                                                - asc
-                                                - desc
-                                                type: string
+                                                description: "Known values: `asc`, `desc`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               key:
                                                 nullable: true
                                                 properties:
                                                   description:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldContext:
-                                                    enum:
-                                                    - resource
-                                                    - attribute
-                                                    - tag
-                                                    - point
-                                                    - span
-                                                    - spanfield
-                                                    - log
-                                                    - logfield
-                                                    - trace
-                                                    - tracefield
-                                                    - metric
-                                                    - body
-                                                    - scope
-                                                    - event
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   fieldDataType:
-                                                    enum:
-                                                    - string
-                                                    - str
-                                                    - bool
-                                                    - int64
-                                                    - number
-                                                    - float64
-                                                    - float32
-                                                    - float
-                                                    - double
-                                                    - decimal
-                                                    - int
-                                                    - int8
-                                                    - int16
-                                                    - int32
-                                                    - uint
-                                                    - uint8
-                                                    - uint16
-                                                    - uint32
-                                                    - uint64
-                                                    - "[]string"
-                                                    - string[]
-                                                    - "[]bool"
-                                                    - bool[]
-                                                    - "[]int64"
-                                                    - int64[]
-                                                    - "[]float64"
-                                                    - float64[]
-                                                    - "[]number"
-                                                    - number[]
-                                                    - "[]json"
-                                                    - json[]
-                                                    - "[]dynamic"
-                                                    - dynamic[]
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   name:
-                                                    type: string
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   signal:
-                                                    enum:
-                                                    - metrics
-                                                    - logs
-                                                    - traces
-                                                    - ""
-                                                    type: string
+                                                    description: "Known values: `metrics`, `logs`, `traces`."
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   unit:
-                                                    type: string
-                                                required:
-                                                - name
-                                                type: object
-                                            type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         query:
                                           description: The PromQL or ClickHouse SQL.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         returnSpansFrom:
                                           description: The query whose spans are returned.
-                                          type: string
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         secondaryAggregations:
                                           description: Aggregations over the result of the first ones.
                                           items:
+                                            nullable: true
                                             properties:
                                               alias:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               expression:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               groupBy:
                                                 items:
+                                                  nullable: true
                                                   properties:
                                                     description:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldContext:
-                                                      enum:
-                                                      - resource
-                                                      - attribute
-                                                      - tag
-                                                      - point
-                                                      - span
-                                                      - spanfield
-                                                      - log
-                                                      - logfield
-                                                      - trace
-                                                      - tracefield
-                                                      - metric
-                                                      - body
-                                                      - scope
-                                                      - event
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldDataType:
-                                                      enum:
-                                                      - string
-                                                      - str
-                                                      - bool
-                                                      - int64
-                                                      - number
-                                                      - float64
-                                                      - float32
-                                                      - float
-                                                      - double
-                                                      - decimal
-                                                      - int
-                                                      - int8
-                                                      - int16
-                                                      - int32
-                                                      - uint
-                                                      - uint8
-                                                      - uint16
-                                                      - uint32
-                                                      - uint64
-                                                      - "[]string"
-                                                      - string[]
-                                                      - "[]bool"
-                                                      - bool[]
-                                                      - "[]int64"
-                                                      - int64[]
-                                                      - "[]float64"
-                                                      - float64[]
-                                                      - "[]number"
-                                                      - number[]
-                                                      - "[]json"
-                                                      - json[]
-                                                      - "[]dynamic"
-                                                      - dynamic[]
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     name:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     signal:
-                                                      enum:
-                                                      - metrics
-                                                      - logs
-                                                      - traces
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `metrics`, `logs`, `traces`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     unit:
-                                                      type: string
-                                                  required:
-                                                  - name
-                                                  type: object
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               limit:
-                                                format: int64
-                                                type: integer
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               limitBy:
                                                 nullable: true
                                                 properties:
                                                   keys:
                                                     items:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     nullable: true
-                                                    type: array
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   value:
-                                                    type: string
-                                                type: object
+                                                    nullable: true
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               order:
                                                 items:
+                                                  nullable: true
                                                   properties:
                                                     direction:
-                                                      enum:
-                                                      - asc
-                                                      - desc
-                                                      type: string
+                                                      description: "Known values: `asc`, `desc`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     key:
                                                       nullable: true
                                                       properties:
                                                         description:
-                                                          type: string
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         fieldContext:
-                                                          enum:
-                                                          - resource
-                                                          - attribute
-                                                          - tag
-                                                          - point
-                                                          - span
-                                                          - spanfield
-                                                          - log
-                                                          - logfield
-                                                          - trace
-                                                          - tracefield
-                                                          - metric
-                                                          - body
-                                                          - scope
-                                                          - event
-                                                          - ""
-                                                          type: string
+                                                          description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         fieldDataType:
-                                                          enum:
-                                                          - string
-                                                          - str
-                                                          - bool
-                                                          - int64
-                                                          - number
-                                                          - float64
-                                                          - float32
-                                                          - float
-                                                          - double
-                                                          - decimal
-                                                          - int
-                                                          - int8
-                                                          - int16
-                                                          - int32
-                                                          - uint
-                                                          - uint8
-                                                          - uint16
-                                                          - uint32
-                                                          - uint64
-                                                          - "[]string"
-                                                          - string[]
-                                                          - "[]bool"
-                                                          - bool[]
-                                                          - "[]int64"
-                                                          - int64[]
-                                                          - "[]float64"
-                                                          - float64[]
-                                                          - "[]number"
-                                                          - number[]
-                                                          - "[]json"
-                                                          - json[]
-                                                          - "[]dynamic"
-                                                          - dynamic[]
-                                                          - ""
-                                                          type: string
+                                                          description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         name:
-                                                          type: string
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         signal:
-                                                          enum:
-                                                          - metrics
-                                                          - logs
-                                                          - traces
-                                                          - ""
-                                                          type: string
+                                                          description: "Known values: `metrics`, `logs`, `traces`."
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         unit:
-                                                          type: string
-                                                      required:
-                                                      - name
-                                                      type: object
-                                                  type: object
+                                                          nullable: true
+                                                          x-kubernetes-preserve-unknown-fields: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               stepInterval:
-                                                pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                                x-kubernetes-int-or-string: true
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         selectFields:
                                           description: The columns of a list of logs or spans.
                                           items:
+                                            nullable: true
                                             properties:
                                               description:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldContext:
-                                                enum:
-                                                - resource
-                                                - attribute
-                                                - tag
-                                                - point
-                                                - span
-                                                - spanfield
-                                                - log
-                                                - logfield
-                                                - trace
-                                                - tracefield
-                                                - metric
-                                                - body
-                                                - scope
-                                                - event
-                                                - ""
-                                                type: string
+                                                description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldDataType:
-                                                enum:
-                                                - string
-                                                - str
-                                                - bool
-                                                - int64
-                                                - number
-                                                - float64
-                                                - float32
-                                                - float
-                                                - double
-                                                - decimal
-                                                - int
-                                                - int8
-                                                - int16
-                                                - int32
-                                                - uint
-                                                - uint8
-                                                - uint16
-                                                - uint32
-                                                - uint64
-                                                - "[]string"
-                                                - string[]
-                                                - "[]bool"
-                                                - bool[]
-                                                - "[]int64"
-                                                - int64[]
-                                                - "[]float64"
-                                                - float64[]
-                                                - "[]number"
-                                                - number[]
-                                                - "[]json"
-                                                - json[]
-                                                - "[]dynamic"
-                                                - dynamic[]
-                                                - ""
-                                                type: string
+                                                description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               signal:
-                                                enum:
-                                                - metrics
-                                                - logs
-                                                - traces
-                                                - ""
-                                                type: string
+                                                description: "Known values: `metrics`, `logs`, `traces`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               unit:
-                                                type: string
-                                            required:
-                                            - name
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         signal:
-                                          enum:
-                                          - metrics
-                                          - logs
-                                          - traces
+                                          description: "Known values: `metrics`, `logs`, `traces`."
                                           type: string
                                         source:
-                                          description: Reads a special store of the signal.
-                                          enum:
-                                          - meter
-                                          - audit
-                                          - ""
-                                          type: string
+                                          description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         stats:
-                                          type: boolean
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         step:
-                                          pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                          x-kubernetes-int-or-string: true
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                         stepInterval:
                                           description: "The width of a bucket: seconds, or a duration."
-                                          pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                          x-kubernetes-int-or-string: true
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
                                       type: object
+                                      x-kubernetes-preserve-unknown-fields: true
                                     type:
-                                      enum:
-                                      - builder_query
-                                      - builder_ai_query
-                                      - builder_formula
-                                      - builder_trace_operator
-                                      - promql
-                                      - clickhouse_sql
+                                      description: "Known values: `builder_query`, `builder_ai_query`, `builder_formula`, `builder_trace_operator`, `promql`, `clickhouse_sql`."
                                       type: string
                                   required:
                                   - type
                                   - spec
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                   x-kubernetes-validations:
-                                  - message: >-
-                                      the spec of type builder_query takes only name, legend, disabled, having,
-                                      order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                      offset, cursor, signal, source, limitBy, secondaryAggregations
-                                    rule: >-
-                                      self.type != 'builder_query' || !has(self.spec) || !(has(self.spec.expression)
-                                      || has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step)
-                                      || has(self.spec.stats))
-                                  - message: >-
-                                      the spec of type builder_ai_query takes only name, legend, disabled, having,
-                                      order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                      offset, cursor, signal, source, limitBy, secondaryAggregations
-                                    rule: >-
-                                      self.type != 'builder_ai_query' || !has(self.spec) ||
-                                      !(has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                      has(self.spec.step) || has(self.spec.stats))
-                                  - message: >-
-                                      the spec of type builder_formula takes only name, legend, disabled, having,
-                                      order, limit, functions, expression
-                                    rule: >-
-                                      self.type != 'builder_formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                      has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                      has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                      has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                      || has(self.spec.secondaryAggregations) || has(self.spec.returnSpansFrom) ||
-                                      has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                                  - message: >-
-                                      the spec of type builder_trace_operator takes only name, legend, disabled,
-                                      having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                      stepInterval, offset, cursor, expression, returnSpansFrom
-                                    rule: >-
-                                      self.type != 'builder_trace_operator' || !has(self.spec) ||
-                                      !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                      has(self.spec.secondaryAggregations) || has(self.spec.query) || has(self.spec.step) ||
-                                      has(self.spec.stats))
-                                  - message: the spec of type promql takes only name, legend, disabled, query, step, stats
-                                    rule: >-
-                                      self.type != 'promql' || !has(self.spec) || !(has(self.spec.having) ||
-                                      has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                      has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                      has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                      has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                      has(self.spec.limitBy) || has(self.spec.secondaryAggregations) || has(self.spec.expression)
-                                      || has(self.spec.returnSpansFrom))
-                                  - message: the spec of type clickhouse_sql takes only name, legend, disabled, query
-                                    rule: >-
-                                      self.type != 'clickhouse_sql' || !has(self.spec) || !(has(self.spec.having) ||
-                                      has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                      has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                      has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                      || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                      has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                      has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.step) ||
-                                      has(self.spec.stats))
                                   - message: type builder_query needs spec.signal
                                     rule: self.type != 'builder_query' || (has(self.spec) && has(self.spec.signal))
-                                  - message: type builder_ai_query needs spec.signal
-                                    rule: self.type != 'builder_ai_query' || (has(self.spec) && has(self.spec.signal))
                                 maxItems: 100
                                 type: array
                               queryType:
-                                enum:
-                                - builder
-                                - promql
-                                - clickhouse_sql
+                                description: "Known values: `builder`, `promql`, `clickhouse_sql`."
                                 type: string
                               unit:
                                 description: The unit of the result, from which `targetUnit` is converted.
@@ -804,49 +477,12 @@ spec:
                             - queryType
                             - queries
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           matchType:
-                            description: Schema `v1` only.
-                            enum:
-                            - at_least_once
-                            - "1"
-                            - all_the_times
-                            - "2"
-                            - on_average
-                            - "3"
-                            - avg
-                            - in_total
-                            - "4"
-                            - sum
-                            - last
-                            - "5"
+                            description: "Schema `v1` only. Known values: `at_least_once`, `1`, `all_the_times`, `2`, `on_average`, `3`, `avg`, `in_total`, `4`, `sum`, `last`, `5`."
                             type: string
                           op:
-                            description: Schema `v1` only.
-                            enum:
-                            - above
-                            - "1"
-                            - ">"
-                            - below
-                            - "2"
-                            - <
-                            - equal
-                            - "3"
-                            - eq
-                            - "="
-                            - not_equal
-                            - "4"
-                            - not_eq
-                            - "!="
-                            - above_or_equal
-                            - "5"
-                            - above_or_eq
-                            - ">="
-                            - below_or_equal
-                            - "6"
-                            - below_or_eq
-                            - <=
-                            - outside_bounds
-                            - "7"
+                            description: "Schema `v1` only. Known values: `above`, `1`, `>`, `below`, `2`, `<`, `equal`, `3`, `eq`, `=`, `not_equal`, `4`, `not_eq`, `!=`, `above_or_equal`, `5`, `above_or_eq`, `>=`, `below_or_equal`, `6`, `below_or_eq`, `<=`, `outside_bounds`, `7`."
                             type: string
                           requireMinPoints:
                             type: boolean
@@ -854,11 +490,7 @@ spec:
                             format: int64
                             type: integer
                           seasonality:
-                            description: For anomaly rules.
-                            enum:
-                            - hourly
-                            - daily
-                            - weekly
+                            description: "For anomaly rules. Known values: `hourly`, `daily`, `weekly`."
                             type: string
                           selectedQueryName:
                             description: The query that is compared with the thresholds.
@@ -874,8 +506,7 @@ spec:
                             nullable: true
                             properties:
                               kind:
-                                enum:
-                                - basic
+                                description: "Known values: `basic`."
                                 type: string
                               spec:
                                 items:
@@ -887,50 +518,13 @@ spec:
                                       nullable: true
                                       type: array
                                     matchType:
-                                      description: Which points of the window must cross the target.
-                                      enum:
-                                      - at_least_once
-                                      - "1"
-                                      - all_the_times
-                                      - "2"
-                                      - on_average
-                                      - "3"
-                                      - avg
-                                      - in_total
-                                      - "4"
-                                      - sum
-                                      - last
-                                      - "5"
+                                      description: "Which points of the window must cross the target. Known values: `at_least_once`, `1`, `all_the_times`, `2`, `on_average`, `3`, `avg`, `in_total`, `4`, `sum`, `last`, `5`."
                                       type: string
                                     name:
                                       description: The severity, such as `critical`.
                                       type: string
                                     op:
-                                      enum:
-                                      - above
-                                      - "1"
-                                      - ">"
-                                      - below
-                                      - "2"
-                                      - <
-                                      - equal
-                                      - "3"
-                                      - eq
-                                      - "="
-                                      - not_equal
-                                      - "4"
-                                      - not_eq
-                                      - "!="
-                                      - above_or_equal
-                                      - "5"
-                                      - above_or_eq
-                                      - ">="
-                                      - below_or_equal
-                                      - "6"
-                                      - below_or_eq
-                                      - <=
-                                      - outside_bounds
-                                      - "7"
+                                      description: "Known values: `above`, `1`, `>`, `below`, `2`, `<`, `equal`, `3`, `eq`, `=`, `not_equal`, `4`, `not_eq`, `!=`, `above_or_equal`, `5`, `above_or_eq`, `>=`, `below_or_equal`, `6`, `below_or_eq`, `<=`, `outside_bounds`, `7`."
                                       type: string
                                     recoveryTarget:
                                       description: The value at which the alert resolves.
@@ -946,14 +540,17 @@ spec:
                                   - target
                                   - matchType
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type: array
                             required:
                             - kind
                             - spec
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - compositeQuery
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       description:
                         type: string
                       disabled:
@@ -967,9 +564,7 @@ spec:
                         nullable: true
                         properties:
                           kind:
-                            enum:
-                            - rolling
-                            - cumulative
+                            description: "Known values: `rolling`, `cumulative`."
                             type: string
                           spec:
                             properties:
@@ -986,52 +581,41 @@ spec:
                                 nullable: true
                                 properties:
                                   day:
-                                    format: int64
-                                    type: integer
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   hour:
-                                    format: int64
-                                    type: integer
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   minute:
-                                    format: int64
-                                    type: integer
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type:
-                                    enum:
-                                    - hourly
-                                    - daily
-                                    - weekly
-                                    - monthly
-                                    type: string
+                                    description: "Known values: `hourly`, `daily`, `weekly`, `monthly`."
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   weekday:
                                     description: 0 is Sunday.
-                                    format: int64
-                                    type: integer
-                                required:
-                                - type
-                                type: object
+                                    nullable: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
                               timezone:
                                 type: string
-                            required:
-                            - frequency
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         required:
                         - kind
                         - spec
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                         x-kubernetes-validations:
-                        - message: the spec of kind rolling takes only frequency, evalWindow
-                          rule: >-
-                            self.kind != 'rolling' || !has(self.spec) || !(has(self.spec.schedule) ||
-                            has(self.spec.timezone))
-                        - message: the spec of kind cumulative takes only frequency, schedule, timezone
-                          rule: self.kind != 'cumulative' || !has(self.spec) || !(has(self.spec.evalWindow))
                         - message: kind rolling needs spec.frequency, spec.evalWindow
                           rule: >-
                             self.kind != 'rolling' || (has(self.spec) && has(self.spec.frequency) &&
                             has(self.spec.evalWindow))
-                        - message: kind cumulative needs spec.frequency, spec.schedule, spec.timezone
+                        - message: kind cumulative needs spec.frequency, spec.timezone
                           rule: >-
                             self.kind != 'cumulative' || (has(self.spec) && has(self.spec.frequency) &&
-                            has(self.spec.schedule) && has(self.spec.timezone))
+                            has(self.spec.timezone))
                       frequency:
                         description: Schema `v1` only. Defaults to `1m`.
                         pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
@@ -1061,9 +645,7 @@ spec:
                             properties:
                               alertStates:
                                 items:
-                                  enum:
-                                  - firing
-                                  - nodata
+                                  description: "Known values: `firing`, `nodata`."
                                   type: string
                                 nullable: true
                                 type: array
@@ -1073,10 +655,12 @@ spec:
                                 pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
                                 type: string
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           usePolicy:
                             description: Routes by route policies, not by the thresholds' channels.
                             type: boolean
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       preferredChannels:
                         description: Schema `v1` only.
                         items:
@@ -1084,29 +668,22 @@ spec:
                         nullable: true
                         type: array
                       ruleType:
-                        enum:
-                        - threshold_rule
-                        - promql_rule
-                        - anomaly_rule
+                        description: "Known values: `threshold_rule`, `promql_rule`, `anomaly_rule`."
                         type: string
                       schemaVersion:
-                        description: "If left out: `v2alpha1` with thresholds, otherwise `v1`."
-                        enum:
-                        - v2alpha1
-                        - v1
+                        description: "If left out: `v2alpha1` with thresholds, otherwise `v1`. Known values: `v2alpha1`, `v1`."
                         type: string
                       source:
                         description: The address that notifications link to.
                         type: string
                       version:
-                        description: The version of the query format. Defaults to `v5`.
-                        enum:
-                        - v5
+                        description: "The version of the query format. Known values: `v5`. Defaults to `v5`."
                         type: string
                     required:
                     - alert
                     - condition
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -1179,6 +756,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -1194,6 +774,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

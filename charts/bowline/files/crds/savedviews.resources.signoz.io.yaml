@@ -56,7 +56,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       generateName:
                         description: Accepted so that exports apply as they are. Has no effect.
@@ -67,17 +67,10 @@ spec:
                           name if left out.
                         type: string
                       schemaVersion:
-                        description: "The version of this format: `v2` if left out."
-                        enum:
-                        - v2
+                        description: "The version of this format: `v2` if left out. Known values: `v2`."
                         type: string
                       source:
-                        description: The explorer that lists it.
-                        enum:
-                        - logs
-                        - traces
-                        - metrics
-                        - meter
+                        description: "The explorer that lists it. Known values: `logs`, `traces`, `metrics`, `meter`, `ai_observability`."
                         type: string
                       spec:
                         properties:
@@ -94,16 +87,12 @@ spec:
                                 format: int64
                                 type: integer
                             type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           displayName:
                             description: The title.
                             type: string
                           panelType:
-                            enum:
-                            - list
-                            - trace
-                            - graph
-                            - table
-                            - value
+                            description: "Known values: `list`, `trace`, `graph`, `table`, `value`."
                             type: string
                           queries:
                             items:
@@ -112,704 +101,381 @@ spec:
                                   properties:
                                     aggregations:
                                       items:
+                                        nullable: true
                                         properties:
                                           alias:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           comparisonSpaceAggregationParam:
                                             nullable: true
                                             properties:
                                               operator:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               threshold:
-                                                type: number
-                                            required:
-                                            - operator
-                                            - threshold
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           expression:
                                             description: For logs and traces, such as `p99(duration_nano)`.
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           metricName:
                                             description: For metrics, as are the fields that aggregate and reduce.
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           reduceTo:
-                                            enum:
-                                            - last
-                                            - sum
-                                            - avg
-                                            - median
-                                            - min
-                                            - max
-                                            - count
-                                            - ""
-                                            type: string
+                                            description: "Known values: `last`, `sum`, `avg`, `median`, `min`, `max`, `count`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           spaceAggregation:
-                                            enum:
-                                            - sum
-                                            - avg
-                                            - min
-                                            - max
-                                            - count
-                                            - p50
-                                            - p75
-                                            - p90
-                                            - p95
-                                            - p99
-                                            - ""
-                                            type: string
+                                            description: "Known values: `sum`, `avg`, `min`, `max`, `count`, `p50`, `p75`, `p90`, `p95`, `p99`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           temporality:
-                                            enum:
-                                            - cumulative
-                                            - delta
-                                            - unspecified
-                                            - ""
-                                            type: string
+                                            description: "Known values: `cumulative`, `delta`, `unspecified`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           timeAggregation:
-                                            enum:
-                                            - rate
-                                            - increase
-                                            - latest
-                                            - sum
-                                            - avg
-                                            - min
-                                            - max
-                                            - count
-                                            - count_distinct
-                                            - ""
-                                            type: string
-                                        type: object
+                                            description: "Known values: `rate`, `increase`, `latest`, `sum`, `avg`, `min`, `max`, `count`, `count_distinct`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    bucketOptions:
+                                      description: How a heatmap groups values.
+                                      nullable: true
+                                      properties:
+                                        kind:
+                                          description: "Known values: `linear`, `log`."
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        spec:
+                                          nullable: true
+                                          properties:
+                                            maxValue:
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            numBuckets:
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            scale:
+                                              nullable: true
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     cursor:
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     disabled:
                                       description: Hides the result. Formulas can still use it.
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     expression:
                                       description: Combines other queries by name, such as `A / B`, or `A => B` for traces.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     filter:
                                       description: Selects data, such as `service.name = 'cart'`.
                                       nullable: true
                                       properties:
                                         expression:
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     functions:
                                       description: Applied to each series, in order.
                                       items:
+                                        nullable: true
                                         properties:
                                           args:
                                             items:
+                                              nullable: true
                                               properties:
                                                 name:
-                                                  type: string
-                                                value:
+                                                  nullable: true
                                                   x-kubernetes-preserve-unknown-fields: true
-                                              type: object
+                                                value:
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             nullable: true
-                                            type: array
+                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
-                                            enum:
-                                            - absolute
-                                            - anomaly
-                                            - clampMax
-                                            - clampmax
-                                            - clampMin
-                                            - clampmin
-                                            - cumulativeSum
-                                            - cumulativesum
-                                            - cutOffMax
-                                            - cutoffmax
-                                            - cutOffMin
-                                            - cutoffmin
-                                            - ewma3
-                                            - ewma5
-                                            - ewma7
-                                            - fillZero
-                                            - fillzero
-                                            - log10
-                                            - log2
-                                            - median3
-                                            - median5
-                                            - median7
-                                            - runningDiff
-                                            - runningdiff
-                                            - timeShift
-                                            - timeshift
-                                            type: string
-                                        type: object
+                                            description: "Known values: `absolute`, `anomaly`, `clampMax`, `clampMin`, `cumulativeSum`, `cutOffMax`, `cutOffMin`, `ewma3`, `ewma5`, `ewma7`, `fillZero`, `log10`, `log2`, `median3`, `median5`, `median7`, `runningDiff`, `timeShift`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     groupBy:
                                       items:
+                                        nullable: true
                                         properties:
                                           description:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldContext:
-                                            enum:
-                                            - resource
-                                            - attribute
-                                            - tag
-                                            - point
-                                            - span
-                                            - spanfield
-                                            - log
-                                            - logfield
-                                            - trace
-                                            - tracefield
-                                            - metric
-                                            - body
-                                            - scope
-                                            - event
-                                            - ""
-                                            type: string
+                                            description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldDataType:
-                                            enum:
-                                            - string
-                                            - str
-                                            - bool
-                                            - int64
-                                            - number
-                                            - float64
-                                            - float32
-                                            - float
-                                            - double
-                                            - decimal
-                                            - int
-                                            - int8
-                                            - int16
-                                            - int32
-                                            - uint
-                                            - uint8
-                                            - uint16
-                                            - uint32
-                                            - uint64
-                                            - "[]string"
-                                            - string[]
-                                            - "[]bool"
-                                            - bool[]
-                                            - "[]int64"
-                                            - int64[]
-                                            - "[]float64"
-                                            - float64[]
-                                            - "[]number"
-                                            - number[]
-                                            - "[]json"
-                                            - json[]
-                                            - "[]dynamic"
-                                            - dynamic[]
-                                            - ""
-                                            type: string
+                                            description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           signal:
-                                            enum:
-                                            - metrics
-                                            - logs
-                                            - traces
-                                            - ""
-                                            type: string
+                                            description: "Known values: `metrics`, `logs`, `traces`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           unit:
-                                            type: string
-                                        required:
-                                        - name
-                                        type: object
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     having:
                                       description: Filters the aggregated result.
                                       nullable: true
                                       properties:
                                         expression:
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     legend:
                                       description: Names each series; `{{label}}` stands for a label's value.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     limit:
-                                      format: int64
-                                      type: integer
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     limitBy:
                                       nullable: true
                                       properties:
                                         keys:
                                           items:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           nullable: true
-                                          type: array
+                                          x-kubernetes-preserve-unknown-fields: true
                                         value:
-                                          type: string
-                                      type: object
+                                          nullable: true
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
                                       description: What formulas and rules call this query, such as `A`.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     offset:
-                                      format: int64
-                                      type: integer
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     order:
                                       items:
+                                        nullable: true
                                         properties:
                                           direction:
-                                            enum:
-                                            - asc
-                                            - desc
-                                            type: string
+                                            description: "Known values: `asc`, `desc`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           key:
                                             nullable: true
                                             properties:
                                               description:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldContext:
-                                                enum:
-                                                - resource
-                                                - attribute
-                                                - tag
-                                                - point
-                                                - span
-                                                - spanfield
-                                                - log
-                                                - logfield
-                                                - trace
-                                                - tracefield
-                                                - metric
-                                                - body
-                                                - scope
-                                                - event
-                                                - ""
-                                                type: string
+                                                description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               fieldDataType:
-                                                enum:
-                                                - string
-                                                - str
-                                                - bool
-                                                - int64
-                                                - number
-                                                - float64
-                                                - float32
-                                                - float
-                                                - double
-                                                - decimal
-                                                - int
-                                                - int8
-                                                - int16
-                                                - int32
-                                                - uint
-                                                - uint8
-                                                - uint16
-                                                - uint32
-                                                - uint64
-                                                - "[]string"
-                                                - string[]
-                                                - "[]bool"
-                                                - bool[]
-                                                - "[]int64"
-                                                - int64[]
-                                                - "[]float64"
-                                                - float64[]
-                                                - "[]number"
-                                                - number[]
-                                                - "[]json"
-                                                - json[]
-                                                - "[]dynamic"
-                                                - dynamic[]
-                                                - ""
-                                                type: string
+                                                description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
-                                                type: string
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               signal:
-                                                enum:
-                                                - metrics
-                                                - logs
-                                                - traces
-                                                - ""
-                                                type: string
+                                                description: "Known values: `metrics`, `logs`, `traces`."
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               unit:
-                                                type: string
-                                            required:
-                                            - name
-                                            type: object
-                                        type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     query:
                                       description: The PromQL or ClickHouse SQL.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     returnSpansFrom:
                                       description: The query whose spans are returned.
-                                      type: string
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     secondaryAggregations:
                                       description: Aggregations over the result of the first ones.
                                       items:
+                                        nullable: true
                                         properties:
                                           alias:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           expression:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           groupBy:
                                             items:
+                                              nullable: true
                                               properties:
                                                 description:
-                                                  type: string
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 fieldContext:
-                                                  enum:
-                                                  - resource
-                                                  - attribute
-                                                  - tag
-                                                  - point
-                                                  - span
-                                                  - spanfield
-                                                  - log
-                                                  - logfield
-                                                  - trace
-                                                  - tracefield
-                                                  - metric
-                                                  - body
-                                                  - scope
-                                                  - event
-                                                  - ""
-                                                  type: string
+                                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 fieldDataType:
-                                                  enum:
-                                                  - string
-                                                  - str
-                                                  - bool
-                                                  - int64
-                                                  - number
-                                                  - float64
-                                                  - float32
-                                                  - float
-                                                  - double
-                                                  - decimal
-                                                  - int
-                                                  - int8
-                                                  - int16
-                                                  - int32
-                                                  - uint
-                                                  - uint8
-                                                  - uint16
-                                                  - uint32
-                                                  - uint64
-                                                  - "[]string"
-                                                  - string[]
-                                                  - "[]bool"
-                                                  - bool[]
-                                                  - "[]int64"
-                                                  - int64[]
-                                                  - "[]float64"
-                                                  - float64[]
-                                                  - "[]number"
-                                                  - number[]
-                                                  - "[]json"
-                                                  - json[]
-                                                  - "[]dynamic"
-                                                  - dynamic[]
-                                                  - ""
-                                                  type: string
+                                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 name:
-                                                  type: string
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 signal:
-                                                  enum:
-                                                  - metrics
-                                                  - logs
-                                                  - traces
-                                                  - ""
-                                                  type: string
+                                                  description: "Known values: `metrics`, `logs`, `traces`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 unit:
-                                                  type: string
-                                              required:
-                                              - name
-                                              type: object
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             nullable: true
-                                            type: array
+                                            x-kubernetes-preserve-unknown-fields: true
                                           limit:
-                                            format: int64
-                                            type: integer
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           limitBy:
                                             nullable: true
                                             properties:
                                               keys:
                                                 items:
-                                                  type: string
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 nullable: true
-                                                type: array
+                                                x-kubernetes-preserve-unknown-fields: true
                                               value:
-                                                type: string
-                                            type: object
+                                                nullable: true
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           order:
                                             items:
+                                              nullable: true
                                               properties:
                                                 direction:
-                                                  enum:
-                                                  - asc
-                                                  - desc
-                                                  type: string
+                                                  description: "Known values: `asc`, `desc`."
+                                                  nullable: true
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 key:
                                                   nullable: true
                                                   properties:
                                                     description:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldContext:
-                                                      enum:
-                                                      - resource
-                                                      - attribute
-                                                      - tag
-                                                      - point
-                                                      - span
-                                                      - spanfield
-                                                      - log
-                                                      - logfield
-                                                      - trace
-                                                      - tracefield
-                                                      - metric
-                                                      - body
-                                                      - scope
-                                                      - event
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     fieldDataType:
-                                                      enum:
-                                                      - string
-                                                      - str
-                                                      - bool
-                                                      - int64
-                                                      - number
-                                                      - float64
-                                                      - float32
-                                                      - float
-                                                      - double
-                                                      - decimal
-                                                      - int
-                                                      - int8
-                                                      - int16
-                                                      - int32
-                                                      - uint
-                                                      - uint8
-                                                      - uint16
-                                                      - uint32
-                                                      - uint64
-                                                      - "[]string"
-                                                      - string[]
-                                                      - "[]bool"
-                                                      - bool[]
-                                                      - "[]int64"
-                                                      - int64[]
-                                                      - "[]float64"
-                                                      - float64[]
-                                                      - "[]number"
-                                                      - number[]
-                                                      - "[]json"
-                                                      - json[]
-                                                      - "[]dynamic"
-                                                      - dynamic[]
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     name:
-                                                      type: string
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     signal:
-                                                      enum:
-                                                      - metrics
-                                                      - logs
-                                                      - traces
-                                                      - ""
-                                                      type: string
+                                                      description: "Known values: `metrics`, `logs`, `traces`."
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     unit:
-                                                      type: string
-                                                  required:
-                                                  - name
-                                                  type: object
-                                              type: object
+                                                      nullable: true
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              x-kubernetes-preserve-unknown-fields: true
                                             nullable: true
-                                            type: array
+                                            x-kubernetes-preserve-unknown-fields: true
                                           stepInterval:
-                                            pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                            x-kubernetes-int-or-string: true
-                                        type: object
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     selectFields:
                                       description: The columns of a list of logs or spans.
                                       items:
+                                        nullable: true
                                         properties:
                                           description:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldContext:
-                                            enum:
-                                            - resource
-                                            - attribute
-                                            - tag
-                                            - point
-                                            - span
-                                            - spanfield
-                                            - log
-                                            - logfield
-                                            - trace
-                                            - tracefield
-                                            - metric
-                                            - body
-                                            - scope
-                                            - event
-                                            - ""
-                                            type: string
+                                            description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           fieldDataType:
-                                            enum:
-                                            - string
-                                            - str
-                                            - bool
-                                            - int64
-                                            - number
-                                            - float64
-                                            - float32
-                                            - float
-                                            - double
-                                            - decimal
-                                            - int
-                                            - int8
-                                            - int16
-                                            - int32
-                                            - uint
-                                            - uint8
-                                            - uint16
-                                            - uint32
-                                            - uint64
-                                            - "[]string"
-                                            - string[]
-                                            - "[]bool"
-                                            - bool[]
-                                            - "[]int64"
-                                            - int64[]
-                                            - "[]float64"
-                                            - float64[]
-                                            - "[]number"
-                                            - number[]
-                                            - "[]json"
-                                            - json[]
-                                            - "[]dynamic"
-                                            - dynamic[]
-                                            - ""
-                                            type: string
+                                            description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
-                                            type: string
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           signal:
-                                            enum:
-                                            - metrics
-                                            - logs
-                                            - traces
-                                            - ""
-                                            type: string
+                                            description: "Known values: `metrics`, `logs`, `traces`."
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           unit:
-                                            type: string
-                                        required:
-                                        - name
-                                        type: object
+                                            nullable: true
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       nullable: true
-                                      type: array
+                                      x-kubernetes-preserve-unknown-fields: true
                                     signal:
-                                      enum:
-                                      - metrics
-                                      - logs
-                                      - traces
+                                      description: "Known values: `metrics`, `logs`, `traces`."
                                       type: string
                                     source:
-                                      description: Reads a special store of the signal.
-                                      enum:
-                                      - meter
-                                      - audit
-                                      - ""
-                                      type: string
+                                      description: "Reads a special store of the signal. Known values: `meter`, `audit`."
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     stats:
-                                      type: boolean
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     step:
-                                      pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                      x-kubernetes-int-or-string: true
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     stepInterval:
                                       description: "The width of a bucket: seconds, or a duration."
-                                      pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))*)$
-                                      x-kubernetes-int-or-string: true
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type:
-                                  enum:
-                                  - builder_query
-                                  - builder_ai_query
-                                  - builder_formula
-                                  - builder_trace_operator
-                                  - promql
-                                  - clickhouse_sql
+                                  description: "Known values: `builder_query`, `builder_ai_query`, `builder_formula`, `builder_trace_operator`, `promql`, `clickhouse_sql`."
                                   type: string
                               required:
                               - type
                               - spec
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                               x-kubernetes-validations:
-                              - message: >-
-                                  the spec of type builder_query takes only name, legend, disabled, having,
-                                  order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                  offset, cursor, signal, source, limitBy, secondaryAggregations
-                                rule: >-
-                                  self.type != 'builder_query' || !has(self.spec) || !(has(self.spec.expression)
-                                  || has(self.spec.returnSpansFrom) || has(self.spec.query) || has(self.spec.step)
-                                  || has(self.spec.stats))
-                              - message: >-
-                                  the spec of type builder_ai_query takes only name, legend, disabled, having,
-                                  order, limit, functions, filter, aggregations, groupBy, selectFields, stepInterval,
-                                  offset, cursor, signal, source, limitBy, secondaryAggregations
-                                rule: >-
-                                  self.type != 'builder_ai_query' || !has(self.spec) ||
-                                  !(has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.query) ||
-                                  has(self.spec.step) || has(self.spec.stats))
-                              - message: >-
-                                  the spec of type builder_formula takes only name, legend, disabled, having,
-                                  order, limit, functions, expression
-                                rule: >-
-                                  self.type != 'builder_formula' || !has(self.spec) || !(has(self.spec.filter) ||
-                                  has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                  has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                  has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy)
-                                  || has(self.spec.secondaryAggregations) || has(self.spec.returnSpansFrom) ||
-                                  has(self.spec.query) || has(self.spec.step) || has(self.spec.stats))
-                              - message: >-
-                                  the spec of type builder_trace_operator takes only name, legend, disabled,
-                                  having, order, limit, functions, filter, aggregations, groupBy, selectFields,
-                                  stepInterval, offset, cursor, expression, returnSpansFrom
-                                rule: >-
-                                  self.type != 'builder_trace_operator' || !has(self.spec) ||
-                                  !(has(self.spec.signal) || has(self.spec.source) || has(self.spec.limitBy) ||
-                                  has(self.spec.secondaryAggregations) || has(self.spec.query) || has(self.spec.step) ||
-                                  has(self.spec.stats))
-                              - message: the spec of type promql takes only name, legend, disabled, query, step, stats
-                                rule: >-
-                                  self.type != 'promql' || !has(self.spec) || !(has(self.spec.having) ||
-                                  has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                  has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                  has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset) ||
-                                  has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                  has(self.spec.limitBy) || has(self.spec.secondaryAggregations) || has(self.spec.expression)
-                                  || has(self.spec.returnSpansFrom))
-                              - message: the spec of type clickhouse_sql takes only name, legend, disabled, query
-                                rule: >-
-                                  self.type != 'clickhouse_sql' || !has(self.spec) || !(has(self.spec.having) ||
-                                  has(self.spec.order) || has(self.spec.limit) || has(self.spec.functions) ||
-                                  has(self.spec.filter) || has(self.spec.aggregations) || has(self.spec.groupBy) ||
-                                  has(self.spec.selectFields) || has(self.spec.stepInterval) || has(self.spec.offset)
-                                  || has(self.spec.cursor) || has(self.spec.signal) || has(self.spec.source) ||
-                                  has(self.spec.limitBy) || has(self.spec.secondaryAggregations) ||
-                                  has(self.spec.expression) || has(self.spec.returnSpansFrom) || has(self.spec.step) ||
-                                  has(self.spec.stats))
                               - message: type builder_query needs spec.signal
                                 rule: self.type != 'builder_query' || (has(self.spec) && has(self.spec.signal))
-                              - message: type builder_ai_query needs spec.signal
-                                rule: self.type != 'builder_ai_query' || (has(self.spec) && has(self.spec.signal))
                             maxItems: 100
                             type: array
                           requestType:
-                            description: "The form of the result: series over time, single numbers, rows or traces."
-                            enum:
-                            - time_series
-                            - scalar
-                            - raw
-                            - raw_stream
-                            - trace
-                            - distribution
+                            description: "The form of the result: series over time, single numbers, rows or traces. Known values: `time_series`, `scalar`, `raw`, `raw_stream`, `trace`, `distribution`, `heatmap`."
                             type: string
                           selectedFields:
                             description: The columns.
@@ -818,74 +484,22 @@ spec:
                                 description:
                                   type: string
                                 fieldContext:
-                                  enum:
-                                  - resource
-                                  - attribute
-                                  - tag
-                                  - point
-                                  - span
-                                  - spanfield
-                                  - log
-                                  - logfield
-                                  - trace
-                                  - tracefield
-                                  - metric
-                                  - body
-                                  - scope
-                                  - event
-                                  - ""
+                                  description: "Known values: `resource`, `attribute`, `tag`, `point`, `span`, `spanfield`, `log`, `logfield`, `trace`, `tracefield`, `metric`, `body`, `scope`, `event`."
                                   type: string
                                 fieldDataType:
-                                  enum:
-                                  - string
-                                  - str
-                                  - bool
-                                  - int64
-                                  - number
-                                  - float64
-                                  - float32
-                                  - float
-                                  - double
-                                  - decimal
-                                  - int
-                                  - int8
-                                  - int16
-                                  - int32
-                                  - uint
-                                  - uint8
-                                  - uint16
-                                  - uint32
-                                  - uint64
-                                  - "[]string"
-                                  - string[]
-                                  - "[]bool"
-                                  - bool[]
-                                  - "[]int64"
-                                  - int64[]
-                                  - "[]float64"
-                                  - float64[]
-                                  - "[]number"
-                                  - number[]
-                                  - "[]json"
-                                  - json[]
-                                  - "[]dynamic"
-                                  - dynamic[]
-                                  - ""
+                                  description: "Known values: `string`, `str`, `bool`, `int64`, `number`, `float64`, `float32`, `float`, `double`, `decimal`, `int`, `int8`, `int16`, `int32`, `uint`, `uint8`, `uint16`, `uint32`, `uint64`, `[]string`, `string[]`, `[]bool`, `bool[]`, `[]int64`, `int64[]`, `[]float64`, `float64[]`, `[]number`, `number[]`, `[]json`, `json[]`, `[]dynamic`, `dynamic[]`."
                                   type: string
                                 name:
                                   type: string
                                 signal:
-                                  enum:
-                                  - metrics
-                                  - logs
-                                  - traces
-                                  - ""
+                                  description: "Known values: `metrics`, `logs`, `traces`."
                                   type: string
                                 unit:
                                   type: string
                               required:
                               - name
                               type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             nullable: true
                             type: array
                         required:
@@ -894,10 +508,12 @@ spec:
                         - requestType
                         - queries
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - source
                     - spec
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -970,6 +586,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -985,6 +604,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

@@ -56,7 +56,7 @@ spec:
                     minLength: 1
                     type: string
                   spec:
-                    description: The typed form, which is checked when it is applied.
+                    description: "The typed form. Nothing in it is pruned: a mistake is refused by the webhook and never sent."
                     properties:
                       displayName:
                         type: string
@@ -75,11 +75,13 @@ spec:
                           required:
                           - id
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         nullable: true
                         type: array
                     required:
                     - email
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               providerConfigRef:
                 description: >-
@@ -162,6 +164,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key
@@ -177,6 +182,9 @@ spec:
                               maxLength: 253
                               minLength: 1
                               type: string
+                            optional:
+                              description: "Has no effect: nothing is sent until the key exists."
+                              type: boolean
                           required:
                           - name
                           - key

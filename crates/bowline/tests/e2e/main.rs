@@ -8,6 +8,7 @@ mod cluster_api;
 mod collectors;
 mod conformance;
 mod grafana;
+mod moving_in;
 mod ownership;
 mod pipelines;
 mod production;

@@ -20,7 +20,11 @@ fn key_ref(description: &str) -> Value {
         "type": "object",
         "description": description,
         "required": ["name", "key"],
-        "properties": { "name": text("The object's name."), "key": text("The key within it.") },
+        "properties": {
+            "name": text("The object's name."),
+            "key": text("The key within it."),
+            "optional": { "type": "boolean", "description": "Has no effect: the connection is not ready until the key exists." },
+        },
     })
 }
 

@@ -47,10 +47,11 @@ impl Mirror {
         if entry.controls.mode != Mode::Managed {
             return Ok((Preview::Skipped, Vec::new()));
         }
-        let Rendered { desired, content, confidential, .. } = self.render(&resource, source).await?;
+        let Rendered { mut desired, content, confidential, .. } = self.render(&resource, source).await?;
         let call = self.call(self.context.connections.resolve(&self.backend, &resource, None).await?, since);
         *secrets = [call.remote.secrets(), desired.secrets.clone()].concat();
         self.identify(&call).await?;
+        desired.identity = self.adapter.resolve_identity(&call, &desired).await?.or(desired.identity);
         let search = Search { call: &call, entry: &entry, desired: &desired, attempt: None, due: since };
         let Target { id, object, .. } = self.locate(search).await?;
         let replaces = entry

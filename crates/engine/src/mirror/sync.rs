@@ -89,10 +89,11 @@ impl Steward {
         }
 
         let Some(resource) = self.load(run, guarded).await? else { return Ok(Ending::Nothing) };
-        let Rendered { desired, content, self_contained, confidential } =
+        let Rendered { mut desired, content, self_contained, confidential } =
             self.render(&resource, &context.references.tracked(Some(listener))).await?;
         run.secrets.extend_from_slice(&desired.secrets);
         self.identify(&call).await?;
+        desired.identity = self.adapter.resolve_identity(&call, &desired).await?.or(desired.identity);
         let search =
             Search { call: &call, entry, desired: &desired, attempt: self.attempt(&resource), due: run.turn.due };
         if controls.mode == Mode::ReadOnly {

@@ -1,6 +1,6 @@
 //! The one adapter, which does for every kind what they have in common.
 //!
-//! The engine is shown meanings (see [`Shape::meaning`]), so neither the form of a template nor
+//! The engine is shown meanings (see [`Shape::recorded_meaning`]), so neither the form of a template nor
 //! the server's rewriting counts as a change. What is sent is the template as it was written.
 
 use std::sync::{Arc, OnceLock};
@@ -14,7 +14,7 @@ use bowline_engine::{
 };
 use serde_json::{Map, Value, json};
 
-use crate::kinds::{Draft, Object, Sending};
+use crate::kinds::{Draft, Object, Sending, remove};
 use crate::shape::{Flaw, Shape};
 use crate::template::Template;
 use crate::values::Reference;
@@ -24,6 +24,8 @@ use crate::{PIN, api, credentials, import};
 const PLACEHOLDER: &str = "placeholder";
 /// A body in the wrong format has hundreds of misfits, of which the first few tell the story.
 const MAX_MISFITS: usize = 10;
+/// The field of a desired body that holds the fingerprint of the template as it was written.
+const VERBATIM: &str = "$verbatim";
 
 #[derive(Clone)]
 pub struct Mirrored {
@@ -77,18 +79,8 @@ impl Mirrored {
             let message = format!("is required: it identifies the {} in SigNoz", facts.noun);
             found.push(Finding::error(facts.identity, message));
         }
-        // The API server has judged a typed template, except for what valuesFrom does to it.
-        if (!typed || !references.is_empty()) && identity.is_some() && self.object.is_described(&body) {
-            let supplied = |path: &str| {
-                let path = crate::values::Path::parse(path);
-                references.iter().any(|reference| Some(&reference.path) == path.as_ref())
-            };
-            let mut misfits = self.shape().misfits(&body);
-            misfits.retain(|m| !(matches!(m.flaw, Flaw::Expected(_)) && (typed || supplied(&m.path))));
-            // A newer SigNoz may know what we do not, and jsonSpec is the way to reach it.
-            let finding = if typed { Finding::error } else { Finding::warning };
-            let misfits = misfits.into_iter().take(MAX_MISFITS);
-            found.extend(misfits.map(|misfit| finding(misfit.path, misfit.flaw.to_string())));
+        if identity.is_some() && (typed || self.object.is_described(&body)) {
+            found.extend(self.misfits(&body, typed, &references));
         }
         for finding in &mut found {
             if typed {
@@ -99,6 +91,31 @@ impl Mirrored {
             }
         }
         Ok(found)
+    }
+
+    /// Where `body` departs from the shape, errors first. The API server has checked little of that.
+    fn misfits(&self, body: &Value, typed: bool, references: &[Reference<'_>]) -> Vec<Finding> {
+        let supplied = |path: &str| {
+            let path = crate::values::Path::parse(path);
+            references.iter().any(|reference| Some(&reference.path) == path.as_ref())
+        };
+        let mut misfits = self.shape().misfits(body);
+        misfits.retain(|m| !(matches!(m.flaw, Flaw::Expected(_) | Flaw::NewWord { .. }) && supplied(&m.path)));
+        misfits.sort_by_key(|misfit| misfit.flaw.is_new());
+        let findings = misfits.into_iter().take(MAX_MISFITS).map(|misfit| match misfit.flaw {
+            // A newer SigNoz may know what we do not, and jsonSpec reaches it whatever we think.
+            flaw if !typed || flaw.is_new() => Finding::warning(misfit.path, flaw.to_string()),
+            flaw @ Flaw::Misspelt(_) => Finding::error(misfit.path, format!("{flaw} If not, use jsonSpec")),
+            flaw => Finding::error(misfit.path, flaw.to_string()),
+        });
+        findings.collect()
+    }
+
+    /// Whether an edit of `body` might leave its recorded `meaning` as it is. That drops a zero or a
+    /// `false` wherever it knows no better, and in a new setting either may say something.
+    fn outruns(&self, body: &Value, meaning: &Value) -> bool {
+        zeros(&self.shape().meaning(body)) != zeros(meaning)
+            || self.shape().misfits(body).iter().any(|misfit| misfit.flaw.is_new())
     }
 
     /// Writes a value from `valuesFrom`: as text, unless the field takes a number or a flag.
@@ -132,7 +149,7 @@ impl Mirrored {
             mark_unlisted: !complete && !facts.summary_has_mark && facts.marked,
             revision: row["updatedAt"].as_str().filter(|_| facts.stamps_every_change).map(str::to_owned),
             origin: self.object.origin(&row),
-            body: complete.then(|| self.shape().meaning(&self.object.content(self.shape(), row))),
+            body: complete.then(|| self.shape().recorded_meaning(&self.object.content(self.shape(), row))),
             id,
             identity,
             title,
@@ -161,6 +178,15 @@ impl Mirrored {
     }
 }
 
+/// How many of the values in `value` are zero or `false`.
+fn zeros(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().map(zeros).sum(),
+        Value::Object(fields) => fields.values().map(zeros).sum(),
+        other => usize::from(other == false || other.as_f64() == Some(0.0)),
+    }
+}
+
 #[async_trait]
 impl Adapter for Mirrored {
     fn traits(&self) -> Traits {
@@ -181,7 +207,7 @@ impl Adapter for Mirrored {
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
         let invalid = |finding: Finding| Failure::invalid(finding.to_string());
-        let (mut body, _) = self.body(resource).map_err(invalid)?;
+        let (mut body, typed) = self.body(resource).map_err(invalid)?;
         let (mut secrets, mut pointers) = (Vec::new(), Vec::new());
         for reference in Reference::all(&resource.spec).map_err(invalid)? {
             let text = reference.fetch(inputs).await?;
@@ -194,8 +220,12 @@ impl Adapter for Mirrored {
         if self.object.facts().holds_credentials {
             secrets.extend(credentials::find(&body).into_iter().map(|(_, value)| value));
         }
-        let mut draft = Draft { meaning: self.shape().meaning(&body), body, notes: Value::Null };
+        let mut draft = Draft { meaning: self.shape().recorded_meaning(&body), body, notes: Value::Null };
+        let outruns = typed && self.outruns(&draft.body, &draft.meaning);
         self.object.extend(&mut draft, &resource.spec, inputs).await?;
+        if outruns {
+            draft.meaning[VERBATIM] = json!(Fingerprint::of(&draft.body).to_string());
+        }
         let pin = resource.annotation(PIN).map(str::trim).filter(|pin| !pin.is_empty());
         let mut desired = Desired {
             id: pin.map_or(Id::Any, |pin| Id::Pinned(pin.to_lowercase())),
@@ -207,6 +237,10 @@ impl Adapter for Mirrored {
         };
         desired.notes["body"] = draft.body;
         Ok(desired)
+    }
+
+    async fn resolve_identity(&self, call: &Call, desired: &Desired) -> Result<Option<String>, Failure> {
+        self.object.resolve_identity(call, &desired.notes["kind"]).await
     }
 
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
@@ -254,7 +288,9 @@ impl Adapter for Mirrored {
 
     fn differences(&self, desired: &Desired, observed: &Observed) -> Vec<Difference> {
         let (mut want, mut have) = (desired.body.clone(), observed.body.clone().unwrap_or_default());
+        remove(&mut want, VERBATIM);
         self.object.align(self.shape(), &mut want, &mut have);
+        let (want, have) = (self.shape().meaning(&want), self.shape().meaning(&have));
         let all = compare::differences(&want, &have);
         if desired.secrets.is_empty() && !self.object.facts().holds_credentials {
             return all;
@@ -262,11 +298,22 @@ impl Adapter for Mirrored {
         // The engine masks the secrets that it knows, but not the ones that they replace.
         let masked = compare::differences(&self.mask(desired, want), &self.mask(desired, have));
         let mask = |difference: Difference| {
-            let shown = masked.iter().find(|shown| shown.path == difference.path).cloned();
-            let hidden = Some(json!(MASK));
-            shown.unwrap_or(Difference { observed: hidden.clone(), desired: hidden, ..difference })
+            let shown = masked.iter().find(|shown| shown.path == difference.path);
+            let hide = |side: Option<Value>| side.map(|value| if value == "" { value } else { json!(MASK) });
+            let withheld = difference.observed.clone().filter(|value| value == credentials::WITHHELD);
+            let Difference { path, desired, observed } = shown.cloned().unwrap_or(Difference {
+                desired: hide(difference.desired),
+                observed: hide(difference.observed),
+                path: difference.path,
+            });
+            Difference { path, desired, observed: withheld.or(observed) }
         };
         all.into_iter().map(mask).collect()
+    }
+
+    fn decides(&self, difference: &Difference) -> bool {
+        let withheld = difference.observed.as_ref().is_some_and(|value| value == credentials::WITHHELD);
+        !withheld && self.object.decides(self.shape(), difference)
     }
 
     async fn settle(&self, _: &Call, _: &Resource, desired: &Desired, _: &Observed) -> Result<Report, Failure> {
@@ -306,8 +353,14 @@ impl Adapter for Mirrored {
         }
     }
 
-    async fn import(&self, _: &Call, observed: &Observed) -> Result<Imported, Failure> {
-        Ok(import::manifest(self.object, self.shape(), observed))
+    async fn import(&self, call: &Call, observed: &Observed) -> Result<Imported, Failure> {
+        // A recorded meaning lacks the zeros of recent settings, so the object is read afresh.
+        let body = self.object.get(call, &observed.id).await?.map(|mut row| {
+            self.object.take_mark(&mut row);
+            self.shape().meaning(&self.object.content(self.shape(), row))
+        });
+        let observed = Observed { body: body.or_else(|| observed.body.clone()), ..observed.clone() };
+        Ok(import::manifest(self.object, self.shape(), &observed))
     }
 }
 

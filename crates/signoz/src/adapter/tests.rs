@@ -199,6 +199,43 @@ fn json_that_is_merely_unknown_is_warned_of_and_unreadable_json_is_refused() {
     }
 }
 
+#[test]
+fn describing_a_recent_kind_changes_no_recorded_meaning() {
+    let note = json!({"kind": "signoz/TextPanel", "spec": {"mode": "markdown", "text": "a", "headerOptions": {"hide": false}}});
+    let area = json!({"kind": "signoz/AreaChartPanel", "spec": {"thresholds": [{"value": 0, "color": "red"}]}});
+    let dashboard = |plugins: [Value; 2]| {
+        let [a, b] = plugins.map(|plugin| json!({"kind": "Panel", "spec": {"plugin": plugin, "queries": []}}));
+        json!({"name": "d", "schemaVersion": "v6", "spec": {"panels": {"a": a, "b": b}}})
+    };
+    let recorded = dashboard([
+        json!({"kind": "signoz/TextPanel", "spec": {"mode": "markdown", "text": "a"}}),
+        json!({"kind": "signoz/AreaChartPanel", "spec": {"thresholds": [{"color": "red"}]}}),
+    ]);
+    let body = dashboard([note, area]);
+    assert_eq!(render("Dashboard", as_json(&body)).unwrap().body, recorded);
+    assert_eq!(observe("Dashboard", body).body, Some(recorded));
+}
+
+#[test]
+fn a_channel_is_judged_by_where_and_when_it_delivers() {
+    let decides = |sent: Value, stored: Value| {
+        let channel = |spec| json!({"displayName": "c", "config": {"kind": "slack", "spec": spec}});
+        let (kind, adapter) = ("NotificationChannel", adapter("NotificationChannel"));
+        let found = adapter.differences(&render(kind, typed(&channel(sent))).unwrap(), &observe(kind, channel(stored)));
+        found.iter().any(|difference| adapter.decides(difference))
+    };
+    for (sent, stored, expected) in [
+        (json!({"apiUrl": "https://a/new"}), json!({"apiUrl": "https://a/old"}), true),
+        (json!({"channel": "#a"}), json!({}), true),
+        (json!({"sendResolved": false}), json!({"sendResolved": true}), true),
+        (json!({"apiUrl": "HTTPS://a/é b"}), json!({"apiUrl": "https://a/%C3%A9%20b/"}), false),
+        (json!({"sendResolved": false, "title": "t"}), json!({}), false),
+        (json!({}), json!({"apiUrl": "https://default", "sendResolved": true}), false),
+    ] {
+        assert_eq!(decides(sent.clone(), stored.clone()), expected, "{sent} as {stored}");
+    }
+}
+
 /// JSON of any structure, under the field names that the adapters look for.
 fn any_json() -> impl Strategy<Value = Value> {
     let names = "name alert email spec config kind tags annotations condition thresholds data id \
@@ -225,7 +262,7 @@ proptest! {
         prop_assert_eq!(adapter.shape().meaning(&meaning), meaning);
         let row = if row.is_object() { with(row, "id", json!("id-1")) } else { row };
         if let (Ok(desired), Ok(Some(observed))) = (render(name, typed(&body)), adapter.observe(row, true)) {
-            adapter.differences(&desired, &observed);
+            adapter.differences(&desired, &observed).iter().for_each(|difference| _ = adapter.decides(difference));
             adapter.marked(desired.notes["body"].clone(), Some("mark"));
             import::manifest(adapter.object, adapter.shape(), &observed);
         }

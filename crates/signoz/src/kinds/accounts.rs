@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use async_trait::async_trait;
 use bowline_engine::adapter::{Origin, Rename};
+use bowline_engine::compare::Difference;
 use bowline_engine::{Call, Failure, Finding, Inputs, Observed, reason};
 use serde_json::{Value, json};
 
@@ -171,6 +172,10 @@ impl Object for User {
         align_stated(&["email", "displayName", "roles"], desired, observed);
     }
 
+    fn decides(&self, _: &Shape, difference: &Difference) -> bool {
+        difference.path.starts_with("roles")
+    }
+
     fn export(&self, body: &mut Value, spec: &mut Value) {
         export_roles(body, spec);
     }
@@ -227,6 +232,10 @@ impl Object for ServiceAccount {
 
     fn align(&self, _: &Shape, desired: &mut Value, observed: &mut Value) {
         align_stated(&["name", "roles"], desired, observed);
+    }
+
+    fn decides(&self, _: &Shape, difference: &Difference) -> bool {
+        difference.path.starts_with("roles")
     }
 
     fn export(&self, body: &mut Value, spec: &mut Value) {

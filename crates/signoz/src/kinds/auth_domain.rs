@@ -1,11 +1,14 @@
 //! Single sign-on for one email domain.
 
 use async_trait::async_trait;
+use bowline_engine::compare::Difference;
 use bowline_engine::{Call, Failure};
+use serde_json::{Value, json};
 
-use super::{Facts, Object, Sending, remove};
-use crate::api;
+use super::{Facts, Object, Sending, keep_described, remove};
 use crate::schemas::access::auth_domain;
+use crate::shape::Shape;
+use crate::{api, credentials};
 
 pub struct AuthDomain;
 
@@ -22,6 +25,26 @@ impl Object for AuthDomain {
             holds_credentials: true,
             ..Facts::USUAL
         }
+    }
+
+    /// SigNoz trims and lower-cases email addresses.
+    fn align(&self, shape: &Shape, desired: &mut Value, _observed: &mut Value) {
+        keep_described(shape, desired);
+        if let Some(Value::Object(admins)) = desired.pointer_mut("/config/spec/domainToAdminEmail") {
+            for admin in admins.values_mut() {
+                if let Some(email) = admin.as_str() {
+                    *admin = json!(email.trim().to_lowercase());
+                }
+            }
+        }
+    }
+
+    fn decides(&self, shape: &Shape, difference: &Difference) -> bool {
+        // SigNoz refuses a domain without the secrets that it needs, so one that a read lacks is withheld.
+        let field = difference.path.strip_prefix("config.spec.");
+        let withheld = difference.observed.as_ref().is_none_or(|value| value == "")
+            && field.is_some_and(credentials::is_credential);
+        !withheld && shape.decides(difference)
     }
 
     async fn update(&self, call: &Call, id: &str, mut sending: Sending<'_>) -> Result<(), Failure> {

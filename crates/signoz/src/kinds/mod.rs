@@ -12,6 +12,7 @@ mod saved_view;
 
 use async_trait::async_trait;
 use bowline_engine::adapter::{Naming, Origin, Rename};
+use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
 use bowline_engine::{Call, Failure, Finding, Inputs, KindId, Observed};
 use serde_json::Value;
@@ -143,6 +144,11 @@ pub trait Object: Send + Sync {
         text(&body[self.facts().identity]).map(str::to_owned)
     }
 
+    /// The identity of the object that a draft with these notes means, if it is not the body's.
+    async fn resolve_identity(&self, _call: &Call, _notes: &Value) -> Result<Option<String>, Failure> {
+        Ok(None)
+    }
+
     /// Whether SigNoz itself manages the row.
     fn origin(&self, _row: &Value) -> Origin {
         Origin::Unknown
@@ -157,6 +163,11 @@ pub trait Object: Send + Sync {
     /// Reduces two meanings to the parts that can and should agree.
     fn align(&self, shape: &Shape, desired: &mut Value, _observed: &mut Value) {
         keep_described(shape, desired);
+    }
+
+    /// Whether a difference between two aligned meanings changes what the object does.
+    fn decides(&self, shape: &Shape, difference: &Difference) -> bool {
+        shape.decides(difference)
     }
 
     /// Makes a template of a meaning, moving into `spec` what belongs there.
@@ -215,7 +226,7 @@ fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn remove(body: &mut Value, field: &str) -> Option<Value> {
+pub fn remove(body: &mut Value, field: &str) -> Option<Value> {
     body.as_object_mut()?.remove(field)
 }
 

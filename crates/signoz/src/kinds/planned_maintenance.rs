@@ -7,9 +7,10 @@ use bowline_engine::{Call, Failure, Finding, Inputs, Observed, reason};
 use serde_json::{Value, json};
 
 use super::rule::Rule;
-use super::{Draft, Facts, Object, Sending, items, text};
+use super::{Draft, Facts, Object, Sending, items, keep_described, text};
 use crate::api;
 use crate::schemas::alerting::planned_maintenance;
+use crate::shape::Shape;
 
 pub struct PlannedMaintenance;
 
@@ -69,6 +70,14 @@ impl Object for PlannedMaintenance {
         draft.meaning["alertIds"] = json!(ids);
         draft.notes = json!(referenced);
         Ok(())
+    }
+
+    /// SigNoz reads an id in either case, and returns it in lower case.
+    fn align(&self, shape: &Shape, desired: &mut Value, _observed: &mut Value) {
+        keep_described(shape, desired);
+        if let Some(Value::Array(ids)) = desired.get_mut("alertIds") {
+            *ids = ids.iter().map(|id| id.as_str().map_or(id.clone(), |id| json!(id.to_lowercase()))).collect();
+        }
     }
 
     async fn create(&self, call: &Call, sending: Sending<'_>) -> Result<String, Failure> {

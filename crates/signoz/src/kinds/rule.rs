@@ -12,7 +12,10 @@ use crate::api::{self, Cursor, Rows};
 use crate::schemas::alerting::rule;
 use crate::template::Template;
 
-const MARK_KEY: &str = "bowline_mark";
+/// SigNoz keeps annotations that begin with `_` out of notifications.
+const MARK_KEY: &str = "_bowline_mark";
+/// Where the first release put the mark. It moves when the rule is next written.
+const FORMER_MARK_KEY: &str = "bowline_mark";
 /// Replaces the list at the collection from SigNoz 0.150 on.
 const PAGED_LIST: &str = "/api/v3/rules";
 const PAGE: usize = 5000;
@@ -76,8 +79,10 @@ impl Object for Rule {
     }
 
     fn take_mark(&self, body: &mut Value) -> Option<String> {
-        let mark = body.get_mut("annotations")?.as_object_mut()?.remove(MARK_KEY)?;
-        mark.as_str().map(str::to_owned)
+        let annotations = body.get_mut("annotations")?.as_object_mut()?;
+        let (mark, former) = (annotations.remove(MARK_KEY), annotations.remove(FORMER_MARK_KEY));
+        // Only an earlier release leaves both, and then its mark is the later one.
+        former.or(mark)?.as_str().map(str::to_owned)
     }
 
     fn put_mark(&self, body: &mut Value, mark: &str) {

@@ -33,7 +33,8 @@ pub fn role() -> Shape {
                  pipeline ingestion-key ingestion-limit ttl-setting apdex-setting \
                  integration cloud-integration cloud-integration-service \
                  user serviceaccount anonymous role auth-domain session factor-password \
-                 factor-api-key user-preference organization org-preference license subscription",
+                 factor-api-key user-preference organization org-preference license subscription \
+                 deployment-host metrics-field llm-pricing-rule",
             )
             .required(),
         ),
@@ -50,7 +51,7 @@ pub fn role() -> Shape {
     record([
         ("name", name.doc("Identifies the role and cannot change: lower-case letters and `-`.")),
         ("description", text()),
-        ("transactionGroups", list(grant).doc("What the role allows.")),
+        ("transactionGroups", list(grant).deciding_when_absent().doc("What the role allows.")),
     ])
 }
 
@@ -95,9 +96,9 @@ pub fn auth_domain() -> Shape {
     ]);
     record([
         ("name", text().required().doc("The domain of users' email addresses. Cannot change.")),
-        ("enabled", flag().doc("Sends users of the domain to the identity provider.")),
-        ("config", config.filled_later().required()),
-        ("roleMapping", roles.rewritten(spell_out_roles)),
+        ("enabled", flag().deciding_when_absent().doc("Sends users of the domain to the identity provider.")),
+        ("config", config.filled_later().required().deciding()),
+        ("roleMapping", roles.deciding().rewritten(spell_out_roles)),
     ])
 }
 

@@ -6,7 +6,8 @@ use super::query;
 use crate::shape::{Shape, choice, duration, flag, instant, list, map, number, record, text, union, whole};
 
 pub fn rule() -> Shape {
-    let alert_type = choice("METRIC_BASED_ALERT LOGS_BASED_ALERT TRACES_BASED_ALERT EXCEPTIONS_BASED_ALERT");
+    let alert_type =
+        choice("METRIC_BASED_ALERT LOGS_BASED_ALERT TRACES_BASED_ALERT EXCEPTIONS_BASED_ALERT AI_TRACES_BASED_ALERT");
     let renotify = record([
         ("enabled", flag()),
         ("interval", duration()),
@@ -22,20 +23,21 @@ pub fn rule() -> Shape {
         ("alert", text().required().doc("The rule's name, which identifies it in SigNoz.")),
         ("alertType", alert_type.doc("The signal that the rule watches.")),
         ("ruleType", choice("threshold_rule promql_rule anomaly_rule")),
-        ("description", text()),
-        ("disabled", flag()),
+        ("description", text().cosmetic()),
+        ("disabled", flag().deciding_when_absent()),
         ("condition", condition().required()),
         ("evaluation", evaluation().doc("When the rule runs, and over what window.")),
         ("notificationSettings", notifications),
         ("labels", map(text()).doc("Added to each alert. Route policies match on them.")),
-        ("annotations", map(text()).doc("Text for notifications; values are Go templates.")),
-        ("source", text().doc("The address that notifications link to.")),
-        ("version", choice("v5").assumed("v5").doc("The version of the query format.")),
+        ("annotations", map(text()).doc("Text for notifications; values are Go templates.").cosmetic()),
+        ("source", text().doc("The address that notifications link to.").cosmetic()),
+        ("version", choice("v5").assumed("v5").doc("The version of the query format.").cosmetic()),
         ("schemaVersion", choice("v2alpha1 v1").doc("If left out: `v2alpha1` with thresholds, otherwise `v1`.")),
         ("evalWindow", duration().assumed("5m").doc("Schema `v1` only.")),
         ("frequency", duration().assumed("1m").doc("Schema `v1` only.")),
         ("preferredChannels", list(text()).doc("Schema `v1` only.")),
     ])
+    .deciding()
     .rewritten(settle_rule)
 }
 
@@ -72,7 +74,7 @@ fn match_type() -> Shape {
 fn condition() -> Shape {
     let queries = record([
         ("queryType", choice("builder promql clickhouse_sql").required()),
-        ("panelType", choice("graph value table")),
+        ("panelType", choice("graph value table").cosmetic()),
         ("queries", query::queries().required()),
         ("unit", text().doc("The unit of the result, from which `targetUnit` is converted.")),
     ]);
@@ -127,21 +129,21 @@ pub fn planned_maintenance() -> Shape {
     let schedule = record([
         ("timezone", text().required().doc("An IANA name, such as `Europe/Berlin`.")),
         ("startTime", instant().required()),
-        ("endTime", instant()),
+        ("endTime", instant().deciding_when_absent()),
         ("recurrence", recurrence),
     ]);
     record([
         ("name", text().required().doc("Identifies the window in SigNoz.")),
         ("description", text()),
-        ("schedule", schedule.required()),
+        ("schedule", schedule.required().deciding()),
         (
             "alertIds",
-            list(text()).unordered().doc(
+            list(text()).unordered().deciding_when_absent().doc(
                 "SigNoz ids of the rules to mute. With neither these nor `spec.ruleRefs`, every \
                  rule is muted.",
             ),
         ),
-        ("scope", text().doc("Mutes only alerts whose labels satisfy this expression.")),
+        ("scope", text().deciding_when_absent().doc("Mutes only alerts whose labels satisfy this expression.")),
     ])
 }
 
@@ -149,8 +151,8 @@ pub fn route_policy() -> Shape {
     record([
         ("name", text().required().doc("Identifies the policy in SigNoz.")),
         ("description", text()),
-        ("expression", text().required().doc("Selects alerts by label, such as `team == \"payments\"`.")),
-        ("channels", list(text()).required().doc("Display names of the channels to notify.")),
+        ("expression", text().required().deciding().doc("Selects alerts by label, such as `team == \"payments\"`.")),
+        ("channels", list(text()).required().deciding().doc("Display names of the channels to notify.")),
         ("kind", choice("policy rule").doc("Has no effect: SigNoz stores `policy`.")),
         ("tags", list(text())),
     ])

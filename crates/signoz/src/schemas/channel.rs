@@ -1,6 +1,6 @@
 //! Notification channels, in the format of SigNoz's second channel API.
 
-use crate::shape::{Shape, flag, list, map, open, record, text, union, whole};
+use crate::shape::{Shape, choice, flag, list, map, open, record, text, union, whole};
 
 pub fn notification_channel() -> Shape {
     let config = union(
@@ -36,7 +36,7 @@ pub fn notification_channel() -> Shape {
             "displayName",
             text().doc(
                 "What rules and route policies call the channel. Identifies it in SigNoz and \
-                 cannot change; `name` if left out.",
+                 cannot change. If left out: that of the channel with this `name`, else `name`.",
             ),
         ),
         (
@@ -66,8 +66,16 @@ fn slack() -> Shape {
 }
 
 fn jira() -> Shape {
-    needing("site project issueType email apiToken")
-        .and([("labels", list(text())), ("customFields", open())])
+    let auth = record([]).and_texts("email apiToken pat");
+    needing("site project issueType")
+        .and([
+            ("deployment", choice("cloud selfhosted").recent()),
+            ("auth", auth.recent().doc("`email` and `apiToken` for Jira Cloud, else `pat`.")),
+            ("email", text().doc("For a SigNoz whose Jira channels have no `auth`.")),
+            ("apiToken", text().doc("For a SigNoz whose Jira channels have no `auth`.")),
+            ("labels", list(text())),
+            ("customFields", open()),
+        ])
         .and_texts(
             "summary description priority resolveTransition reopenTransition reopenDuration \
              wontFixResolution",

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::query;
-use crate::shape::{Field, Shape, choice, flag, list, map, number, open, precision, record, text, union, whole};
+use super::{chart::chart, query};
+use crate::shape::{Shape, choice, flag, list, map, open, record, text, union, whole};
 
 /// SigNoz refuses a dashboard with more tags.
 pub const MAX_TAGS: usize = 10;
@@ -26,7 +26,7 @@ pub fn dashboard() -> Shape {
             "spec",
             record([
                 ("display", display()),
-                ("variables", list(variable()).at_most(1000)),
+                ("variables", list(variable()).at_most(1000).deciding()),
                 ("panels", map(panel()).at_most(1000).doc("The panels, by a key of your choice.")),
                 ("layouts", list(grid()).at_most(500).doc("The sections, top to bottom.")),
                 ("links", links()),
@@ -63,7 +63,7 @@ fn drop_implied_title(dashboard: &mut Map<String, Value>) {
 }
 
 fn display() -> Shape {
-    record([("name", text().at_most(128).doc("The title.")), ("description", text())])
+    record([("name", text().at_most(128).doc("The title.")), ("description", text())]).cosmetic()
 }
 
 fn links() -> Shape {
@@ -77,7 +77,7 @@ fn grid() -> Shape {
         ("y", whole().doc("The first row. In YAML, quote this key: a bare `y` means true.")),
         ("width", whole()),
         ("height", whole()),
-        ("content", record([("$ref", reference)])),
+        ("content", record([("$ref", reference)]).deciding()),
     ]);
     let collapse = record([("open", flag().zero_counts())]);
     let grid = record([
@@ -111,10 +111,10 @@ fn variable() -> Shape {
     );
     let menu = named.clone().and([
         ("plugin", source.doc("Where the values come from.")),
-        ("defaultValue", open().doc("One value, or a list of them with `allowMultiple`.")),
+        ("defaultValue", open().doc("One value, or a list of them with `allowMultiple`.").cosmetic()),
         ("allowMultiple", flag()),
         ("allowAllValue", flag().doc("Offers \"all\". Needs `allowMultiple`.")),
-        ("sort", sort.assumed("none")),
+        ("sort", sort.assumed("none").cosmetic()),
     ]);
     union(
         "kind",
@@ -130,6 +130,7 @@ fn panel() -> Shape {
         "kind",
         [
             ("signoz/BuilderQuery", query::builder()),
+            ("signoz/AIBuilderQuery", query::ai_builder().recent()),
             ("signoz/CompositeQuery", record([("queries", query::queries())])),
             ("signoz/Formula", query::formula()),
             ("signoz/TraceOperator", query::trace_operator()),
@@ -139,101 +140,14 @@ fn panel() -> Shape {
     );
     let query = record([
         ("kind", query::request_type().required()),
-        ("spec", record([("name", text()), ("plugin", source.required())]).required()),
+        ("spec", record([("name", text().cosmetic()), ("plugin", source.required())]).required()),
     ]);
-    let queries = list(query).required().at_most(1);
+    let queries = list(query).required().at_most(1).deciding();
     let panel = record([
         ("display", display()),
         ("plugin", chart().required().doc("How the result is drawn.")),
-        ("queries", queries.doc("Exactly one. `signoz/CompositeQuery` holds several.")),
+        ("queries", queries.doc("Exactly one, or none for a text panel. `signoz/CompositeQuery` holds several.")),
         ("links", links()),
     ]);
     union("kind", [("Panel", panel)])
-}
-
-fn chart() -> Shape {
-    let time_series = record([
-        visualization([("fillSpans", flag())]),
-        formatting(("unit", text())),
-        ("chartAppearance", appearance()),
-        axes(),
-        legend(),
-        ("thresholds", list(threshold().and_texts("label"))),
-    ]);
-    let bars = record([
-        visualization([("fillSpans", flag()), ("stackedBarChart", flag())]),
-        formatting(("unit", text())),
-        axes(),
-        legend(),
-        ("thresholds", list(threshold().and_texts("label"))),
-    ]);
-    let single = record([visualization([]), formatting(("unit", text())), ("thresholds", list(comparison()))]);
-    let pie = record([visualization([]), formatting(("unit", text())), legend()]);
-    let table = record([
-        visualization([]),
-        formatting(("columnUnits", map(text()))),
-        ("thresholds", list(comparison().and([("columnName", text().required())]))),
-    ]);
-    let buckets = record([
-        ("bucketCount", number().zero_counts()),
-        ("bucketWidth", number().zero_counts()),
-        ("mergeAllActiveQueries", flag()),
-    ]);
-    union(
-        "kind",
-        [
-            ("signoz/TimeSeriesPanel", time_series),
-            ("signoz/BarChartPanel", bars),
-            ("signoz/NumberPanel", single),
-            ("signoz/PieChartPanel", pie),
-            ("signoz/TablePanel", table),
-            ("signoz/HistogramPanel", record([("histogramBuckets", buckets), legend()])),
-            ("signoz/ListPanel", record([("selectFields", list(query::field_key()))])),
-        ],
-    )
-}
-
-fn visualization(more: impl Into<Vec<Field>>) -> Field {
-    let range = choice(
-        "global_time last_5_min last_15_min last_30_min last_1_hr last_6_hr last_1_day \
-         last_3_days last_1_week last_1_month",
-    );
-    ("visualization", record([("timePreference", range.assumed("global_time"))]).and(more))
-}
-
-fn formatting(unit: Field) -> Field {
-    ("formatting", record([unit, ("decimalPrecision", precision().assumed("2"))]))
-}
-
-fn appearance() -> Shape {
-    record([
-        ("lineInterpolation", choice("spline linear step_before step_after").assumed("spline")),
-        ("lineStyle", choice("solid dashed").assumed("solid")),
-        ("fillMode", choice("none solid gradient").assumed("none")),
-        ("showPoints", flag()),
-        ("spanGaps", record([("fillOnlyBelow", flag()), ("fillLessThan", text())])),
-    ])
-}
-
-fn axes() -> Field {
-    let bound = number().zero_counts();
-    ("axes", record([("softMin", bound.clone()), ("softMax", bound), ("isLogScale", flag())]))
-}
-
-fn legend() -> Field {
-    let legend = record([
-        ("position", choice("bottom right").assumed("bottom")),
-        ("mode", choice("list").assumed("list")),
-        ("customColors", map(text()).doc("A colour for each series, by its legend.")),
-    ]);
-    ("legend", legend)
-}
-
-fn threshold() -> Shape {
-    record([("value", number().required()), ("color", text().required()), ("unit", text())])
-}
-
-fn comparison() -> Shape {
-    let operator = choice("above above_or_equal below below_or_equal equal not_equal");
-    threshold().and([("operator", operator.assumed("above")), ("format", choice("text background").assumed("text"))])
 }

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod alerting;
 pub mod channel;
+mod chart;
 pub mod dashboard;
 pub mod query;
 pub mod saved_view;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::shape::{Shape, choice, choice_or_blank, flag, list, number, open, record, step, text, union, whole};
+use crate::shape::{Field, Shape, choice, choice_or_blank, flag, list, number, open, record, step, text, union, whole};
 
 const CONTEXTS: &str = "resource attribute|tag|point span|spanfield log|logfield \
     trace|tracefield metric body scope event";
@@ -17,7 +17,7 @@ pub fn queries() -> Shape {
         "type",
         [
             ("builder_query", builder()),
-            ("builder_ai_query", builder()),
+            ("builder_ai_query", ai_builder()),
             ("builder_formula", formula()),
             ("builder_trace_operator", trace_operator()),
             ("promql", promql()),
@@ -25,18 +25,28 @@ pub fn queries() -> Shape {
         ],
     );
     // The bound keeps the API server's estimate for the union's rules within its budget.
-    list(query).at_most(100)
+    list(query).at_most(100).deciding()
 }
 
 pub fn request_type() -> Shape {
-    choice("time_series scalar raw raw_stream trace distribution")
+    choice("time_series scalar raw raw_stream trace distribution heatmap")
         .doc("The form of the result: series over time, single numbers, rows or traces.")
 }
 
 /// A query assembled in the query builder.
 pub fn builder() -> Shape {
+    builder_of(choice("metrics logs traces").required())
+}
+
+/// The same over the spans of AI models. SigNoz sets the signal, whatever it is sent.
+pub fn ai_builder() -> Shape {
+    builder_of(choice("traces metrics logs").assumed("traces").recent().cosmetic())
+}
+
+fn builder_of(signal: Shape) -> Shape {
     selection().and([
-        ("signal", choice("metrics logs traces").required()),
+        ("signal", signal),
+        bucket_options(),
         ("source", choice_or_blank("meter audit").doc("Reads a special store of the signal.")),
         ("limitBy", limit_by()),
         (
@@ -57,7 +67,7 @@ pub fn builder() -> Shape {
 }
 
 pub fn formula() -> Shape {
-    computed().and([("expression", expression())])
+    computed().and([("expression", expression()), bucket_options()])
 }
 
 pub fn trace_operator() -> Shape {
@@ -79,10 +89,18 @@ pub fn field_key() -> Shape {
         ("name", text().required()),
         ("signal", choice_or_blank("metrics logs traces")),
         ("fieldContext", choice_or_blank(CONTEXTS)),
-        ("fieldDataType", choice_or_blank(DATA_TYPES)),
+        ("fieldDataType", choice_or_blank(DATA_TYPES).cosmetic()),
+        ("description", text().cosmetic()),
+        ("unit", text().cosmetic()),
     ])
-    .and_texts("description unit")
     .rewritten(split_name)
+}
+
+fn bucket_options() -> Field {
+    let linear = record([("maxValue", number()), ("numBuckets", whole())]);
+    let log = record([("scale", whole().zero_counts())]);
+    let options = union("kind", [("linear", linear), ("log", log)]);
+    ("bucketOptions", options.doc("How a heatmap groups values.").recent())
 }
 
 fn expression() -> Shape {
@@ -92,7 +110,7 @@ fn expression() -> Shape {
 fn named() -> Shape {
     record([
         ("name", text().doc("What formulas and rules call this query, such as `A`.")),
-        ("legend", text().doc("Names each series; `{{label}}` stands for a label's value.")),
+        ("legend", text().doc("Names each series; `{{label}}` stands for a label's value.").cosmetic()),
         ("disabled", flag().doc("Hides the result. Formulas can still use it.")),
     ])
 }
@@ -137,7 +155,7 @@ fn aggregation() -> Shape {
         ("expression", text().doc("For logs and traces, such as `p99(duration_nano)`.")),
         ("alias", text()),
         ("metricName", text().doc("For metrics, as are the fields that aggregate and reduce.")),
-        ("temporality", choice_or_blank("cumulative delta unspecified")),
+        ("temporality", choice_or_blank("cumulative delta unspecified").cosmetic()),
         ("timeAggregation", choice_or_blank("rate increase latest sum avg min max count count_distinct")),
         ("spaceAggregation", choice_or_blank("sum avg min max count p50 p75 p90 p95 p99")),
         ("reduceTo", choice_or_blank("last sum avg median min max count")),

@@ -7,10 +7,27 @@ use serde_json::{Map, Value, json};
 
 use super::{Form, Shape, open, seconds, usual_spelling};
 
+/// Whether [recent](Shape::recent) parts are read by their shapes.
+#[derive(Clone, Copy, PartialEq)]
+enum Recent {
+    Described,
+    Unknown,
+}
+
 impl Shape {
     /// The shortest body that SigNoz would store just as it stores `value`. Fields that the
     /// shape does not know are kept, so a newer server's settings are still compared.
     pub fn meaning(&self, value: &Value) -> Value {
+        self.reduce(value, Recent::Described)
+    }
+
+    /// The meaning as statuses record it, which no release may change: [recent](Shape::recent)
+    /// parts count as unknown.
+    pub fn recorded_meaning(&self, value: &Value) -> Value {
+        self.reduce(value, Recent::Unknown)
+    }
+
+    fn reduce(&self, value: &Value, recent: Recent) -> Value {
         match (&self.form, value) {
             (Form::Choice(words), Value::String(given)) => {
                 json!(usual_spelling(words, given).unwrap_or(given))
@@ -31,7 +48,7 @@ impl Shape {
             (form, Value::Array(items)) => {
                 let any = open();
                 let item = if let Form::List(item) = form { item } else { &any };
-                let mut items: Vec<_> = items.iter().map(|value| item.meaning(value)).collect();
+                let mut items: Vec<_> = items.iter().map(|value| item.reduce(value, recent)).collect();
                 if self.unordered {
                     items.sort_by_cached_key(Value::to_string);
                     items.dedup();
@@ -41,23 +58,24 @@ impl Shape {
             // An entry with an empty value, such as a label, is still an entry.
             (Form::Map(entry), Value::Object(entries)) => {
                 let entries = entries.iter();
-                entries.map(|(key, value)| (key.clone(), entry.meaning(value))).collect()
+                entries.map(|(key, value)| (key.clone(), entry.reduce(value, recent))).collect()
             }
-            (_, Value::Object(given)) => Value::Object(self.meaning_of_fields(given)),
+            (_, Value::Object(given)) => Value::Object(self.reduce_fields(given, recent)),
             _ => value.clone(),
         }
     }
 
-    fn meaning_of_fields(&self, given: &Map<String, Value>) -> Map<String, Value> {
+    fn reduce_fields(&self, given: &Map<String, Value>, recent: Recent) -> Map<String, Value> {
         let any = open();
+        let described = |shape: &&Shape| !shape.recent || recent == Recent::Described;
         let mut fields = Map::new();
         for (name, value) in given {
             let branch = match &self.form {
-                Form::Union(union) if name == "spec" => union.branch(given).map(|(_, spec)| spec),
+                Form::Union(union) if name == "spec" => union.branch(given).map(|(_, spec)| spec).filter(described),
                 _ => None,
             };
-            let shape = branch.or(self.field(name)).unwrap_or(&any);
-            let meaning = shape.meaning(value);
+            let shape = branch.or(self.field(name).filter(described)).unwrap_or(&any);
+            let meaning = shape.reduce(value, recent);
             // What is required stays, so that a meaning is itself a valid body.
             let needed = (shape.required || branch.is_some()) && !meaning.is_null();
             if needed || !shape.goes_without_saying(&meaning) {

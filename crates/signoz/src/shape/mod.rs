@@ -1,15 +1,19 @@
 //! A small language for describing SigNoz request bodies.
 //!
-//! One [`Shape`] per kind answers three questions, so that they cannot disagree: what the API
-//! server accepts ([`Shape::openapi`]), what is wrong with a body that it never saw
-//! ([`Shape::misfits`]), and whether two bodies say the same thing ([`Shape::meaning`]).
+//! One [`Shape`] per kind answers four questions, so that they cannot disagree: what the API
+//! server accepts ([`Shape::openapi`]), what is wrong with a body or new in it ([`Shape::misfits`]),
+//! whether two bodies say the same thing ([`Shape::meaning`]), and whether a difference between
+//! them changes what the object does ([`Shape::decides`]).
 
 mod fit;
 mod meaning;
 mod openapi;
+mod weight;
 
 pub use fit::Flaw;
 use serde_json::{Map, Value};
+use weight::Weight;
+pub use weight::leaves;
 
 /// A named part of a record, or a branch of a union.
 pub type Field = (&'static str, Shape);
@@ -27,6 +31,10 @@ pub struct Shape {
     /// The most items or entries.
     limit: Option<usize>,
     unordered: bool,
+    /// Fingerprints treat it as unknown. See [`Shape::recent`].
+    recent: bool,
+    /// If not set, that of what holds it.
+    weight: Option<Weight>,
     /// Repeats a rewrite that SigNoz applies to this record when it stores it.
     rewrite: Option<fn(&mut Map<String, Value>)>,
 }
@@ -66,6 +74,11 @@ struct Union {
 }
 
 impl Union {
+    /// Whether its branches are plugins: SigNoz adds to them, and to their fields, in most releases.
+    fn is_plugin(&self) -> bool {
+        self.branches.len() > 1
+    }
+
     fn branch(&self, value: &Map<String, Value>) -> Option<&Field> {
         let name = value.get(self.tag)?.as_str()?;
         let mut branches = self.branches.iter();
@@ -83,6 +96,8 @@ impl From<Form> for Shape {
             assumed: None,
             limit: None,
             unordered: false,
+            recent: false,
+            weight: None,
             rewrite: None,
         }
     }
@@ -186,6 +201,32 @@ impl Shape {
         self
     }
 
+    /// Marks a field or a branch that the first release did not describe. Statuses hold
+    /// fingerprints of bodies that have it, and describing it there too would have them all written.
+    pub fn recent(mut self) -> Self {
+        self.recent = true;
+        self
+    }
+
+    /// Says that what a body states here must be stored as stated. So must its parts, unless they
+    /// are [cosmetic](Shape::cosmetic).
+    pub fn deciding(mut self) -> Self {
+        self.weight = Some(Weight::Deciding);
+        self
+    }
+
+    /// As [`Shape::deciding`], and leaving it out says something too, since SigNoz never fills it in.
+    pub fn deciding_when_absent(mut self) -> Self {
+        self.weight = Some(Weight::DecidingWhenAbsent);
+        self
+    }
+
+    /// Says that SigNoz may store this part of something [deciding](Shape::deciding) otherwise.
+    pub fn cosmetic(mut self) -> Self {
+        self.weight = Some(Weight::Cosmetic);
+        self
+    }
+
     /// Applies `rewrite` to this record before it is compared.
     pub fn rewritten(mut self, rewrite: fn(&mut Map<String, Value>)) -> Self {
         self.rewrite = Some(rewrite);
@@ -238,6 +279,11 @@ fn spellings(words: &[&'static str]) -> Vec<String> {
         }
     }
     all
+}
+
+/// The usual spelling of each of `words`.
+fn usual_spellings(words: &[&'static str]) -> Vec<&'static str> {
+    words.iter().filter_map(|word| word.split('|').next()).filter(|word| !word.is_empty()).collect()
 }
 
 /// The usual spelling of `given`, if it is one of `words`.

@@ -46,6 +46,9 @@ impl Links {
     }
 
     fn set(&self, state: &mut State, account: &str, links: Vec<Value>) {
+        if state.loses.contains(&(self.kind, format!("/{}", self.held))) {
+            return;
+        }
         if let Some(row) = state.row_mut(self.kind, account) {
             row[self.held] = if links.is_empty() { Value::Null } else { json!(links) };
         }
@@ -151,7 +154,18 @@ pub fn role(state: &State, body: &Value, old: Option<&Value>) -> Result<Value> {
     }
     let mut row = pick(body, "description transactionGroups");
     fill(&mut row, &json!({"name": name, "type": "custom", "description": "", "transactionGroups": []}));
+    for group in each(&mut row, "/transactionGroups") {
+        if group["objectGroup"]["resource"]["type"] == "telemetryresource" {
+            each(group, "/objectGroup/selectors").for_each(spell_out_selector);
+        }
+    }
     Ok(row)
+}
+
+fn spell_out_selector(selector: &mut Value) {
+    let given = text(selector);
+    let bare = given != "*" && !given.contains('/');
+    *selector = json!(if bare { format!("{given}/*") } else { given.replacen("/resource.", "/", 1) });
 }
 
 fn mapped_roles(domain: &Value) -> impl Iterator<Item = &Value> {
@@ -201,6 +215,9 @@ pub fn auth_domain(state: &State, body: &Value, old: Option<&Value>) -> Result<V
     }
     let mut row = pick(body, "enabled config roleMapping");
     fill(&mut row, &json!({"name": name, "enabled": false, "config": {"spec": defaults}, "roleMapping": null}));
+    if let Some(Value::Object(admins)) = row.pointer_mut("/config/spec/domainToAdminEmail") {
+        admins.values_mut().for_each(|email| *email = json!(text(email).trim().to_lowercase()));
+    }
     if let Some(mapping) = row["roleMapping"].as_object_mut() {
         let spell_out = |role: &mut Value| {
             if let short @ ("admin" | "editor" | "viewer") = text(role).to_lowercase().as_str() {

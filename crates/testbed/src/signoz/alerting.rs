@@ -21,7 +21,14 @@ pub fn rule(state: &State, body: &Value) -> Result<Value> {
     if !faults.is_empty() {
         return Err(Refusal::invalid("alert rule is not valid").detailed(faults));
     }
-    queries::rewrite_all(&mut row, "/condition/compositeQuery/queries")?;
+    // Outside the queries, a field that SigNoz does not know is ignored.
+    row["condition"] = pick(
+        &row["condition"],
+        "compositeQuery op target alertOnAbsent absentFor matchType targetUnit algorithm seasonality \
+         selectedQueryName requireMinPoints requiredNumPoints thresholds",
+    );
+    row["condition"]["compositeQuery"] = pick(&row["condition"]["compositeQuery"], "queries panelType queryType unit");
+    queries::rewrite_all(state.generation, &mut row, "/condition/compositeQuery/queries")?;
     if row["schemaVersion"] == "v2alpha1" {
         let blank = json!({"targetUnit": "", "recoveryTarget": null});
         each(&mut row, "/condition/thresholds/spec").for_each(|threshold| fill(threshold, &blank));
@@ -64,6 +71,10 @@ fn rule_faults(state: &State, rule: &Value) -> Vec<String> {
     };
     let checks = [
         (!text(&rule["alert"]).is_empty(), "alert: field is required"),
+        (
+            rule["alertType"] != "AI_TRACES_BASED_ALERT" || state.generation == Generation::Newer,
+            "alertType: unsupported value",
+        ),
         (rule["version"] == "v5", "version: only v5 is supported"),
         (rule["ruleType"] != "anomaly_rule" || state.quirks.licensed, "ruleType: unsupported rule type"),
         (!queries.is_empty(), "condition.compositeQuery.queries: must have at least one query"),
@@ -116,12 +127,13 @@ pub fn window(state: &State, body: &Value) -> Result<Value> {
         queries::seconds(text(&schedule["recurrence"]["duration"]))?;
         fill(&mut schedule["recurrence"], &json!({"repeatOn": null}));
     }
-    for id in items(&body["alertIds"]).iter().map(text) {
+    let ids: Vec<_> = items(&body["alertIds"]).iter().map(|id| text(id).to_lowercase()).collect();
+    for id in &ids {
         require(is_uuid(id), "id is not a valid uuid")?;
         state.row(Kind::Rule, id).map_err(|_| Refusal::new(500, "unknown", "FOREIGN KEY constraint failed (787)"))?;
     }
     // No order is promised.
-    row["alertIds"] = items(&body["alertIds"]).iter().rev().cloned().collect();
+    row["alertIds"] = ids.into_iter().rev().collect();
     row["schedule"] = schedule;
     let begun = instants.iter().filter(|instant| **instant <= jiff::Timestamp::now()).count();
     let status = ["upcoming", "active", "expired"][begun];

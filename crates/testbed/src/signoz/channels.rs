@@ -119,5 +119,11 @@ pub fn view(state: &State, row: &Value) -> Value {
     if view["config"].is_null() {
         view["config"] = json!({"kind": row["type"], "spec": pick(&row["receiver"]["webhook_configs"][0], "url")});
     }
+    if state.withholds_credentials {
+        let needed = TYPED.iter().find(|(kind, ..)| view["config"]["kind"] == *kind && *kind != "email");
+        if let Some((_, credential, _)) = needed {
+            view["config"]["spec"][credential] = json!("<secret>");
+        }
+    }
     view
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::refusal::{Refusal, Result, is_label, require, strict};
-use super::{Kind, State, each, fill, items, pick, queries, text};
+use super::{Generation, Kind, State, each, fill, items, pick, queries, text};
 
 const RESERVED_TAGS: [&str; 7] = ["name", "description", "created_at", "updated_at", "created_by", "locked", "source"];
 
@@ -47,7 +47,7 @@ pub fn dashboard(state: &mut State, body: &Value, old: Option<&Value>) -> Result
     )?;
     require(body["schemaVersion"] == "v6", "schemaVersion must be \"v6\"")?;
     let mut row = pick(body, "schemaVersion image spec");
-    rewrite_spec(&mut row["spec"])?;
+    rewrite_spec(state, &mut row["spec"])?;
     row["tags"] = tags(state, items(&body["tags"]))?;
     row["name"] = match old {
         Some(old) if old["name"] != body["name"] => {
@@ -82,7 +82,7 @@ fn tags(state: &mut State, given: &[Value]) -> Result<Value> {
     Ok(json!(tags))
 }
 
-fn rewrite_spec(spec: &mut Value) -> Result {
+fn rewrite_spec(state: &State, spec: &mut Value) -> Result {
     strict(spec, "display variables panels layouts duration refreshInterval links")?;
     let complete = spec["variables"].is_array() && spec["panels"].is_object() && spec["layouts"].is_array();
     require(complete, "spec.variables, spec.panels and spec.layouts are required")?;
@@ -105,17 +105,29 @@ fn rewrite_spec(spec: &mut Value) -> Result {
         strict(panel, "kind spec")?;
         strict(&panel["spec"], "display plugin queries links")?;
         fill(&mut panel["spec"]["display"], &display);
-        rewrite_chart(&mut panel["spec"]["plugin"])?;
+        rewrite_chart(state, &mut panel["spec"]["plugin"])?;
+        if panel["spec"]["plugin"]["kind"] == "signoz/TextPanel" {
+            require(panel["spec"]["queries"] == json!([]), "a text panel must have an empty list of queries")?;
+            continue;
+        }
         require(items(&panel["spec"]["queries"]).len() == 1, "a panel must have exactly one query")?;
         let plugin = panel.pointer_mut("/spec/queries/0/spec/plugin");
-        rewrite_source(plugin.ok_or_else(|| Refusal::invalid("a query needs a plugin"))?)?;
+        rewrite_source(state.generation, plugin.ok_or_else(|| Refusal::invalid("a query needs a plugin"))?)?;
     }
     check_layouts(spec)
 }
 
-fn rewrite_chart(plugin: &mut Value) -> Result {
+fn rewrite_chart(state: &State, plugin: &mut Value) -> Result {
     strict(plugin, "kind spec")?;
-    let parts = match text(&plugin["kind"]) {
+    let (kind, newer) = (text(&plugin["kind"]).to_owned(), state.generation == Generation::Newer);
+    let parts = match kind.as_str() {
+        _ if state.later_panels.contains(&kind) => return Ok(()),
+        "signoz/AreaChartPanel" if newer => "visualization formatting chartAppearance axes legend thresholds",
+        "signoz/HeatmapPanel" if newer => "visualization formatting chartAppearance axes legend",
+        "signoz/ScatterPlotPanel" if newer => {
+            "visualization dimensions formatting chartAppearance axes legend thresholds"
+        }
+        "signoz/TextPanel" if newer => "mode text presentation headerOptions",
         "signoz/TimeSeriesPanel" => "visualization formatting chartAppearance axes legend thresholds",
         "signoz/BarChartPanel" => "visualization formatting axes legend thresholds",
         "signoz/NumberPanel" | "signoz/TablePanel" => "visualization formatting thresholds",
@@ -125,13 +137,31 @@ fn rewrite_chart(plugin: &mut Value) -> Result {
         other => return Err(Refusal::invalid(format!("unknown panel plugin kind {other:?}"))),
     };
     strict(&plugin["spec"], parts)?;
-    let defaults = json!({
+    let mut defaults = json!({
         "visualization": {"timePreference": "global_time"},
         "formatting": {"decimalPrecision": "2"},
         "chartAppearance": {"lineInterpolation": "spline", "lineStyle": "solid", "fillMode": "none", "showPoints": false},
         "axes": {"softMin": null, "softMax": null, "isLogScale": false},
         "legend": {"position": "bottom", "mode": "list", "customColors": null},
     });
+    let axis = json!({"scale": "auto", "softMin": null, "softMax": null, "label": ""});
+    let own = match kind.as_str() {
+        "signoz/AreaChartPanel" => json!({
+            "visualization": {"timePreference": "global_time", "fillSpans": false, "stack": "none"},
+            "chartAppearance": {"lineInterpolation": "spline", "lineStyle": "solid", "fillMode": "solid", "fillOpacity": null},
+        }),
+        "signoz/HeatmapPanel" => json!({
+            "axes": {"y": {"scale": "auto"}},
+            "chartAppearance": {"colors": {"mode": "palette", "palette": "lava", "scale": "log", "steps": 0, "fill": ""}},
+        }),
+        "signoz/ScatterPlotPanel" => json!({"axes": {"x": axis, "y": axis}, "chartAppearance": {"points": null}}),
+        "signoz/TextPanel" => json!({
+            "mode": "markdown", "text": "", "headerOptions": {"hide": false},
+            "presentation": {"textAlign": "left", "verticalAlign": "top"},
+        }),
+        _ => json!({}),
+    };
+    own.as_object().into_iter().flatten().for_each(|(part, default)| defaults[part] = default.clone());
     fill(&mut plugin["spec"], &pick(&defaults, parts));
     if let Some(precision @ Value::Number(_)) = plugin.pointer_mut("/spec/formatting/decimalPrecision") {
         *precision = json!(precision.to_string());
@@ -139,18 +169,19 @@ fn rewrite_chart(plugin: &mut Value) -> Result {
     Ok(())
 }
 
-fn rewrite_source(plugin: &mut Value) -> Result {
+fn rewrite_source(generation: Generation, plugin: &mut Value) -> Result {
     strict(plugin, "kind spec")?;
     let kind = match text(&plugin["kind"]) {
-        "signoz/CompositeQuery" => return queries::rewrite_all(plugin, "/spec/queries"),
+        "signoz/CompositeQuery" => return queries::rewrite_all(generation, plugin, "/spec/queries"),
         "signoz/BuilderQuery" => "builder_query",
+        "signoz/AIBuilderQuery" if generation == Generation::Newer => "builder_ai_query",
         "signoz/Formula" => "builder_formula",
         "signoz/TraceOperator" => "builder_trace_operator",
         "signoz/PromQLQuery" => "promql",
         "signoz/ClickHouseSQL" => "clickhouse_sql",
         _ => "unknown",
     };
-    queries::rewrite(kind, &mut plugin["spec"])
+    queries::rewrite(generation, kind, &mut plugin["spec"])
 }
 
 fn check_layouts(spec: &Value) -> Result {
@@ -179,12 +210,13 @@ pub fn saved_view(state: &mut State, body: &Value, old: Option<&Value>) -> Resul
     )?;
     strict(&body["spec"], "displayName panelType requestType queries selectedFields display")?;
     require(body["schemaVersion"] == "v2", "schemaVersion must be \"v2\"")?;
-    require(matches!(text(&body["source"]), "traces" | "logs" | "metrics" | "meter"), "invalid source")?;
+    let is_ai = body["source"] == "ai_observability" && state.generation == Generation::Newer;
+    require(is_ai || matches!(text(&body["source"]), "traces" | "logs" | "metrics" | "meter"), "invalid source")?;
     for field in ["displayName", "panelType", "requestType", "queries"] {
         require(!body["spec"][field].is_null(), &format!("spec.{field} is required"))?;
     }
     let mut row = pick(body, "schemaVersion source spec");
-    queries::rewrite_all(&mut row, "/spec/queries")?;
+    queries::rewrite_all(state.generation, &mut row, "/spec/queries")?;
     let display = json!({"maxLines": 0, "fontSize": "", "format": "", "color": ""});
     fill(&mut row["spec"], &json!({"selectedFields": [], "display": display}));
     row["name"] = match old {

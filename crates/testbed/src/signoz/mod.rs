@@ -126,6 +126,12 @@ pub struct State {
     pub prefix: String,
     /// The rules that are being evaluated.
     pub evaluated: Vec<String>,
+    /// Kinds of panel that a later release has. Their settings are stored as they come.
+    pub later_panels: Vec<String>,
+    /// JSON pointers to fields of a row that a write accepts and does not store.
+    pub loses: Vec<(Kind, String)>,
+    /// A read shows `<secret>` for each credential of a typed channel, and none of an auth domain's.
+    pub withholds_credentials: bool,
     /// Rows by id, which is also the order of creation.
     tables: BTreeMap<Kind, BTreeMap<String, Value>>,
     /// Each dashboard tag in lower case, and as it was first written.
@@ -146,6 +152,9 @@ impl State {
             api_key: API_KEY.to_owned(),
             prefix: String::new(),
             evaluated: Vec::new(),
+            later_panels: Vec::new(),
+            loses: Vec::new(),
+            withholds_credentials: false,
             tables: BTreeMap::new(),
             tags: BTreeMap::new(),
             caller: String::new(),
@@ -191,7 +200,16 @@ impl State {
         row["createdAt"] = self.row(kind, id).map_or(now.clone(), |old| old["createdAt"].clone());
         row["updatedAt"] = now;
         row["id"] = json!(id);
+        self.lose(kind, &mut row);
         self.tables.entry(kind).or_default().insert(id.to_owned(), row);
+    }
+
+    /// Takes out of `row` what this server [loses](State::loses).
+    fn lose(&self, kind: Kind, row: &mut Value) {
+        for (parent, field) in self.loses.iter().filter(|(of, _)| *of == kind).filter_map(|(_, at)| at.rsplit_once('/'))
+        {
+            row.pointer_mut(parent).and_then(Value::as_object_mut).map(|fields| fields.remove(field));
+        }
     }
 
     fn insert(&mut self, kind: Kind, row: Value) -> String {

@@ -3,25 +3,29 @@
 use serde_json::{Value, json};
 
 use super::refusal::{Refusal, Result, require, strict};
-use super::{each, fill, omit_empty, text};
+use super::{Generation, each, fill, omit_empty, text};
 
 const COMPUTED: &str = "name disabled legend having order limit functions";
 const SELECTION: &str = "stepInterval aggregations filter groupBy selectFields offset cursor";
 
 /// Rewrites the `{type, spec}` items of the list at `pointer`.
-pub fn rewrite_all(holder: &mut Value, pointer: &str) -> Result {
+pub fn rewrite_all(generation: Generation, holder: &mut Value, pointer: &str) -> Result {
     for query in each(holder, pointer) {
         strict(query, "type spec")?;
         let kind = text(&query["type"]).to_owned();
-        rewrite(&kind, &mut query["spec"])?;
+        rewrite(generation, &kind, &mut query["spec"])?;
     }
     Ok(())
 }
 
-pub fn rewrite(kind: &str, spec: &mut Value) -> Result {
+pub fn rewrite(generation: Generation, kind: &str, spec: &mut Value) -> Result {
+    let buckets = if generation == Generation::Newer { "bucketOptions" } else { "" };
     match kind {
         "builder_query" | "builder_ai_query" => {
-            strict(spec, &format!("{COMPUTED} {SELECTION} signal source limitBy secondaryAggregations"))?;
+            strict(spec, &format!("{COMPUTED} {SELECTION} signal source limitBy secondaryAggregations {buckets}"))?;
+            if kind == "builder_ai_query" {
+                spec["signal"] = json!("traces");
+            }
             require(matches!(text(&spec["signal"]), "metrics" | "logs" | "traces"), "unknown signal")?;
             fill(spec, &json!({"source": ""}));
             if spec["signal"] == "metrics" {
@@ -32,7 +36,7 @@ pub fn rewrite(kind: &str, spec: &mut Value) -> Result {
             each(spec, "/selectFields").for_each(rewrite_key);
             each(spec, "/order").filter_map(|order| order.get_mut("key")).for_each(rewrite_key);
         }
-        "builder_formula" => strict(spec, &format!("{COMPUTED} expression"))?,
+        "builder_formula" => strict(spec, &format!("{COMPUTED} expression {buckets}"))?,
         "builder_trace_operator" => strict(spec, &format!("{COMPUTED} {SELECTION} expression returnSpansFrom"))?,
         "promql" => {
             strict(spec, "name query disabled legend step stats")?;

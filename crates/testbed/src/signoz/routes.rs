@@ -111,6 +111,11 @@ impl State {
         match kind {
             Kind::NotificationChannel => channels::view(self, row),
             Kind::User | Kind::ServiceAccount => access::with_roles(self, row),
+            Kind::AuthDomain if self.withholds_credentials => {
+                let mut view = row.clone();
+                view["config"]["spec"]["clientSecret"] = json!("");
+                view
+            }
             _ => row.clone(),
         }
     }

@@ -100,7 +100,7 @@ async fn a_rule_created_disabled_is_not_evaluated_with_or_without_marks() {
         let _operator = scene.settings().flag("signoz-marks", marks).start().await;
         scene.sample(Kind::Rule, "off", json!({})).await.ready().await;
         assert_eq!(scene.signoz().with(|state| state.evaluated.len()), 0);
-        let marked = scene.signoz().rows(Kind::Rule)[0]["annotations"]["bowline_mark"].is_string();
+        let marked = scene.signoz().rows(Kind::Rule)[0]["annotations"]["_bowline_mark"].is_string();
         assert_eq!(marked.to_string(), marks);
     }
 }

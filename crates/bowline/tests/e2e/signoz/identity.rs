@@ -196,3 +196,56 @@ async fn a_page_or_a_gateways_404_never_means_that_the_object_is_gone() {
     }
     assert_eq!(scene.signoz().writes().len(), 0);
 }
+
+#[tokio::test]
+async fn a_channel_that_is_given_only_its_name_is_found_whatever_it_is_displayed_as() {
+    let scene = Scene::on_stand_in(Generation::Newer).await;
+    let kind = Kind::NotificationChannel;
+    let mut ids = Vec::new();
+    for name in ["inherited", "found", "unclaimed"] {
+        let mut body = samples::body(kind, name, "first");
+        body["displayName"] = json!(format!("Shown as {name}"));
+        ids.push(scene.person().create(kind, &body).await);
+    }
+    let inherited = scene.sample(kind, "inherited", json!({})).await;
+    inherited.patch_status(json!({"signozResource": {"id": ids[0]}})).await;
+    let found = scene.sample(kind, "found", json!({})).await;
+    let _operator = scene.start().await;
+    assert_eq!([id_of(&inherited).await, id_of(&found).await], ids[..2]);
+    assert_eq!(scene.signoz().writes().len(), 0);
+
+    // A name that only defaults to the resource's claims nothing.
+    let config = json!({"config": samples::body(kind, "unclaimed", "second")["config"]});
+    let unnamed = scene.apply_body(kind, "unclaimed", &config, json!({})).await;
+    assert!(recoverable(&unnamed, "Rejected").await.contains("the name is taken"));
+    unnamed.remove().await;
+
+    amend(&found, json!({"config": {"spec": {"sendResolved": false}}})).await;
+    let row = scene.person().get(kind, &id_of(&found).await).await.unwrap();
+    assert_eq!(
+        (&row["displayName"], &row["config"]["spec"]["sendResolved"]),
+        (&json!("Shown as found"), &json!(false))
+    );
+    found.remove().await;
+    let left: Vec<_> = scene.signoz().rows(kind).iter().map(|row| row["name"].clone()).collect();
+    assert_eq!(left, ["inherited", "unclaimed"]);
+}
+
+#[tokio::test]
+async fn a_rules_mark_is_private_and_one_under_the_former_key_moves_with_the_next_edit() {
+    let scene = Scene::on_stand_in(Generation::Older).await;
+    let _operator = scene.start().await;
+    let rule = scene.sample(Kind::Rule, "marked", json!({})).await;
+    let id = id_of(&rule).await;
+    let annotations = || scene.signoz().rows(Kind::Rule)[0]["annotations"].clone();
+    let mark = annotations()["_bowline_mark"].as_str().unwrap().to_owned();
+
+    scene.signoz().with(|state| state.row_mut(Kind::Rule, &id).unwrap()["annotations"] = json!({"bowline_mark": mark}));
+    scene.signoz().clear_calls();
+    assert_eq!(rule.force_sync().await["status"]["remote"]["mark"], mark);
+    assert_eq!(scene.signoz().writes().len(), 0);
+
+    amend(&rule, json!({"description": "second"})).await;
+    rule.ready().await;
+    assert_eq!(annotations(), json!({"_bowline_mark": mark}));
+}

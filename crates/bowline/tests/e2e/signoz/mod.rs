@@ -1,11 +1,13 @@
 //! The SigNoz kinds. Tests that start from [`Server::real_or`] run on a real SigNoz when the run
 //! is live; the others need a stand-in's faults or state.
 
+mod applied;
 mod conformance;
 mod corpus;
 mod creates;
 mod dependencies;
 mod identity;
+mod newer;
 mod providers;
 mod schemas;
 mod secrets;

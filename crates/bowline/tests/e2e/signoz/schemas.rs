@@ -11,26 +11,17 @@ use serde_json::{Value, json};
 use crate::support;
 
 #[tokio::test]
-async fn a_misspelt_field_a_wrong_word_or_another_branchs_field_fails_at_apply() {
+async fn a_wrong_type_or_a_missing_field_fails_at_apply() {
     let sandbox = support::sandbox(&["signoz"]).await;
-    let (chart, source) = ("/spec/panels/logs/spec/plugin", "/spec/panels/logs/spec/queries/0/spec/plugin/spec");
     let query = "/condition/compositeQuery/queries/0";
-    let cases: [(Kind, &str, &str, Value, &str); 16] = [
-        (Kind::Dashboard, source, "groupby", json!([]), "groupby"),
-        (Kind::Dashboard, source, "signal", json!("log"), "\"logs\""),
-        (Kind::Dashboard, source, "query", json!("up"), "signoz/BuilderQuery takes only"),
-        (Kind::Dashboard, chart, "kind", json!("signoz/ListPanel"), "takes only selectFields"),
-        (Kind::Dashboard, chart, "spec", json!({"formatting": {"decimalPrecision": 9}}), "\"full\""),
-        (Kind::SavedView, "", "source", json!("spans"), "\"traces\""),
+    let cases: [(Kind, &str, &str, Value, &str); 8] = [
+        (Kind::Dashboard, "/spec", "layouts", json!({}), "layouts"),
         (Kind::Rule, query, "spec", json!({"name": "A"}), "builder_query needs spec.signal"),
-        (Kind::Rule, "/condition/thresholds/spec/0", "op", json!("over"), "\"above\""),
         (Kind::Rule, "/evaluation/spec", "evalWindow", json!("1d"), "evalWindow"),
         (Kind::PlannedMaintenance, "/schedule", "startTime", json!("tomorrow"), "date-time"),
-        (Kind::RoutePolicy, "", "channel", json!("x"), "channel"),
         (Kind::NotificationChannel, "/config", "spec", json!({}), "webhook needs spec.url"),
         (Kind::AuthDomain, "/config", "kind", json!("saml"), "saml needs spec.entityId"),
-        (Kind::Role, "", "transactionGroups", json!([{"relation": "write"}]), "\"update\""),
-        (Kind::User, "", "role", json!("admin"), "role"),
+        (Kind::Role, "", "transactionGroups", json!([{"relation": "read"}]), "objectGroup"),
         (Kind::ServiceAccount, "", "name", json!(5), "string"),
     ];
     for (kind, parent, field, value, expected) in cases {
@@ -64,7 +55,7 @@ fn gaps(components: &Value, theirs: &Value, ours: &Value, path: &str, found: &mu
         found.insert(path.to_owned());
         return;
     }
-    for branch in theirs["oneOf"].as_array().into_iter().flatten().filter(|_| ours["type"] == "object") {
+    for branch in theirs["oneOf"].as_array().into_iter().flatten().filter(|_| ours["properties"].is_object()) {
         gaps(components, branch, ours, path, found);
     }
     for (name, field) in theirs["properties"].as_object().into_iter().flatten() {
@@ -73,14 +64,18 @@ fn gaps(components: &Value, theirs: &Value, ours: &Value, path: &str, found: &mu
     for part in ["items", "additionalProperties"].into_iter().filter(|part| theirs[part].is_object()) {
         gaps(components, &theirs[part], &ours[part], path, found);
     }
-    if let Some((theirs, ours)) = theirs["enum"].as_array().zip(ours["enum"].as_array()) {
-        found.extend(theirs.iter().filter(|word| !ours.contains(word)).map(|word| format!("{path}={word}")));
+    let known = ours["description"].as_str().and_then(|text| text.split_once("Known values: "));
+    if let Some((theirs, (_, known))) = theirs["enum"].as_array().zip(known) {
+        let is_known =
+            |word: &str| word.is_empty() || known.to_lowercase().contains(&format!("`{}`", word.to_lowercase()));
+        let unknown = theirs.iter().filter(|word| !word.as_str().is_some_and(is_known));
+        found.extend(unknown.map(|word| format!("{path}={word}")));
     }
 }
 
 #[tokio::test]
 #[ignore = "needs ../shared"]
-async fn the_typed_form_takes_every_field_and_word_that_signoz_publishes() {
+async fn the_typed_form_knows_every_field_and_word_that_signoz_publishes() {
     let file = repository::corpus("specs/signoz-openapi.yml");
     let text = std::fs::read_to_string(file).unwrap();
     // The routes are most of the file, and are not needed.

@@ -2,11 +2,16 @@
 //!
 //! The first takes an Alertmanager receiver; the second, from SigNoz 0.142, a typed
 //! configuration. A template may be in either format, and is translated for the API at hand. A
-//! channel's identity is its display name: both APIs have it, and rules refer to it.
+//! channel's identity is its display name: both APIs have it, and rules refer to it. A template
+//! that gives only `name` also finds the channel of that name, as it does for the SigNoz Operator.
 
+mod delivery;
 mod receiver;
 
+use std::collections::HashMap;
+
 use async_trait::async_trait;
+use bowline_engine::compare::Difference;
 use bowline_engine::shared::Shared;
 use bowline_engine::{Call, Failure, Inputs, Observed, reason};
 use serde_json::{Value, json};
@@ -21,6 +26,7 @@ use crate::template::{Template, label};
 const RECEIVERS: &str = "/api/v1/channels";
 const CHANNELS: &str = "/api/v2/notification_channels";
 const PAGE: usize = 200;
+const MAX_PAGES: usize = 500;
 
 pub struct NotificationChannel;
 
@@ -61,6 +67,28 @@ impl Api {
             _ => Ok(body),
         };
         translated.map_err(|cause| Failure::terminal(reason::REJECTED, cause.to_string()))
+    }
+}
+
+/// The display name of each channel, by its name. A name that is some channel's display name is
+/// left out, since it means that channel.
+struct DisplayNames(HashMap<String, String>);
+
+impl DisplayNames {
+    async fn fetch(call: &Call) -> Result<Self, Failure> {
+        let (mut names, mut cursor) = (HashMap::new(), None);
+        for _ in 0..MAX_PAGES {
+            let Rows { rows, next, .. } = NotificationChannel.list(call, cursor.as_deref()).await?;
+            let pairs = rows.iter().filter_map(|row| text(&row["name"]).zip(text(&row["displayName"])));
+            names.extend(pairs.map(|(name, shown)| (name.to_owned(), shown.to_owned())));
+            cursor = next;
+            if cursor.is_none() {
+                let shown: Vec<_> = names.values().cloned().collect();
+                shown.iter().for_each(|shown| drop(names.remove(shown)));
+                return Ok(Self(names));
+            }
+        }
+        Err(Failure::backend("SigNoz's list of channels does not end"))
     }
 }
 
@@ -110,17 +138,31 @@ impl Object for NotificationChannel {
         !is_receiver(body)
     }
 
-    async fn extend(&self, draft: &mut Draft, _: &Value, _: &Inputs<'_>) -> Result<(), Failure> {
+    async fn extend(&self, draft: &mut Draft, spec: &Value, _: &Inputs<'_>) -> Result<(), Failure> {
         if !is_receiver(&draft.body) {
             // `name` counts only in a create, and the older API has no place for it.
             remove(&mut draft.meaning, "name");
             draft.meaning["displayName"] = json!(self.identity(&draft.body));
+            // A name that we made up is no claim on a channel that happens to have it.
+            let stated = Template::within(spec).is_ok_and(|it| it.fields.get("name").and_then(text).is_some());
+            if stated && text(&draft.body["displayName"]).is_none() {
+                draft.notes = json!({"name": draft.body["name"]});
+            }
         }
         Ok(())
     }
 
     fn identity(&self, body: &Value) -> Option<String> {
         text(&body["displayName"]).or(text(&body["name"])).map(str::to_owned)
+    }
+
+    async fn resolve_identity(&self, call: &Call, notes: &Value) -> Result<Option<String>, Failure> {
+        let Some(name) = text(&notes["name"]) else { return Ok(None) };
+        if Api::of(call).await? == Api::Receivers {
+            return Ok(None);
+        }
+        let names = call.remote.state::<Shared<DisplayNames>>().get(call.since, DisplayNames::fetch(call)).await?;
+        Ok(names.0.get(name).cloned())
     }
 
     fn content(&self, _: &Shape, row: Value) -> Value {
@@ -134,13 +176,20 @@ impl Object for NotificationChannel {
         let api = if is_receiver(observed) { Api::Receivers } else { Api::Channels };
         if let Ok(mut translated) = api.translate(desired.clone()) {
             if api == Api::Channels {
+                // Neither name can change, and one of them found the channel.
                 remove(&mut translated, "name");
+                remove(&mut translated, "displayName");
             }
             // Before the meaning is taken, a stated `false` still shows that it was stated.
             drop_defaults(&translated, observed);
             *desired = shape.meaning(&translated);
             *observed = shape.meaning(observed);
+            delivery::align(desired, observed);
         }
+    }
+
+    fn decides(&self, _: &Shape, difference: &Difference) -> bool {
+        delivery::decides(difference)
     }
 
     fn export(&self, body: &mut Value, _spec: &mut Value) {

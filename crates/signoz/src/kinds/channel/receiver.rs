@@ -76,7 +76,7 @@ pub fn to_channel(receiver: &Value) -> Result<Value, Untranslatable> {
     let config = json!({"kind": kind, "spec": respell(&stated, camel_case)});
     let channel = json!({"name": label(name), "displayName": name, "config": config});
     let mut misfits = notification_channel().misfits(&channel).into_iter();
-    match misfits.find(|misfit| matches!(misfit.flaw, Flaw::Unknown { .. })) {
+    match misfits.find(|misfit| matches!(misfit.flaw, Flaw::NewField { .. } | Flaw::Misspelt(_))) {
         Some(misfit) => Err(Untranslatable::Setting(snake_case(misfit.path.trim_start_matches("config.spec.")))),
         None => Ok(channel),
     }
