@@ -93,6 +93,13 @@ sweep:
   # If a connection has more orphans than this, the sweep takes none and raises a metric.
   limit: 20
 
+# Bowline leaves a backend alone while the operator that it replaces renews its Lease.
+replacedOperator:
+  # Turn this off when there is no such operator, so that no one else's Lease can stop Bowline.
+  check: true
+  # Where that Lease counts. Empty means in any namespace.
+  namespaces: []
+
 log:
   level: info
   format: json

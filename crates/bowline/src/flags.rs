@@ -41,6 +41,11 @@ pub struct KubeFlags {
 impl KubeFlags {
     /// A client whose default namespace is the context's or the pod's.
     pub async fn client(&self) -> Result<Client, Error> {
+        self.client_within(bowline_engine::kubernetes::CALL_TIMEOUT).await
+    }
+
+    /// The same with another limit for one call.
+    pub(crate) async fn client_within(&self, timeout: Duration) -> Result<Client, Error> {
         fn unusable(error: impl std::error::Error + 'static) -> Error {
             Error::Config(root_cause(&error))
         }
@@ -55,7 +60,7 @@ impl KubeFlags {
             (None, None) => Config::infer().await.map_err(unusable)?,
         };
         bowline_engine::http::install_crypto();
-        Client::try_from(config).map_err(unusable)
+        bowline_engine::kubernetes::client(config, timeout).map_err(unusable)
     }
 }
 
@@ -117,7 +122,7 @@ pub struct EngineFlags {
     pub dry_run: bool,
 }
 
-fn period(text: &str) -> Result<Duration, String> {
+pub(crate) fn period(text: &str) -> Result<Duration, String> {
     match parse_duration(text) {
         Ok(period) if period.is_zero() => Err("it must be more than zero".to_owned()),
         parsed => parsed.map_err(|error| error.to_string()),

@@ -3,12 +3,9 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use bowline_engine::{Backend, Context, Controller, KindId, kubernetes::root_cause};
+use bowline_engine::{Backend, Context, Controller, KindId, kubernetes::Cluster};
 use futures::{StreamExt, stream};
-use kube::runtime::{
-    WatchStreamExt,
-    watcher::{self, Event},
-};
+use kube::runtime::watcher::{self, Event};
 use parking_lot::Mutex;
 use tokio::{sync::Notify, time::sleep};
 
@@ -71,7 +68,7 @@ impl Controller for ClusterApi {
             let writer = Writer { apis: &apis, settings: &settings, gate: &context.gate, cache: &cache };
             tokio::select! {
                 () = kinds_changed => {}
-                () = watch(&apis, &cache, &changed) => {}
+                () = watch(&context.cluster, &apis, &cache, &changed) => {}
                 () = Worker::new(&context, &writer).run(&changed) => {}
             }
         }
@@ -79,25 +76,21 @@ impl Controller for ClusterApi {
 }
 
 /// Keeps `cache` current. `changed` first fires when every kind has been listed.
-async fn watch(apis: &Apis, cache: &Mutex<World>, changed: &Notify) {
+async fn watch(cluster: &Cluster, apis: &Apis, cache: &Mutex<World>, changed: &Notify) {
     let mut unsynced: BTreeSet<Kind> = apis.served.keys().copied().collect();
     let mut events = stream::select_all(apis.served.keys().filter_map(|&kind| {
-        let events = watcher::watcher(apis.api(kind, "").ok()?, watcher::Config::default().page_size(PAGE));
-        Some(events.default_backoff().map(move |event| (kind, event)).boxed())
+        let events = cluster.inform(apis.api(kind, "").ok()?, watcher::Config::default().page_size(PAGE));
+        Some(events.map(move |event| (kind, event)).boxed())
     }));
     while let Some((kind, event)) = events.next().await {
         let event = match &event {
-            Ok(Event::Init) => Event::Init,
-            Ok(Event::InitApply(object)) => Event::InitApply(object),
-            Ok(Event::Apply(object)) => Event::Apply(object),
-            Ok(Event::Delete(object)) => Event::Delete(object),
-            Ok(Event::InitDone) => {
+            Event::Init => Event::Init,
+            Event::InitApply(object) => Event::InitApply(object),
+            Event::Apply(object) => Event::Apply(object),
+            Event::Delete(object) => Event::Delete(object),
+            Event::InitDone => {
                 unsynced.remove(&kind);
                 Event::InitDone
-            }
-            Err(error) => {
-                tracing::warn!(kind = kind.full_name(), error = root_cause(error), "watch failed; retrying");
-                continue;
             }
         };
         if cache.lock().absorb(kind, event) && unsynced.is_empty() {

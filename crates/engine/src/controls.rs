@@ -6,7 +6,10 @@ use crate::adapter::{ADOPT, FORCE_SYNC};
 use crate::{Resource, Settings};
 
 /// The shortest period that a spec can ask for, so that one resource cannot flood a backend.
-const SHORTEST: Duration = Duration::from_millis(100);
+const SHORTEST: Duration = Duration::from_secs(1);
+const SHORTEST_TIMEOUT: Duration = Duration::from_millis(100);
+/// A list costs the backend far more than a read, so no spec brings lists closer together than this.
+const SHORTEST_BETWEEN_LISTS: Duration = Duration::from_secs(30);
 /// Longer durations are cut to this, which keeps arithmetic on instants from overflowing.
 const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 
@@ -46,19 +49,27 @@ impl Controls {
     /// Reads the controls of `resource`. Zero and unreadable durations count as unset.
     pub fn of(resource: &Resource, settings: &Settings) -> Self {
         let spec = &resource.spec;
-        let duration = |field: &str| {
-            let parsed = parse_duration(spec[field].as_str()?).ok()?;
-            (!parsed.is_zero()).then(|| parsed.max(SHORTEST))
-        };
+        let given = |field: &str| parse_duration(spec[field].as_str()?).ok().filter(|given| !given.is_zero());
+        let duration = |field| given(field).map(|period| period.max(SHORTEST));
         Self {
             interval: duration("interval").unwrap_or(settings.interval),
             retry_interval: duration("retryInterval").or(duration("interval")).unwrap_or(settings.retry_interval),
-            timeout: duration("timeout").unwrap_or(settings.timeout),
+            timeout: given("timeout").map_or(settings.timeout, |limit| limit.max(SHORTEST_TIMEOUT)),
             mode: if spec["suspend"] == true { Mode::Suspended } else { Mode::Managed },
             orphan: spec["reclaimPolicy"] == "Orphan",
             adopt: resource.annotation(ADOPT) == Some("true"),
             force_sync: resource.annotation(FORCE_SYNC).map(str::to_owned),
         }
+    }
+
+    /// How often this resource may have its backend listed. Only a flag can make that very often.
+    pub(crate) fn list_interval(&self, settings: &Settings) -> Duration {
+        self.interval.max(settings.interval.min(SHORTEST_BETWEEN_LISTS))
+    }
+
+    /// The same for the list that probes a refused credential.
+    pub(crate) fn probe_interval(&self, settings: &Settings) -> Duration {
+        self.retry_interval.max(settings.retry_interval.min(SHORTEST_BETWEEN_LISTS))
     }
 
     /// Whether the object outlives the resource.

@@ -9,6 +9,7 @@
 //! | [`adapter`], [`registry`] | What a backend provides |
 //! | [`plan`], [`mark`], [`record`] | Pure decisions, and the stored formats they rest on |
 //! | [`connection`], [`http`] | Reaching a backend |
+//! | [`document`], [`memory`] | The limits on one document, and the memory budget of the process |
 //! | [`kubernetes`] | Reading, watching and writing resources |
 //! | [`Operator`] | Runs the controllers, the ledger and the [`sweep`] |
 //! | [`Session`] | The same machinery, read-only, for one-off commands |
@@ -18,6 +19,7 @@ pub mod compare;
 pub mod connection;
 pub mod context;
 pub mod controls;
+pub mod document;
 pub mod failure;
 pub mod fingerprint;
 pub mod http;
@@ -28,6 +30,7 @@ pub mod ledger;
 pub mod listing;
 pub mod locks;
 pub mod mark;
+pub mod memory;
 pub mod metrics;
 mod mirror;
 mod operator;
@@ -47,7 +50,7 @@ pub use context::{Context, Settings, WriteGate};
 pub use failure::{Failure, reason};
 pub use identity::Identity;
 pub use inputs::Inputs;
-pub use operator::Operator;
+pub use operator::{Operator, Predecessors};
 pub use registry::{Backend, Controller, Finding, Guard, Kind, Registry};
 pub use resource::{Key, KindId, Resource};
 pub use session::{Preview, Session, Surveyed};

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use crate::mark::{Mark, Owner};
 use crate::shared::Shared;
-use crate::{Adapter, Call, Failure, KindId, Observed, Remote};
+use crate::{Adapter, Call, Failure, KindId, Observed, Remote, memory};
 
 /// More pages than any real list has; a server that exceeds it is looping.
 const MAX_PAGES: usize = 10_000;
@@ -140,7 +140,8 @@ pub fn cached(kind: &KindId, remote: &Remote) -> Option<Arc<Listing>> {
 impl Pages {
     async fn fetch(&mut self, adapter: &dyn Adapter, call: &Call) -> Result<Listing, Failure> {
         loop {
-            let page = adapter.list(call, self.cursor.as_deref()).await?;
+            // Each page's memory is given back before the next is asked for.
+            let page = memory::shared(adapter.list(call, self.cursor.as_deref())).await?;
             call.remote.recognise();
             for object in page.items {
                 self.listing.note(&object.id.clone(), Some(object));

@@ -9,6 +9,7 @@ use k8s_openapi::api::rbac::v1::PolicyRule;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 
 use crate::connection::{ConnectionKinds, DefaultConnection};
+use crate::document::Size;
 use crate::http::Policy;
 use crate::{Adapter, Context, Failure, KindId, Resource, schema};
 
@@ -83,12 +84,13 @@ pub struct Kind {
     pub enabled: bool,
     build: Build,
     check: Option<Check>,
+    weigh: fn(&Resource) -> usize,
 }
 
 impl Kind {
     /// A kind whose CRD is complete as `crd` builds it, but for the category `bowline`.
     pub fn plain(id: KindId, crd: impl Fn() -> CustomResourceDefinition + Send + Sync + 'static) -> Self {
-        Self { id, role: Role::Plain, enabled: true, build: Arc::new(crd), check: None }
+        Self { id, role: Role::Plain, enabled: true, build: Arc::new(crd), check: None, weigh: |_| 0 }
     }
 
     /// A kind that mirrors a remote object. The engine adds the controls, the connection
@@ -108,6 +110,18 @@ impl Kind {
         self
     }
 
+    /// Says what the documents weigh that a spec holds as text, such as a dashboard's JSON.
+    #[must_use]
+    pub fn weighed_by(mut self, weigh: fn(&Resource) -> usize) -> Self {
+        self.weigh = weigh;
+        self
+    }
+
+    /// The memory that checking or rendering `resource` takes, for [`crate::memory::draw`].
+    pub fn weight(&self, resource: &Resource) -> usize {
+        Size::of(&resource.spec).weight + (self.weigh)(resource)
+    }
+
     /// Turns the kind's controller on or off.
     #[must_use]
     pub fn enabled(mut self, enabled: bool) -> Self {
@@ -123,8 +137,11 @@ impl Kind {
         }
     }
 
-    /// Runs the kind's own checks.
+    /// Runs the kind's own checks, on a spec that is within the limits of [`crate::document`].
     pub fn check(&self, resource: &Resource) -> Vec<Finding> {
+        if let Err(error) = Size::of(&resource.spec).check(0) {
+            return vec![Finding::error("spec", error.to_string())];
+        }
         self.check.as_ref().map(|check| check(resource)).unwrap_or_default()
     }
 

@@ -91,12 +91,13 @@ pub struct Resource {
     /// The PascalCase kind.
     pub kind: String,
     /// Standard metadata.
+    #[serde(deserialize_with = "crate::document::metadata")]
     pub metadata: ObjectMeta,
     /// The spec, or null.
-    #[serde(skip_serializing_if = "Value::is_null")]
+    #[serde(skip_serializing_if = "Value::is_null", deserialize_with = "crate::document::pruned")]
     pub spec: Value,
     /// The status, or null.
-    #[serde(skip_serializing_if = "Value::is_null")]
+    #[serde(skip_serializing_if = "Value::is_null", deserialize_with = "crate::document::pruned")]
     pub status: Value,
     /// The `data` of a Secret or a ConfigMap, or null.
     #[serde(skip_serializing_if = "Value::is_null")]

@@ -46,7 +46,7 @@ impl<T> Shared<T> {
         // Frees the old answer first, so that two large ones are not held at once.
         *self.last.lock() = None;
         let started = Instant::now();
-        let result = fetch.await.map(Arc::new);
+        let result = crate::memory::shared(fetch).await.map(Arc::new);
         *self.last.lock() = Some(Fetched { started, ended: Instant::now(), result: result.clone() });
         result
     }

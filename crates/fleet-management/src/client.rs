@@ -215,7 +215,7 @@ impl Client {
     }
 
     async fn send(&self, rpc: Rpc, body: &Value) -> Result<Reply, Error> {
-        let request = Request::post(rpc.path).header("connect-protocol-version", "1").json(body);
+        let request = Request::post(rpc.path).header("connect-protocol-version", "1").json(body).items_at(2);
         let request = match rpc.effect {
             Effect::None => request.reading(),
             Effect::Idempotent => request.repeatable(true),

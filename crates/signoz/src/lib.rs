@@ -54,6 +54,7 @@ pub fn backend(flags: &Flags) -> Backend {
         let checker = adapter.clone();
         Kind::mirror(adapter.id(), move || crd::build(object), adapter)
             .checked_by(move |resource| checker.check(resource))
+            .weighed_by(template::weight)
     };
     Backend {
         kinds: kinds::ALL.into_iter().map(register).collect(),

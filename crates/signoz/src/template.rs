@@ -51,12 +51,19 @@ pub fn default_to(fields: &mut Map<String, Value>, field: &str, value: impl Into
     }
 }
 
+/// The memory that reading `jsonSpec` takes.
+pub fn weight(resource: &Resource) -> usize {
+    let text = resource.spec["objectTemplate"]["jsonSpec"].as_str().unwrap_or_default();
+    let size = bowline_engine::document::Size::of_json(text.as_bytes());
+    size.check(text.len()).map_or(0, |()| size.weight)
+}
+
 fn parse(text: &str) -> Result<Map<String, Value>, Finding> {
     // Serde's message for a wrong type quotes the value, which may be a secret.
-    let message = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+    let message = match bowline_engine::document::parse(text.trim_start_matches('\u{feff}').as_bytes()) {
         Ok(Value::Object(fields)) => return Ok(fields),
         Ok(_) => "must be a JSON object".to_owned(),
-        Err(error) => format!("is not valid JSON: {error}"),
+        Err(error) => error.to_string(),
     };
     Err(Finding::error("spec.objectTemplate.jsonSpec", message))
 }

@@ -7,18 +7,26 @@ use std::{
 
 use axum::{
     Json, Router,
+    body::Bytes,
     extract::{DefaultBodyLimit, State},
+    http::StatusCode,
     routing::post,
 };
 use bowline_engine::{
     Context, Finding, Guard, Kind, Resource,
+    document::{self, MAX_DEPTH, MAX_WEIGHT, Size, Tree},
+    memory,
     metrics::{Labels, labels, register},
     registry::{Admission, Registered, Role, Severity},
 };
 use k8s_openapi::api::authentication::v1::UserInfo;
 use prometheus_client::metrics::{counter::Counter, family::Family};
-use serde::{Deserialize, Deserializer, de::Error as _};
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeSeed, Error as _},
+};
 use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
 
 use super::configuration::TIMEOUT_SECONDS;
 
@@ -26,6 +34,8 @@ use super::configuration::TIMEOUT_SECONDS;
 const MAX_BODY: usize = 8 << 20;
 /// Just inside the API server's patience, so that the writer hears why.
 const GUARD_TIMEOUT: Duration = Duration::from_millis(TIMEOUT_SECONDS as u64 * 1000 - 500);
+/// How long a review waits for memory.
+const MEMORY_TIMEOUT: Duration = Duration::from_secs(3);
 /// The most findings of each severity that one answer spells out.
 const MAX_FINDINGS: usize = 20;
 
@@ -50,7 +60,8 @@ struct Request {
 
 /// A server-side apply can bring a null label or annotation, which is stored as an empty one.
 fn as_stored<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Resource>, D::Error> {
-    let mut object = Value::deserialize(deserializer)?;
+    // One level more than a spec may have, so that one that is too deep is still seen to be.
+    let mut object = Tree::pruned_below(MAX_DEPTH + 1).deserialize(deserializer)?;
     for pointer in ["/metadata/labels", "/metadata/annotations"] {
         if let Some(Value::Object(entries)) = object.pointer_mut(pointer) {
             entries.values_mut().filter(|value| value.is_null()).for_each(|value| *value = json!(""));
@@ -64,8 +75,23 @@ pub(super) fn router(context: Arc<Context>) -> Router {
     Router::new().route("/{path}", post(answer)).layer(DefaultBodyLimit::max(MAX_BODY)).with_state(context)
 }
 
-async fn answer(State(context): State<Arc<Context>>, Json(Review { request }): Json<Review>) -> Json<Value> {
-    let findings = judge(&context, &request).await;
+async fn answer(State(context): State<Arc<Context>>, body: Bytes) -> Result<Json<Value>, (StatusCode, String)> {
+    let (arrived, weight) = (Instant::now(), Size::of_json(&body).weight);
+    if weight > MAX_WEIGHT {
+        return Err((StatusCode::PAYLOAD_TOO_LARGE, format!("the object {}", document::Error::TooHeavy(MAX_WEIGHT))));
+    }
+    memory::scope(async {
+        let busy = |_| (StatusCode::SERVICE_UNAVAILABLE, "busy with other large objects; try again".to_owned());
+        timeout_at(arrived + MEMORY_TIMEOUT, memory::draw(weight)).await.map_err(busy)?;
+        let review = document::build(weight, || serde_json::from_slice::<Review>(&body));
+        let request = review.map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))?.request;
+        let findings = judge(&context, &request, arrived).await;
+        Ok(verdict(request, &findings))
+    })
+    .await
+}
+
+fn verdict(request: Request, findings: &[Finding]) -> Json<Value> {
     let (errors, warnings): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| finding.severity == Severity::Error);
     let mut response = json!({"uid": request.uid, "allowed": errors.is_empty(), "warnings": lines(&warnings)});
     if !errors.is_empty() {
@@ -84,7 +110,7 @@ fn lines(findings: &[&Finding]) -> Vec<String> {
     shown.chain((hidden > 0).then(|| format!("and {hidden} more"))).collect()
 }
 
-async fn judge(context: &Context, request: &Request) -> Vec<Finding> {
+async fn judge(context: &Context, request: &Request, arrived: Instant) -> Vec<Finding> {
     let old = request.old_object.as_ref();
     let Some(new) = request.object.as_ref().filter(|new| !old.is_some_and(|old| says_the_same(old, new))) else {
         return Vec::new();
@@ -93,12 +119,20 @@ async fn judge(context: &Context, request: &Request) -> Vec<Finding> {
         return vec![Finding::warning("kind", format!("this operator does not serve {}; see --backends", new.kind))];
     };
     let refused = |findings: &[Finding]| findings.iter().any(|finding| finding.severity == Severity::Error);
-    let mut findings = check(&registered.kind, new, old);
+    let kind = &registered.kind;
+    // The reconcile runs the same checks, so going without them here lets nothing through.
+    let weight = [Some(new), old].into_iter().flatten().map(|object| kind.weight(object)).max().unwrap_or_default();
+    let mut findings = match timeout_at(arrived + MEMORY_TIMEOUT, memory::draw(weight)).await {
+        Ok(()) => check(kind, new, old),
+        Err(_) => {
+            vec![Finding::warning("spec", "is large and others are ahead of it, so it was not checked; see its status")]
+        }
+    };
     let admission = Admission { kind: &registered.kind.id, user: &request.user_info, new, old };
-    let deadline = tokio::time::Instant::now() + GUARD_TIMEOUT;
+    let deadline = arrived + GUARD_TIMEOUT;
     for guard in guards(registered) {
         if !refused(&findings) {
-            let verdict = tokio::time::timeout_at(deadline, guard.admit(context, admission)).await;
+            let verdict = timeout_at(deadline, guard.admit(context, admission)).await;
             findings.extend(verdict.unwrap_or_else(|_| {
                 vec![Finding::error("spec", "the author's rights could not be checked in time; try again")]
             }));

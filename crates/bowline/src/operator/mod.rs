@@ -2,6 +2,7 @@
 //!
 //! Every replica serves the probes, the metrics and the webhook. Only the leader runs controllers.
 
+mod cluster;
 pub mod describe;
 mod election;
 mod logging;
@@ -41,6 +42,9 @@ pub struct Flags {
 
     #[command(flatten)]
     logging: logging::Flags,
+
+    #[command(flatten)]
+    cluster: cluster::Flags,
 }
 
 /// Lets a flag be written `#[arg(switch = DEFAULT)]`.

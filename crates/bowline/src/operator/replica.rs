@@ -19,7 +19,7 @@ use super::{
     Flags,
     election::{self, Election},
     metrics,
-    probes::Readiness,
+    probes::Probes,
     server::{self, BindAddress},
     tls,
     traces::{self, Exporter},
@@ -77,7 +77,7 @@ pub async fn run(flags: &Flags, engine: &OperatorFlags) -> Result<(), Error> {
     let mut replica = Replica {
         flags,
         gate: if flags.election.leader_elect { WriteGate::closed() } else { WriteGate::open() },
-        readiness: Readiness::default(),
+        probes: Probes::default(),
         election: None,
         services: TaskTracker::new(),
         stop: CancellationToken::new(),
@@ -95,7 +95,7 @@ pub async fn run(flags: &Flags, engine: &OperatorFlags) -> Result<(), Error> {
 struct Replica<'a> {
     flags: &'a Flags,
     gate: WriteGate,
-    readiness: Readiness,
+    probes: Probes,
     election: Option<Election>,
     /// What runs on every replica, and ends at `stop`.
     services: TaskTracker,
@@ -117,8 +117,9 @@ impl Replica<'_> {
     /// Returns only with an error. Dropping it stops the controllers.
     async fn live(&mut self, engine: &OperatorFlags) -> Result<(), Error> {
         let probes = &self.flags.health_probe_bind_address;
-        self.serve("health probes", probes, None, self.readiness.router()).await?;
-        let context = engine.connect(self.gate.clone()).await.map_err(|error| Error::Start(error.into()))?;
+        self.serve("health probes", probes, None, self.probes.router()).await?;
+        let context = self.flags.cluster.connect(engine, self.gate.clone()).await;
+        let context = context.map_err(|error| Error::Start(error.into()))?;
         tracing::info!(
             version = env!("CARGO_PKG_VERSION"),
             namespace = context.settings.operator_namespace,
@@ -128,17 +129,19 @@ impl Replica<'_> {
         self.start_metrics(&context).await?;
         self.start_webhook(&context, engine).await?;
 
-        let operator = Arc::new(Operator::new(context.clone()));
+        let operator = Arc::new(Operator::new(context.clone()).yielding_to(self.flags.cluster.predecessors()));
+        let watched = operator.clone();
+        self.probes.live_unless(move || watched.dead_loop());
         if self.flags.election.leader_elect {
             // Every replica is ready before it leads, or a rolling update would wait for ever.
-            self.readiness.started();
+            self.probes.started();
             let (client, namespace) = (context.client.clone(), &context.settings.operator_namespace);
             let election = Election::new(&self.flags.election, client, namespace, self.gate.clone());
             self.election.insert(election).win().await;
         } else {
             let operator = operator.clone();
-            self.readiness.wait_for("the caches", move || operator.is_synced());
-            self.readiness.started();
+            self.probes.wait_for("the caches", move || operator.is_synced());
+            self.probes.started();
         }
 
         // A task of its own, so that a busy engine never delays a renewal.
@@ -169,7 +172,7 @@ impl Replica<'_> {
         let webhook = Webhook::bind(&self.flags.webhook, self.flags.enable_http2, context.clone()).await;
         if let Some(webhook) = webhook.map_err(|error| Error::Start(error.into()))? {
             let identity = webhook.identity();
-            self.readiness.wait_for("the webhook's certificate", move || identity.is_set());
+            self.probes.wait_for("the webhook's certificate", move || identity.is_set());
             self.services.spawn(webhook.serve(self.stop.clone()));
         } else if engine.backends.fleet_management.enforces_tenant_policies() {
             return Err(Error::Unenforced);

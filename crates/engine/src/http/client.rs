@@ -3,17 +3,16 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use bytes::BytesMut;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Certificate, Client, ClientBuilder, redirect};
 use serde::{Deserialize, Serialize};
 use tracing::Instrument;
 use url::Url;
 
-use super::{Limiter, Policy, Reply, Request, address};
+use super::{Limiter, Policy, Reply, Request, address, body};
 use crate::kubernetes::root_cause;
 use crate::metrics::{self, labels};
-use crate::{Backend, Failure, WriteGate, reason};
+use crate::{Backend, Failure, WriteGate, memory, reason};
 
 const ATTEMPTS: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
@@ -95,6 +94,11 @@ impl Transport {
     }
 
     pub async fn call(&self, request: &Request, quotable: bool) -> Result<Reply, Failure> {
+        memory::ensure_scope(Box::pin(self.call_with_retries(request, quotable))).await
+    }
+
+    async fn call_with_retries(&self, request: &Request, quotable: bool) -> Result<Reply, Failure> {
+        memory::attribute(self.base.as_str().trim_end_matches('/'));
         let url = request.url(&self.base)?;
         let (mut attempt, mut waited, mut doubted) = (0, Duration::ZERO, false);
         loop {
@@ -188,33 +192,14 @@ impl Transport {
             );
             if error.is_connect() { failure } else { failure.in_doubt() }
         };
-        let mut response = builder.headers(headers).send().await.map_err(unreachable)?;
-        let too_large = || {
-            Failure::backend(format!("{call} answered with more than the limit of {} MiB", self.policy.max_reply >> 20))
-        };
-        let announced = usize::try_from(response.content_length().unwrap_or(0)).unwrap_or(usize::MAX);
-        if announced > self.policy.max_reply {
-            return Err(too_large());
-        }
-        let mut body = BytesMut::with_capacity(announced);
-        while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
-            if body.len() + chunk.len() > self.policy.max_reply {
-                return Err(too_large());
-            }
-            body.extend_from_slice(&chunk);
-        }
+        let response = builder.headers(headers).send().await.map_err(unreachable)?;
         let retry_after = response
             .headers()
             .get(RETRY_AFTER)
             .and_then(|value| parse_retry_after(value.to_str().ok()?, jiff::Timestamp::now()));
-        Ok(Reply {
-            status: response.status().as_u16(),
-            body: body.freeze(),
-            retry_after,
-            waited: Duration::ZERO,
-            call,
-            quotable,
-        })
+        let status = response.status().as_u16();
+        let body = body::receive(response, request, self.policy.max_reply, &call, unreachable).await?;
+        Ok(Reply { status, body, retry_after, waited: Duration::ZERO, call, quotable })
     }
 }
 

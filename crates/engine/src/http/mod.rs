@@ -4,6 +4,7 @@
 //! and follow no redirect, so a credential reaches only the host that it was given for.
 
 pub mod address;
+mod body;
 mod client;
 mod limiter;
 mod reply;
@@ -11,6 +12,7 @@ mod request;
 
 use std::time::Duration;
 
+pub use body::is_too_large;
 pub(crate) use client::Transport;
 pub use client::{BundleError, Tls, client_builder, install_crypto};
 pub(crate) use limiter::Limiter;
@@ -44,7 +46,7 @@ impl Default for Policy {
             burst: 500,
             concurrency: 32,
             timeout: Duration::from_secs(60),
-            max_reply: 256 << 20,
+            max_reply: 64 << 20,
             require_tls: false,
             strip_suffixes: &[],
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use serde::Deserialize;
 
+use crate::document::{self, MAX_DEPTH, Size};
 use crate::{Failure, reason};
 
 /// A complete answer of any status.
@@ -37,7 +38,12 @@ impl Reply {
 
     /// The body as JSON. The failure quotes none of it.
     pub fn json<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Failure> {
-        serde_json::from_slice(&self.body).map_err(|_| {
+        // What a server already holds must stay readable, or it could never be replaced or deleted.
+        let deep = |error| match Size::of_json(&self.body).depth {
+            depth if (MAX_DEPTH..=2 * MAX_DEPTH).contains(&depth) => T::deserialize(document::parse_deep(&self.body)?),
+            _ => Err(error),
+        };
+        serde_json::from_slice(&self.body).or_else(deep).map_err(|_| {
             let what = if self.is_html() { "a web page" } else { "an unexpected body" };
             Failure::backend(format!(
                 "{} answered {} with {what}; check that the endpoint is the server's API",

@@ -18,6 +18,8 @@ pub struct Request {
     pub(super) body: Option<Result<Bytes, String>>,
     pub(super) writes: bool,
     pub(super) repeatable: bool,
+    pub(super) max_reply: usize,
+    pub(super) items_at: Option<usize>,
 }
 
 impl Request {
@@ -32,6 +34,8 @@ impl Request {
             query: Vec::new(),
             headers: Vec::new(),
             body: None,
+            max_reply: usize::MAX,
+            items_at: None,
         }
     }
 
@@ -96,6 +100,21 @@ impl Request {
     #[must_use]
     pub fn repeatable(mut self, repeatable: bool) -> Self {
         self.repeatable = repeatable;
+        self
+    }
+
+    /// Lowers the limit on the reply, in bytes. See [`super::is_too_large`].
+    #[must_use]
+    pub fn max_reply(mut self, bytes: usize) -> Self {
+        self.max_reply = bytes;
+        self
+    }
+
+    /// Says that the reply is not parsed into one tree, but item by item into something small.
+    /// The items lie within `depth` maps and lists. Only they count against the memory budget.
+    #[must_use]
+    pub fn items_at(mut self, depth: usize) -> Self {
+        self.items_at = Some(depth);
         self
     }
 

@@ -1,11 +1,14 @@
 //! Live reads and gated writes.
 
+use std::sync::Arc;
+
 use http::Method;
 use kube::api::{Api, GetParams, ListParams, Patch, PatchParams, PostParams};
 use kube::core::{ObjectList, ObjectMeta, Request};
 use kube::{Client, Resource as _};
 use serde_json::{Value, json};
 
+use super::informer::Watches;
 use crate::{Failure, Key, KindId, Resource, WriteGate, reason};
 
 /// Objects per page of full bodies. Peak memory grows with it.
@@ -38,12 +41,13 @@ pub struct Cluster {
     pub(super) client: Client,
     namespaces: Vec<String>,
     gate: WriteGate,
+    pub(super) watches: Arc<Watches>,
 }
 
 impl Cluster {
     /// Serves `namespaces`; none means all.
     pub fn new(client: Client, namespaces: Vec<String>, gate: WriteGate) -> Self {
-        Self { client, namespaces, gate }
+        Self { client, namespaces, gate, watches: Arc::default() }
     }
 
     /// The namespaces served; none means all.
@@ -260,6 +264,11 @@ fn write_failure(kind: &KindId, resource: &Resource, error: &kube::Error) -> Fai
         kube::Error::Api(status) if status.code == 409 => {
             Failure::new(crate::failure::Class::Pending, reason::KUBERNETES_ERROR, failure.message)
                 .after(std::time::Duration::from_millis(100))
+        }
+        // The API server is shedding load, which says nothing about the resource.
+        kube::Error::Api(status) if status.code == 429 => {
+            Failure::new(crate::failure::Class::Pending, reason::KUBERNETES_ERROR, failure.message)
+                .after(std::time::Duration::from_secs(1))
         }
         _ => failure,
     }

@@ -1,12 +1,15 @@
 //! Reading, watching and writing Kubernetes objects of any kind.
 
+mod client;
 mod cluster;
 mod events;
+mod informer;
 mod references;
 mod signals;
 mod watch;
 mod workers;
 
+pub use client::{CALL_TIMEOUT, client};
 pub use cluster::{Cluster, Crd};
 pub use events::Events;
 pub use references::{References, Tracked};

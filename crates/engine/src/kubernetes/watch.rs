@@ -1,11 +1,13 @@
 //! Watches that report deletions even when they happened during an outage.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use futures::stream::{self, BoxStream, StreamExt};
-use kube::api::{Api, PartialObjectMeta};
-use kube::runtime::WatchStreamExt;
-use kube::runtime::watcher::{self, Event, watcher};
+use kube::api::Api;
+use kube::core::{ApiResource, DynamicResourceScope, ObjectMeta};
+use kube::runtime::watcher::{self, Event};
+use serde::Deserialize;
 
 use super::cluster::{Cluster, PAGE, crd_kind};
 use crate::{Key, KindId, Resource};
@@ -63,32 +65,64 @@ impl Cluster {
         let mut config = watcher::Config::default().page_size(PAGE);
         config.field_selector = name.map(|name| format!("metadata.name={name}"));
         let events = match detail {
-            Detail::Full => watcher(self.api(kind, namespace), config).boxed(),
+            Detail::Full => self.inform(self.api(kind, namespace), config),
             Detail::Metadata => {
                 let client = self.client.clone();
-                let api: Api<PartialObjectMeta<Resource>> = if namespace.is_empty() {
+                let api: Api<Partial> = if namespace.is_empty() {
                     Api::all_with(client, &kind.api)
                 } else {
                     Api::namespaced_with(client, namespace, &kind.api)
                 };
-                watcher(api, config).map(|event| event.map(widen)).boxed()
+                self.inform(api, config).map(widen).boxed()
             }
         };
-        let (plural, mut tracker) = (kind.api.plural.clone(), Tracker::default());
-        events
-            .default_backoff()
-            .flat_map(move |event| {
-                stream::iter(event.map(|event| tracker.changes(event)).unwrap_or_else(|error| {
-                    tracing::warn!(kind = plural, error = super::root_cause(&error), "watch failed; retrying");
-                    Vec::new()
-                }))
-            })
-            .boxed()
+        let mut tracker = Tracker::default();
+        events.flat_map(move |event| stream::iter(tracker.changes(event))).boxed()
     }
 }
 
-fn widen(event: Event<PartialObjectMeta<Resource>>) -> Event<Resource> {
-    let whole = |partial: PartialObjectMeta<Resource>| Resource { metadata: partial.metadata, ..Resource::default() };
+/// An object's metadata. Unlike kube's `PartialObjectMeta`, it can be read at any depth.
+#[derive(Clone, Debug, Deserialize)]
+struct Partial {
+    #[serde(deserialize_with = "crate::document::metadata")]
+    metadata: ObjectMeta,
+}
+
+impl kube::Resource for Partial {
+    type DynamicType = ApiResource;
+    type Scope = DynamicResourceScope;
+
+    fn metadata_api() -> bool {
+        true
+    }
+
+    fn kind(api: &ApiResource) -> Cow<'_, str> {
+        Resource::kind(api)
+    }
+
+    fn group(api: &ApiResource) -> Cow<'_, str> {
+        Resource::group(api)
+    }
+
+    fn version(api: &ApiResource) -> Cow<'_, str> {
+        Resource::version(api)
+    }
+
+    fn plural(api: &ApiResource) -> Cow<'_, str> {
+        Resource::plural(api)
+    }
+
+    fn meta(&self) -> &ObjectMeta {
+        &self.metadata
+    }
+
+    fn meta_mut(&mut self) -> &mut ObjectMeta {
+        &mut self.metadata
+    }
+}
+
+fn widen(event: Event<Partial>) -> Event<Resource> {
+    let whole = |partial: Partial| Resource { metadata: partial.metadata, ..Resource::default() };
     match event {
         Event::Apply(partial) => Event::Apply(whole(partial)),
         Event::InitApply(partial) => Event::InitApply(whole(partial)),

@@ -71,9 +71,9 @@ pub(crate) async fn serve(steward: Steward, mirrors: Mirrors) {
     }
 }
 
-/// Runs `work` for at most `limit`.
+/// Runs `work` for at most `limit`, as one piece of work for the memory budget.
 pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    tokio::time::timeout(limit, work).await.unwrap_or_else(|_| {
+    crate::memory::within(limit, work).await.unwrap_or_else(|| {
         let message = "the backend did not finish in time; if it is just slow, raise spec.timeout";
         Err(Failure::recoverable(reason::BACKEND_UNREACHABLE, message).in_doubt())
     })

@@ -168,6 +168,7 @@ impl Mirror {
     }
 
     async fn render(&self, resource: &Resource, source: &dyn Source) -> Result<Rendered, Failure> {
+        crate::memory::draw_twice(self.kind.weight(resource)).await;
         if !self.adapter.render_checks(resource) {
             self.kind.require_valid(resource)?;
         }

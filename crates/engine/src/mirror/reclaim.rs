@@ -69,7 +69,9 @@ fn is_unchanged(then: &Ownership, now: &Ownership) -> bool {
 impl Mirror {
     /// Logs what is about to be lost, so that a person can restore it.
     pub(super) fn log_copy(&self, object: &Observed, secrets: &[String], what: &str) {
-        let mut body = object.body.clone().unwrap_or_default();
+        // Masking needs a second tree, and the log would hold only the start of so large a one.
+        let fits = |body: &&serde_json::Value| crate::document::Size::of(body).weight <= 32 * MAX_COPY;
+        let mut body = object.body.as_ref().filter(fits).cloned().unwrap_or_default();
         self.adapter.redact(&mut body);
         scrub_value(&mut body, secrets);
         let copy = body.to_string();

@@ -61,13 +61,15 @@ impl Steward {
             .resolve_in(&self.backend, &entry.connection, &entry.key.namespace, Some(listener))
             .await?;
         run.secrets = remote.secrets();
-        let call = self.call(remote, last_tick(controls.interval));
+        crate::memory::attribute(remote.url());
+        let call = self.call(remote, last_tick(controls.list_interval(&context.settings)));
         if run.turn.urgency == Urgency::Routine
             && entry.state.ready.1 == self.adapter.word(Word::Condition(reason::UNAUTHORIZED))
             && entry.state.ready.0 == "False"
         {
             // One shared list a retry interval is the probe of a refused credential.
-            let probe = self.listing(&Call { since: last_tick(controls.retry_interval), ..call.clone() }).await;
+            let since = last_tick(controls.probe_interval(&context.settings));
+            let probe = self.listing(&Call { since, ..call.clone() }).await;
             probe.err().filter(|failure| failure.class == Class::Unauthorized).map_or(Ok(()), Err)?;
         }
 
@@ -206,6 +208,10 @@ impl Steward {
         record: &Binding,
         keying: &Keying,
     ) -> Result<Option<Observed>, Failure> {
+        // Checks that come sooner than lists read their own object.
+        if run.entry.controls.interval < run.entry.controls.list_interval(&self.context.settings) {
+            return Ok(None);
+        }
         // An edit does not wait for a list that is under way.
         if run.turn.urgency == Urgency::Edit && listing::cached(&self.kind.id, &call.remote).is_none() {
             return Ok(None);

@@ -213,7 +213,9 @@ impl Steward {
         let written = match action {
             Action::Rest => Written::Object(Box::new(object)),
             Action::Apply | Action::Revert => {
-                self.adapter.update(call, Write { desired, id: Some(&id), mark: mark.as_deref() }, &object).await?
+                // Moved here, so that its body is freed before the read-back's is built.
+                let old = object;
+                self.adapter.update(call, Write { desired, id: Some(&id), mark: mark.as_deref() }, &old).await?
             }
         };
         let object = self.keep(run, goal, written, hold, mark.as_deref()).await?;

@@ -20,6 +20,8 @@ use crate::mirror::{self, Mirror, Mirrors, Steward};
 use crate::registry::{Registered, Role};
 use crate::{Backend, Context, Controller, KindId, connection};
 
+pub use predecessor::Predecessors;
+
 const RESTART_DELAY: Duration = Duration::from_secs(5);
 
 /// The controllers, the ledger and the sweep of one process.
@@ -30,6 +32,9 @@ pub struct Operator {
     held_back: Arc<background::HeldBack>,
     /// The mirrored kinds that should be running; `None` until the CRDs are known.
     expected: Mutex<Option<Vec<KindId>>>,
+    predecessors: Predecessors,
+    /// A controller whose task has ended, which only a bug can cause.
+    dead: Mutex<Option<String>>,
 }
 
 /// Running tasks by name. A name includes the UIDs of the task's CRDs, so a replaced CRD
@@ -46,7 +51,21 @@ impl Operator {
             mirrors: Mirrors::default(),
             held_back: Arc::default(),
             expected: Mutex::default(),
+            predecessors: Predecessors::default(),
+            dead: Mutex::default(),
         }
+    }
+
+    /// Says where to look for the operators that this one replaces.
+    #[must_use]
+    pub fn yielding_to(self, predecessors: Predecessors) -> Self {
+        Self { predecessors, ..self }
+    }
+
+    /// A controller that has ended or is stuck, so that only a restart helps. An API server or a
+    /// backend that does not answer is no such case.
+    pub fn dead_loop(&self) -> Option<String> {
+        self.dead.lock().clone().or_else(|| self.context.cluster.stuck_watch())
     }
 
     /// Whether every kind that is served has a complete cache.
@@ -56,6 +75,21 @@ impl Operator {
 
     /// Runs until dropped. Call it on the leader only.
     pub async fn run(&self) {
+        loop {
+            let mut restores = self.context.cluster.restores();
+            tokio::select! {
+                () = self.serve() => return,
+                _ = restores.changed() => {}
+            }
+            // Every cache and the ledger may hold a state that the cluster no longer has.
+            tracing::warn!("the cluster has gone back to an earlier state, as after a restore; starting afresh");
+            *self.expected.lock() = None;
+            // Tasks end a moment after they are dropped, and must not overlap their successors.
+            tokio::time::sleep(RESTART_DELAY).await;
+        }
+    }
+
+    async fn serve(&self) {
         // What must be kept has to be known before anything is reconciled.
         while let Err(failure) = self.ledger.reload().await {
             tracing::error!(error = %failure, "cannot read the ledger; retrying");
@@ -66,7 +100,7 @@ impl Operator {
 
     async fn supervise(&self) {
         let mut crds = self.context.cluster.watch_crds();
-        let mut predecessors = predecessor::watch(self.context.clone());
+        let mut predecessors = predecessor::watch(self.context.clone(), self.predecessors.clone());
         let (mut installed, mut crds_known, mut standing_by) = (HashMap::new(), false, None);
         let mut tasks = Tasks::new();
         loop {
@@ -79,6 +113,8 @@ impl Operator {
                 Some(backends) = predecessors.next() => standing_by = Some(backends),
                 else => return,
             }
+            let ended = tasks.iter().find(|(_, task)| task.is_finished());
+            *self.dead.lock() = ended.and_then(|(name, _)| name.split(' ').next()).map(str::to_owned);
             if let Some(standing_by) = standing_by.as_ref().filter(|_| crds_known) {
                 self.adjust(&mut tasks, &installed, standing_by);
             }

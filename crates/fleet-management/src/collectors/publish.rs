@@ -55,7 +55,7 @@ impl Publisher<'_> {
         if let Some(live) = seen {
             new.facts = live.map(|live| live.facts.clone());
         }
-        let changed = (&*old.verdict.0, &*old.verdict.1) != (reason, message);
+        let changed = &*old.verdict.0 != reason || !bowline_engine::status::same_cause(&old.verdict.1, message);
         if changed || new.generation != old.generation {
             let conditions: serde_json::Value = serde_json::from_str(&old.conditions).unwrap_or_default();
             let mut status = Status::new(&json!({ "conditions": conditions }), Some(new.generation));

@@ -194,6 +194,7 @@ impl Adapter for Dashboards {
             Some(reference) => Some(inputs.config_map(&reference.name, &reference.key).await?),
             None => None,
         };
+        bowline_engine::memory::draw_twice(config_map.as_deref().map_or(0, super::document::weight)).await;
         render::render(resource, here, spec, config_map.as_deref())
     }
 
@@ -235,7 +236,7 @@ impl Adapter for Dashboards {
     }
 
     async fn restamp(&self, call: &Call, current: &Observed, mark: &str) -> Result<(), Failure> {
-        let body = current.body.as_ref().unwrap_or(&Value::Null);
+        let body = current.body.as_ref().ok_or_else(|| fetch::unreadable(&current.id))?;
         // The path and the place agree, so the dashboard stays where it is.
         let placed = Placed { path: Some(""), ..Placed::of(current) };
         let save = Save { uid: &current.id, body, mark: Some(mark), current: Some(current), path: "", placed };

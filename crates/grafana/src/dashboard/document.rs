@@ -5,6 +5,8 @@ use std::io::Read;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use bowline_engine::Resource;
+use bowline_engine::document::{self, Meter, Size};
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
@@ -49,27 +51,52 @@ pub(super) fn unbase64(text: &str) -> Result<Vec<u8>, String> {
     }
 }
 
-fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
-    if !bytes.starts_with(&GZIP_MAGIC) {
-        return Ok(bytes.into());
-    }
-    // Measuring first keeps a bomb from taking even the memory that a dashboard may.
-    let limited = || MultiGzDecoder::new(bytes).take(MAX_SIZE as u64 + 1);
-    let damaged = |error| format!("is damaged gzip ({error}); pack the file again");
-    let size = std::io::copy(&mut limited(), &mut std::io::sink()).map_err(damaged)?;
-    if size > MAX_SIZE as u64 {
-        return Err("unpacks to more than 16 MiB, which is the most that Grafana takes; split the dashboard".to_owned());
-    }
-    let mut unpacked = Vec::with_capacity(size as usize);
-    limited().read_to_end(&mut unpacked).map_err(damaged)?;
-    Ok(unpacked.into())
+/// The length and the size of the JSON in `bytes`, if it is within the limits. Measuring first
+/// keeps a bomb from taking even the memory that a dashboard may.
+fn measure(bytes: &[u8]) -> Result<(usize, Size), String> {
+    let (length, size) = if bytes.starts_with(&GZIP_MAGIC) {
+        let mut meter = Meter::default();
+        let length = std::io::copy(&mut gunzip(bytes), &mut meter).map_err(damaged)?;
+        if length > MAX_SIZE as u64 {
+            return Err(
+                "unpacks to more than 16 MiB, which is the most that Grafana takes; split the dashboard".to_owned()
+            );
+        }
+        (length as usize, meter.size())
+    } else {
+        (bytes.len(), Size::of_json(bytes))
+    };
+    size.check(length).map(|()| (length, size)).map_err(|error| error.to_string())
+}
+
+fn gunzip(bytes: &[u8]) -> impl Read {
+    MultiGzDecoder::new(bytes).take(MAX_SIZE as u64 + 1)
+}
+
+fn damaged(error: std::io::Error) -> String {
+    format!("is damaged gzip ({error}); pack the file again")
+}
+
+/// The memory that [`parse`] takes, which is none for what it refuses.
+pub(super) fn weight(bytes: &[u8]) -> usize {
+    measure(bytes).map_or(0, |(length, size)| length + size.weight)
+}
+
+/// The same for the dashboard that a spec holds.
+pub(super) fn weight_in(resource: &Resource) -> usize {
+    let packed = resource.spec["gzipJson"].as_str().and_then(|text| unbase64(text).ok());
+    weight(json::text(&resource.spec["json"]).as_bytes()) + packed.map_or(0, |bytes| weight(&bytes))
 }
 
 /// Reads JSON, which may be gzipped or start with a byte-order mark.
 pub(super) fn parse(bytes: &[u8]) -> Result<Value, String> {
-    let bytes = unpack(bytes)?;
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    serde_json::from_slice(bytes).map_err(|error| format!("is not valid JSON: {error}"))
+    let mut bytes = Cow::from(bytes);
+    if bytes.starts_with(&GZIP_MAGIC) {
+        let mut unpacked = Vec::with_capacity(measure(&bytes)?.0);
+        gunzip(&bytes).read_to_end(&mut unpacked).map_err(damaged)?;
+        bytes = unpacked.into();
+    }
+    document::parse(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)).map_err(|error| error.to_string())
 }
 
 impl Document {

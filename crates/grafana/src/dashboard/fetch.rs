@@ -1,8 +1,12 @@
 //! Reading dashboards: through `/apis` from Grafana 12 on, and through `/api` before.
 
-use bowline_engine::http::{Method, Reply, Request};
-use bowline_engine::{Failure, Observed};
-use serde::Deserialize;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use bowline_engine::document::{self, MAX_DEPTH, MAX_WEIGHT, Size};
+use bowline_engine::fingerprint::Fingerprint;
+use bowline_engine::http::{Method, Reply, Request, is_too_large};
+use bowline_engine::{Failure, Observed, memory};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -13,6 +17,8 @@ use crate::{Release, Server, json};
 
 /// A page holds whole dashboards, so its size decides the memory that a drift check needs.
 const PAGE: usize = 100;
+/// A larger page is asked for again in smaller ones.
+const PAGE_BYTES: usize = 24 << 20;
 const SEARCH_PAGE: usize = 5000;
 
 #[derive(Deserialize)]
@@ -21,6 +27,27 @@ struct List<'a> {
     #[serde(borrow)]
     items: Option<Vec<&'a RawValue>>,
 }
+
+/// An answer of `/api` without the dashboard's panels.
+#[derive(Deserialize, Serialize)]
+struct ClassicHeading {
+    meta: Value,
+    dashboard: ClassicFields,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+struct ClassicFields {
+    id: Value,
+    uid: Value,
+    version: Value,
+    title: Value,
+    tags: Value,
+}
+
+/// How many times the page size of a connection has been halved.
+#[derive(Default)]
+struct Halvings(AtomicU32);
 
 pub(super) async fn read(client: Client<'_>, uid: &str) -> Result<Option<Observed>, Failure> {
     let server = client.server().await?;
@@ -47,7 +74,7 @@ async fn read_as(
     version: &str,
     uid: &str,
 ) -> Result<Option<(Observed, Option<String>)>, Failure> {
-    let reply = client.call(server.dashboards(Method::GET, version).segment(uid)).await?;
+    let reply = client.call(server.dashboards(Method::GET, version).segment(uid).items_at(2)).await?;
     if is_absent(&reply) {
         return Ok(None);
     }
@@ -58,10 +85,35 @@ async fn read_as(
     {
         return Ok(None);
     }
-    let object: Object<Value> = accept(client, reply).await?.json()?;
-    let stored = object.stored_version().map(str::to_owned);
-    let observed = object.observed(version);
+    let reply = accept(client, reply).await?;
+    let size = Size::of_json(&reply.body);
+    let (observed, stored) = if !is_readable(size) {
+        let object: Object<Heading> = reply.json()?;
+        let stored = object.stored_version().map(str::to_owned);
+        (unread(object.listed(), &reply, Some(version)), stored)
+    } else {
+        memory::draw(size.weight).await;
+        let object: Object<Value> = document::build(size.weight, || reply.json())?;
+        let stored = object.stored_version().map(str::to_owned);
+        (object.observed(version), stored)
+    };
     if observed.id == uid { Ok(Some((observed, stored))) } else { Err(wrong_answer(uid)) }
+}
+
+fn is_readable(size: Size) -> bool {
+    size.weight <= MAX_WEIGHT && size.depth <= 2 * MAX_DEPTH
+}
+
+/// A dashboard that is too large or too deep to parse, known by its heading alone. That is enough
+/// to tell whose it is, and so to delete it.
+fn unread(mut heading: Observed, reply: &Reply, version: Option<&str>) -> Observed {
+    json::set(&mut heading.notes, "apiVersion", version);
+    Observed { summary: Some(Fingerprint::of_parts(&[&String::from_utf8_lossy(&reply.body)])), ..heading }
+}
+
+/// The failure of whatever needs the content of such a dashboard.
+pub(super) fn unreadable(uid: &str) -> Failure {
+    Failure::backend(format!("the dashboard {uid:?} in Grafana is too large or too deep to read; delete it there"))
 }
 
 /// Whether `/apis` says that a dashboard is missing, rather than that it has no such route.
@@ -80,7 +132,7 @@ async fn accept(client: Client<'_>, reply: Reply) -> Result<Reply, Failure> {
 }
 
 async fn read_classic(client: Client<'_>, uid: &str) -> Result<Option<Observed>, Failure> {
-    let reply = client.call(Request::get("/api/dashboards/uid").segment(uid)).await?;
+    let reply = client.call(Request::get("/api/dashboards/uid").segment(uid).items_at(2)).await?;
     if reply.status == 404 && json::text(&error_of(&reply)["message"]).eq_ignore_ascii_case("dashboard not found") {
         // This API says the same when its storage fails, so the search must agree.
         let hits: Vec<Hit> = client.json(search().query("dashboardUIDs", uid)).await?;
@@ -91,7 +143,16 @@ async fn read_classic(client: Client<'_>, uid: &str) -> Result<Option<Observed>,
         }
         return Ok(None);
     }
-    stored::classic(uid, Client::accept(reply)?.json()?).map(Some).ok_or_else(|| wrong_answer(uid))
+    let reply = Client::accept(reply)?;
+    let size = Size::of_json(&reply.body);
+    let observed = if is_readable(size) {
+        memory::draw(size.weight).await;
+        stored::classic(uid, document::build(size.weight, || reply.json())?)
+    } else {
+        let heading = stored::classic(uid, json::of(reply.json::<ClassicHeading>()?));
+        heading.map(|heading| unread(Observed { body: None, ..heading }, &reply, None))
+    };
+    observed.map(Some).ok_or_else(|| wrong_answer(uid))
 }
 
 fn wrong_answer(uid: &str) -> Failure {
@@ -143,9 +204,22 @@ async fn list_as(
     version: &str,
     cursor: Option<&str>,
 ) -> Result<(Vec<Object<Heading>>, Option<String>), Failure> {
-    let request = server.dashboards(Method::GET, version).query("limit", PAGE);
-    let request = cursor.into_iter().fold(request, |request, cursor| request.query("continue", cursor));
-    let reply = accept(client, client.call(request).await?).await?;
+    let halvings = &client.state::<Halvings>().0;
+    let reply = loop {
+        let halved = halvings.load(Ordering::Relaxed);
+        let limit = (PAGE >> halved).max(1);
+        let request = server.dashboards(Method::GET, version).query("limit", limit).items_at(2);
+        let request = cursor.into_iter().fold(request, |request, cursor| request.query("continue", cursor));
+        match client.call(if limit > 1 { request.max_reply(PAGE_BYTES) } else { request }).await {
+            Err(failure) if limit > 1 && is_too_large(&failure) => halvings.store(halved + 2, Ordering::Relaxed),
+            reply => {
+                let reply = accept(client, reply?).await?;
+                let has_room = reply.body.len() < PAGE_BYTES / 4;
+                halvings.store(halved.saturating_sub(has_room.into()), Ordering::Relaxed);
+                break reply;
+            }
+        }
+    };
     let list: List = reply.json()?;
     let next = list.metadata["continue"].as_str().filter(|next| !next.is_empty()).map(str::to_owned);
     // A dashboard that is left out here is read on its own, and fails on its own.

@@ -40,5 +40,5 @@ pub(crate) fn kind() -> Kind {
             serde_json::json!({}),
         )
     };
-    Kind::mirror(id(), crd, adapter::Dashboards).checked_by(render::check)
+    Kind::mirror(id(), crd, adapter::Dashboards).checked_by(render::check).weighed_by(document::weight_in)
 }

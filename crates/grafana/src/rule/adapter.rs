@@ -97,9 +97,11 @@ impl Adapter for Rules {
 
     async fn list(&self, call: &Call, _cursor: Option<&str>) -> Result<Page, Failure> {
         let client = Client::new(&call.remote);
-        let reply = accept(client, client.call(Request::get(RULES)).await?).await?;
+        let reply = accept(client, client.call(Request::get(RULES).items_at(1)).await?).await?;
         // A rule that is left out here is read on its own, and fails on its own.
-        let summary = |rule: &RawValue| Some(self.observe(call, serde_json::from_str(rule.get()).ok()?)?.summarised());
+        let summary = |rule: &RawValue| {
+            Some(self.observe(call, bowline_engine::document::parse(rule.get().as_bytes()).ok()?)?.summarised())
+        };
         let mut items: Vec<_> = reply.json::<Vec<&RawValue>>()?.into_iter().filter_map(summary).collect();
         folder::name_adoptable(call, &mut items).await?;
         Ok(Page { items, next: None })

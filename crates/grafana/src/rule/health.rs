@@ -93,8 +93,9 @@ pub(super) fn freshness(client: Client<'_>, wanted: Instant) -> Instant {
 pub(super) async fn overview(client: Client<'_>, since: Instant) -> Result<Arc<Overview>, Failure> {
     let state = client.state::<State>();
     let fetch = async {
-        let answer =
-            client.json::<Answer>(Request::get("/api/prometheus/grafana/api/v1/rules").query("limit_alerts", 0)).await;
+        let answer = client
+            .json::<Answer>(Request::get("/api/prometheus/grafana/api/v1/rules").query("limit_alerts", 0).items_at(5))
+            .await;
         let verdicts = answer.map(verdicts);
         if let Ok(verdicts) = &verdicts {
             state.rules.store(verdicts.len().try_into().unwrap_or(u32::MAX), Ordering::Relaxed);

@@ -3,7 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use crate::failure::Class;
+
+mod cause;
+
 use crate::{Failure, reason};
+pub use cause::same_cause;
 
 /// The conditions that are either true or absent.
 const EXTRAS: [&str; 4] = ["Recoverable", "Terminal", "Stalled", "Suspended"];
@@ -80,7 +84,8 @@ impl Status {
         };
     }
 
-    /// Sets one condition. Its transition time moves only if its status does.
+    /// Sets one condition. Its transition time moves only if its status does, and its message
+    /// stays if the new one gives the [same cause](same_cause).
     pub fn set_condition(&mut self, condition: &Condition) {
         let status = match condition.status {
             Some(true) => "True",
@@ -93,11 +98,17 @@ impl Status {
             .map(|place| &all[place])
             .filter(|old| old["status"] == status)
             .and_then(|old| old["lastTransitionTime"].as_str());
+        let standing = place
+            .map(|place| &all[place])
+            .filter(|old| old["status"] == status && old["reason"] == *condition.reason)
+            .filter(|old| old["observedGeneration"] == self.generation)
+            .and_then(|old| old["message"].as_str())
+            .filter(|old| same_cause(old, &condition.message));
         let new = json!({
             "type": condition.kind,
             "status": status,
             "reason": condition.reason,
-            "message": condition.message,
+            "message": standing.unwrap_or(&condition.message),
             "observedGeneration": self.generation,
             "lastTransitionTime": since.map_or_else(now, str::to_owned),
         });
