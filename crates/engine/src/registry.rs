@@ -139,7 +139,8 @@ impl Kind {
 
     /// Runs the kind's own checks, on a spec that is within the limits of [`crate::document`].
     pub fn check(&self, resource: &Resource) -> Vec<Finding> {
-        if let Err(error) = Size::of(&resource.spec).check(0) {
+        let size = Size::of(&resource.spec);
+        if let Err(error) = size.check(0).or_else(|_| size.check(resource.spec.to_string().len())) {
             return vec![Finding::error("spec", error.to_string())];
         }
         self.check.as_ref().map(|check| check(resource)).unwrap_or_default()

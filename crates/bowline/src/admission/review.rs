@@ -105,7 +105,8 @@ fn verdict(request: Request, findings: &[Finding]) -> Json<Value> {
 
 /// The API server drops a warning that has a control character.
 fn lines(findings: &[&Finding]) -> Vec<String> {
-    let shown = findings.iter().take(MAX_FINDINGS).map(|finding| finding.to_string().replace(char::is_control, " "));
+    let shown =
+        findings.iter().take(MAX_FINDINGS).map(|finding| finding.to_string().replace(crate::terminal::is_hidden, " "));
     let hidden = findings.len().saturating_sub(MAX_FINDINGS);
     shown.chain((hidden > 0).then(|| format!("and {hidden} more"))).collect()
 }

@@ -58,6 +58,7 @@ Examples:
 pub const STATUS: &str = "\
 Examples:
   bowline status -n payments
+  bowline status -A --failed
   bowline status -A -o json";
 
 pub const SYNC: &str = "\

@@ -1,11 +1,12 @@
 //! `bowline status`: one table over all kinds, failures first.
 
+use std::collections::HashMap;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use bowline_engine::record::Record;
-use bowline_engine::status::condition;
-use bowline_engine::{KindId, Registry, Resource};
+use bowline_engine::status::{condition, lasting_cause};
+use bowline_engine::{Key, KindId, Registry, Resource};
 use kube::api::{Api, ListParams};
 use serde::Serialize;
 use serde_json::Value;
@@ -14,6 +15,8 @@ use super::pages;
 use crate::terminal::{self, Format, Table, Tone};
 
 const PAGE: u32 = 100;
+/// The most resources that are named for one cause. The table has them all.
+const MAX_NAMED: usize = 3;
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -21,6 +24,9 @@ pub struct Args {
     /// Show every namespace, and the cluster-wide kinds
     #[arg(short = 'A', long)]
     all_namespaces: bool,
+    /// Show only what has failed, is being retried or is unhealthy
+    #[arg(long)]
+    failed: bool,
     /// The report's format
     #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: Format,
@@ -39,6 +45,20 @@ pub enum State {
     Ready,
 }
 
+impl State {
+    fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::Retrying | Self::Unhealthy)
+    }
+
+    fn tone(self) -> Tone {
+        match self {
+            Self::Failed | Self::Retrying | Self::Unhealthy => Tone::Bad,
+            Self::Deleting | Self::Pending | Self::Suspended => Tone::Doubtful,
+            Self::Ready => Tone::Good,
+        }
+    }
+}
+
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Row {
     pub state: State,
@@ -48,6 +68,9 @@ pub struct Row {
     pub reason: String,
     pub message: String,
     pub url: Option<String>,
+    /// The connection that the spec names; `None` for the default one.
+    #[serde(skip)]
+    connection: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -58,6 +81,14 @@ struct Report {
 }
 
 impl Row {
+    /// What resources that fail for one reason have in common: the server, and the message without
+    /// the call that met the failure or any passing detail.
+    fn cause(&self) -> (Option<&str>, String) {
+        let call = self.message.split_once(" answered ").filter(|(call, _)| call.split(' ').count() == 2);
+        let answer = call.map_or(self.message.as_str(), |(_, answer)| answer);
+        (call.and(self.connection.as_deref()), lasting_cause(answer))
+    }
+
     pub fn of(kind: &KindId, resource: &Resource) -> Self {
         let status = &resource.status;
         let is = |kind, value: &str| condition(status, kind).filter(|condition| condition["status"] == value);
@@ -86,6 +117,11 @@ impl Row {
                 "the operator has not reported on this spec; if that lasts, run bowline doctor".to_owned()
             }),
             url: status["url"].as_str().map(str::to_owned).or_else(recorded),
+            connection: ["connectionRef", "providerConfigRef"].iter().find_map(|field| {
+                let reference = resource.spec.get(field)?;
+                let is_shared = reference["kind"].as_str().is_some_and(|kind| kind.starts_with("Cluster"));
+                Some(format!("{}/{}", if is_shared { "" } else { resource.namespace() }, reference["name"]))
+            }),
         }
     }
 }
@@ -109,10 +145,13 @@ pub async fn run(args: Args, client: kube::Client, namespace: &str, registry: &R
             Err(error) => return Err(bowline_engine::Failure::kubernetes("reach the cluster", &error).into()),
         }
     }
+    let found = report.resources.len();
+    report.resources.retain(|row| !args.failed || row.state.is_failure());
     report.resources.sort();
     report.errors.iter().for_each(|error| terminal::note(format!("error: {error}")));
     if report.resources.is_empty() && report.errors.is_empty() {
         terminal::note(match namespace {
+            _ if found > 0 => format!("No failures in {}.", terminal::count(found, "resource")),
             _ if !served => "This cluster has none of Bowline's CRDs; see bowline doctor.".to_owned(),
             Some(namespace) => format!("No resources in namespace {namespace}; -A shows all namespaces."),
             None => "No resources.".to_owned(),
@@ -143,27 +182,38 @@ fn text(report: &Report, with_namespace: bool) -> String {
         return String::new();
     }
     let mut table = Table::new(["NAMESPACE", "KIND", "NAME", "STATE", "REASON", "LINK"]);
-    let mut causes = String::new();
     for row in &report.resources {
-        let tone = match row.state {
-            State::Failed | State::Retrying | State::Unhealthy => Tone::Bad,
-            State::Deleting | State::Pending | State::Suspended => Tone::Doubtful,
-            State::Ready => Tone::Good,
-        };
         let namespace = if with_namespace { row.namespace.as_str() } else { "" };
         let (state, url) = (format!("{:?}", row.state), row.url.as_deref().unwrap_or_default());
         table.row([
             (Tone::Plain, namespace),
             (Tone::Plain, &row.kind),
             (Tone::Plain, &row.name),
-            (tone, &state),
+            (row.state.tone(), &state),
             (Tone::Plain, &row.reason),
             (Tone::Faint, url),
         ]);
-        if row.state < State::Suspended {
-            let name = format!("{} {}", row.kind, bowline_engine::Key::new(namespace, &row.name));
-            causes += &format!("{}: {}\n", tone.paint(name), Tone::Plain.paint(&row.message));
-        }
     }
+    let causes = causes(&report.resources, with_namespace);
     table.render() + if causes.is_empty() { "" } else { "\n" } + &causes
+}
+
+/// A line for each cause, with the resources that it stops.
+fn causes(rows: &[Row], with_namespace: bool) -> String {
+    let (mut groups, mut places) = (Vec::<Vec<&Row>>::new(), HashMap::new());
+    for row in rows.iter().filter(|row| row.state < State::Suspended) {
+        let place = *places.entry((row.state, &row.reason, row.cause())).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(row);
+    }
+    let name =
+        |row: &&Row| format!("{} {}", row.kind, Key::new(if with_namespace { &row.namespace } else { "" }, &row.name));
+    let line = |group: &Vec<&Row>| {
+        let mut names = group.iter().take(MAX_NAMED).map(name).collect::<Vec<_>>().join(", ");
+        if group.len() > MAX_NAMED {
+            names += &format!(" and {} more", group.len() - MAX_NAMED);
+        }
+        format!("{}: {}\n", group[0].state.tone().paint(names), Tone::Plain.paint(&group[0].message))
+    };
+    groups.iter().map(line).collect()
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use bowline_engine::Registry;
 use serde::Serialize;
 
-use crate::manifest::{self, Checker, Diagnostic, Dialect};
+use crate::manifest::{Checker, Claims, Diagnostic, Dialect, MAX_PROBLEMS, Sources, Verdict};
 use crate::terminal::{self, Format, count};
 
 #[derive(Debug, clap::Args)]
@@ -30,31 +30,45 @@ pub struct Args {
     output: Format,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Report {
     checked: usize,
     passed_over: usize,
     errors: usize,
     warnings: usize,
+    /// The first [`MAX_PROBLEMS`] that were found.
     problems: Vec<Diagnostic>,
 }
 
+impl Report {
+    fn add(&mut self, found: Diagnostic) {
+        *(if found.problem.is_error() { &mut self.errors } else { &mut self.warnings }) += 1;
+        if self.problems.len() < MAX_PROBLEMS {
+            self.problems.push(found);
+        }
+    }
+}
+
+/// Manifests are checked one by one and not kept: parsed, they take many times their text.
 pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
-    let (manifests, mut problems) = manifest::load(&args.paths, Dialect::Kubectl);
-    let outcome = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace).check_all(&manifests).await;
-    problems.extend(outcome.diagnostics);
-    problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
-    let errors = problems.iter().filter(|found| found.problem.is_error()).count();
-    let report = Report {
-        checked: manifests.len() - outcome.passed_over,
-        passed_over: outcome.passed_over,
-        errors,
-        warnings: problems.len() - errors,
-        problems,
-    };
+    let sources = Sources::read(&args.paths, Dialect::Kubectl);
+    let mut checker = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace);
+    let (files, mut claims, mut report) = (sources.files(&args.namespace), Claims::default(), Report::default());
+    for manifest in sources.manifests() {
+        let Ok(manifest) = manifest.map_err(|unread| report.add(unread)) else { continue };
+        match checker.check_one(&manifest, &files, &mut claims).await {
+            Some(Verdict { diagnostics, .. }) => {
+                report.checked += 1;
+                diagnostics.into_iter().for_each(|found| report.add(found));
+            }
+            None => report.passed_over += 1,
+        }
+    }
+    claims.collisions().for_each(|found| report.add(found));
+    report.problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
     args.output.print(&report, text)?;
-    Ok(ExitCode::from(u8::from(errors > 0 || args.strict && report.warnings > 0)))
+    Ok(ExitCode::from(u8::from(report.errors > 0 || args.strict && report.warnings > 0)))
 }
 
 fn text(report: &Report) -> String {
@@ -64,6 +78,9 @@ fn text(report: &Report) -> String {
         (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
     };
     out += &format!("Checked {}: {verdict}.", count(report.checked, "manifest"));
+    if report.errors + report.warnings > report.problems.len() {
+        out += &format!(" Only the first {MAX_PROBLEMS} are shown.");
+    }
     if report.passed_over > 0 {
         out += &format!(" Passed over {} of other kinds.", count(report.passed_over, "document"));
     }

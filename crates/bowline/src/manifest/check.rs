@@ -13,7 +13,7 @@ use bowline_engine::{Failure, Finding, Identity, Inputs, Key, KindId, Registry, 
 use serde_json::{Value, json};
 
 use super::schema::Schema;
-use super::{Diagnostic, Files, Manifest, Problem, claims, nearest};
+use super::{Claims, Diagnostic, Files, MAX_PROBLEMS, Manifest, Problem, claims, nearest};
 
 /// What `kubectl apply` can repeat in its annotation.
 const MAX_APPLIED: usize = 256 << 10;
@@ -34,8 +34,12 @@ pub struct Checked<'a> {
 pub struct Outcome<'a> {
     pub valid: Vec<Checked<'a>>,
     pub diagnostics: Vec<Diagnostic>,
-    /// How many documents were of other kinds.
-    pub passed_over: usize,
+}
+
+/// What became of one manifest of our kinds.
+pub struct Verdict<'a> {
+    pub valid: Option<Checked<'a>>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// Checks manifests against the kinds of one registry.
@@ -57,28 +61,41 @@ impl<'a> Checker<'a> {
         'a: 'm,
     {
         let files = Files::new(manifests, self.namespace, None);
-        let mut outcome = Outcome::default();
+        let (mut outcome, mut claims) = (Outcome::default(), Claims::default());
         for manifest in manifests {
-            let Some(kind) = self.registry.find(manifest.api_version(), manifest.kind()) else {
-                match self.misnamed(manifest) {
-                    Some(problem) => outcome.diagnostics.push(manifest.diagnose(problem)),
-                    None => outcome.passed_over += 1,
-                }
-                continue;
-            };
-            let mut problems = Vec::new();
-            outcome.valid.extend(self.check(manifest, kind, &files, &mut problems).await);
-            let mut found: Vec<_> = problems.into_iter().map(|problem| manifest.diagnose(problem)).collect();
-            for (key, position) in &manifest.repeated {
-                let problem = Problem::warning("", format!("the key {key:?} is given twice"))
-                    .hint("only the last value counts; remove one");
-                found.push(manifest.diagnose_at(*position, problem));
+            if let Some(Verdict { valid, diagnostics }) = self.check_one(manifest, &files, &mut claims).await {
+                outcome.valid.extend(valid);
+                outcome.diagnostics.extend(diagnostics);
             }
-            found.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
-            outcome.diagnostics.append(&mut found);
         }
-        outcome.diagnostics.extend(claims::collisions(&outcome.valid));
+        outcome.diagnostics.extend(claims.collisions());
         outcome
+    }
+
+    /// Checks one manifest, and notes what it claims. `None` for a document of another kind.
+    pub async fn check_one<'m>(
+        &mut self,
+        manifest: &'m Manifest,
+        files: &Files,
+        claims: &mut Claims<'a>,
+    ) -> Option<Verdict<'m>>
+    where
+        'a: 'm,
+    {
+        let Some(kind) = self.registry.find(manifest.api_version(), manifest.kind()) else {
+            return Some(Verdict { valid: None, diagnostics: vec![manifest.diagnose(self.misnamed(manifest)?)] });
+        };
+        let mut problems = Vec::new();
+        let valid = self.check(manifest, kind, files, &mut problems).await;
+        valid.iter().for_each(|checked| claims.note(kind, checked));
+        let mut diagnostics: Vec<_> = problems.into_iter().map(|problem| manifest.diagnose(problem)).collect();
+        for (key, position) in manifest.repeated.iter().take(MAX_PROBLEMS) {
+            let problem = Problem::warning("", format!("the key {key:?} is given twice"))
+                .hint("only the last value counts; remove one");
+            diagnostics.push(manifest.diagnose_at(*position, problem));
+        }
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
+        Some(Verdict { valid, diagnostics })
     }
 
     /// What is wrong with a manifest that is about to be written.
@@ -133,8 +150,13 @@ impl<'a> Checker<'a> {
             let version = kind.crd().spec.versions.into_iter().next();
             Schema::new(json!(version.and_then(|version| version.schema?.open_api_v3_schema)), id.namespaced)
         });
+        let length = manifest.value.to_string().len();
+        problems.extend(oversized(length));
+        // Checking copies the manifest, which for one that no cluster takes may be huge.
+        if length > MAX_STORED {
+            return None;
+        }
         let mut fields = manifest.value.as_object()?.clone();
-        problems.extend(oversized(&manifest.value));
         problems.extend(schema.admit(&mut fields));
         if problems.iter().any(Problem::is_error) {
             return None;
@@ -175,8 +197,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn oversized(manifest: &Value) -> Option<Problem> {
-    let size = manifest.to_string().len();
+fn oversized(size: usize) -> Option<Problem> {
     let cause = |limit: &str| format!("is {} KiB, more than {limit}", size >> 10);
     if size > MAX_STORED {
         return Some(

@@ -1,13 +1,15 @@
 //! Finds resources that ask for the same remote object.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use bowline_engine::adapter::Naming;
+use bowline_engine::connection::ConnectionRef;
 use bowline_engine::controls::{Controls, Mode};
-use bowline_engine::{Adapter, Desired, Resource};
+use bowline_engine::registry::Registered;
+use bowline_engine::{Adapter, Desired, Key, Resource};
 
+use super::place::Position;
 use super::{Checked, Diagnostic, Problem};
 
 /// The id or the name by which `resource` would claim an object, unless it is derived and so
@@ -33,39 +35,77 @@ pub(super) fn of(adapter: &dyn Adapter, resource: &Resource, desired: Option<&De
     }
 }
 
-/// A diagnostic for each resource that repeats an earlier one, or claims the same object.
-pub(super) fn collisions(all: &[Checked<'_>]) -> Vec<Diagnostic> {
-    let (mut names, mut claims, mut found) = (HashMap::new(), HashMap::new(), Vec::new());
-    // Two namespaces often hold a connection each to one server.
-    let endpoints: HashMap<_, _> = all
-        .iter()
-        .filter_map(|each| {
-            Some(((&each.kind.kind.id, each.resource.key()), each.resource.spec["endpoint"]["value"].as_str()?))
-        })
-        .collect();
-    for checked in all {
-        let (kind, resource) = (&checked.kind.kind.id, &checked.resource);
-        if let Some(first) = names.insert((kind, resource.key()), checked.manifest) {
-            let problem = Problem::warning("metadata.name", format!("is also defined at {}", first.location()));
-            found.push(checked.manifest.diagnose(problem.hint("applied together, the later one replaces the earlier")));
-            continue;
-        }
-        let (Some(claim), Some(kinds)) = (&checked.claim, &checked.kind.backend.connections) else { continue };
-        let connection = kinds.named_by(resource);
-        let server = match kinds.object(&connection).and_then(|object| endpoints.get(&object)) {
-            Some(endpoint) => endpoint.trim_end_matches('/').to_owned(),
-            None => connection.to_string(),
-        };
-        match claims.entry((kind, server, claim)) {
-            Entry::Vacant(free) => drop(free.insert(checked.manifest)),
-            Entry::Occupied(first) => {
-                let (holder, place) = (first.get().label(), first.get().location());
-                let problem = Problem::error("spec", format!("claims {claim:?}, as does {holder} at {place}"));
-                found.push(checked.manifest.diagnose(
-                    problem.hint("give one another uid or name, or remove it; the second would report Conflict"),
-                ));
-            }
-        }
+/// As much of each valid manifest as it takes to compare it with the others.
+#[derive(Default)]
+pub struct Claims<'a>(Vec<Claimant<'a>>);
+
+struct Claimant<'a> {
+    kind: &'a Registered,
+    key: Key,
+    claim: Option<(String, ConnectionRef)>,
+    /// Of a connection.
+    endpoint: Option<String>,
+    file: String,
+    line: usize,
+    name_at: Position,
+    spec_at: Position,
+}
+
+impl Claimant<'_> {
+    fn label(&self) -> String {
+        format!("{}/{}", self.kind.kind.id.name(), self.key.name)
     }
-    found
+
+    fn location(&self) -> String {
+        format!("{}:{}", self.file, self.line)
+    }
+
+    fn diagnose(&self, at: Position, problem: Problem) -> Diagnostic {
+        Diagnostic { resource: Some(self.label()), ..Diagnostic::new(&self.file, Some(at), problem) }
+    }
+}
+
+impl<'a> Claims<'a> {
+    pub(super) fn note(&mut self, kind: &'a Registered, Checked { manifest, resource, claim, .. }: &Checked<'_>) {
+        self.0.push(Claimant {
+            kind,
+            key: resource.key(),
+            claim: claim.clone().zip(kind.backend.connections.as_ref().map(|kinds| kinds.named_by(resource))),
+            endpoint: resource.spec["endpoint"]["value"].as_str().map(str::to_owned),
+            file: manifest.file.clone(),
+            line: manifest.place.position.line,
+            name_at: manifest.place.locate("metadata.name"),
+            spec_at: manifest.place.locate("spec"),
+        });
+    }
+
+    /// A diagnostic for each resource that repeats an earlier one, or claims the same object.
+    pub fn collisions(&self) -> impl Iterator<Item = Diagnostic> {
+        let (mut names, mut claims) = (HashMap::new(), HashMap::new());
+        // Two namespaces often hold a connection each to one server.
+        let endpoints: HashMap<_, _> = self
+            .0
+            .iter()
+            .filter_map(|each| Some(((&each.kind.kind.id, each.key.clone()), each.endpoint.as_deref()?)))
+            .collect();
+        self.0.iter().filter_map(move |each| {
+            let kind = &each.kind.kind.id;
+            if let Some(first) = names.insert((kind, &each.key), each) {
+                let problem = Problem::warning("metadata.name", format!("is also defined at {}", first.location()));
+                let problem = problem.hint("applied together, the later one replaces the earlier");
+                return Some(each.diagnose(each.name_at, problem));
+            }
+            let ((claim, connection), kinds) = each.claim.as_ref().zip(each.kind.backend.connections.as_ref())?;
+            let server = match kinds.object(connection).and_then(|object| endpoints.get(&object)) {
+                Some(endpoint) => endpoint.trim_end_matches('/').to_owned(),
+                None => connection.to_string(),
+            };
+            let first: &Claimant = claims.entry((kind, server, claim)).or_insert(each);
+            (!std::ptr::eq(first, each)).then(|| {
+                let cause = format!("claims {claim:?}, as does {} at {}", first.label(), first.location());
+                let fix = "give one another uid or name, or remove it; the second would report Conflict";
+                each.diagnose(each.spec_at, Problem::error("spec", cause).hint(fix))
+            })
+        })
+    }
 }

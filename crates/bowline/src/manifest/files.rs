@@ -1,5 +1,6 @@
 //! Lets rendering read the ConfigMaps and Secrets that come with a set of manifests.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use base64::engine::general_purpose::STANDARD;
 use bowline_engine::inputs::Source;
 use bowline_engine::kubernetes::Cluster;
 use bowline_engine::{Failure, Key, KindId, Resource};
+use kube::core::ObjectMeta;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -22,8 +24,13 @@ pub struct Files {
 
 impl Files {
     /// `namespace` is for those that name none. `cluster` is asked for what the files lack.
-    pub fn new(manifests: &[Manifest], namespace: &str, cluster: Option<Cluster>) -> Self {
-        let wanted = manifests.iter().filter(|manifest| {
+    pub fn new(
+        manifests: impl IntoIterator<Item: Borrow<Manifest>>,
+        namespace: &str,
+        cluster: Option<Cluster>,
+    ) -> Self {
+        let wanted = manifests.into_iter().filter(|manifest| {
+            let manifest = manifest.borrow();
             // The values of a file that is encrypted with SOPS are not the ones that get applied.
             manifest.api_version() == "v1"
                 && matches!(manifest.kind(), "ConfigMap" | "Secret")
@@ -34,14 +41,22 @@ impl Files {
             if object.namespace().is_empty() {
                 object.metadata.namespace = Some(namespace.to_owned());
             }
-            let mut data = object.data.as_object().cloned().unwrap_or_default();
+            // They are all kept at once, so only what rendering reads is.
+            let key = object.key();
+            object.metadata = ObjectMeta {
+                name: object.metadata.name,
+                namespace: object.metadata.namespace,
+                ..ObjectMeta::default()
+            };
+            (object.spec, object.status) = Default::default();
+            let mut data = object.data.as_object_mut().map(std::mem::take).unwrap_or_default();
             for (key, text) in manifest.value["stringData"].as_object().into_iter().flatten() {
                 data.insert(key.clone(), STANDARD.encode(text.as_str()?).into());
             }
             object.data = Value::Object(data);
-            Some(((object.kind.clone(), object.key()), Arc::new(object)))
+            Some(((object.kind.clone(), key), Arc::new(object)))
         };
-        Self { objects: wanted.filter_map(stored).collect(), cluster }
+        Self { objects: wanted.filter_map(|manifest| stored(manifest.borrow())).collect(), cluster }
     }
 }
 

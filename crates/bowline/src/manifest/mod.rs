@@ -17,7 +17,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use check::{Checked, Checker};
+pub use check::{Checked, Checker, Verdict};
+pub use claims::Claims;
 pub use files::Files;
 pub use metadata::{is_dns_label, is_dns_subdomain, slug};
 pub use problem::{Problem, nearest};
@@ -27,6 +28,11 @@ pub use write::to_yaml;
 
 use self::place::{Place, Position};
 use crate::terminal::Tone;
+
+/// The most problems that are spelt out, of one manifest or of one run.
+pub const MAX_PROBLEMS: usize = 25_000;
+/// Kubernetes takes no longer kind or name, and each problem repeats both.
+const MAX_NAME: usize = 253;
 
 /// One document of a file, or one item of a `kind: List`.
 #[derive(Clone, Debug)]
@@ -65,9 +71,10 @@ impl Manifest {
 
     /// `Kind/name`.
     pub fn label(&self) -> String {
+        let cut = |text: &str| text[..text.floor_char_boundary(MAX_NAME)].to_owned();
         match self.value["metadata"]["name"].as_str() {
-            Some(name) => format!("{}/{name}", self.kind()),
-            None => self.kind().to_owned(),
+            Some(name) => format!("{}/{}", cut(self.kind()), cut(name)),
+            None => cut(self.kind()),
         }
     }
 
@@ -86,20 +93,21 @@ impl Manifest {
         Diagnostic { resource, ..Diagnostic::new(&self.file, Some(position), problem) }
     }
 
-    /// Adds this manifest to `found`, or its items if it is a list.
-    fn flatten_into(mut self, found: &mut Vec<Self>) {
+    /// This manifest, or its items if it is a list.
+    fn flatten(mut self) -> Box<dyn Iterator<Item = Self>> {
         if !self.kind().ends_with("List") || !self.value["items"].is_array() {
-            return found.push(self);
+            return Box::new(std::iter::once(self));
         }
-        let Value::Array(items) = self.value["items"].take() else { return };
-        let mut places =
-            self.place.fields.remove("items").map(|place| place.items).unwrap_or_default().into_iter().peekable();
-        for value in items {
-            let place = places.next().unwrap_or_else(|| Place::at(self.place.position));
-            let within = |(_, at): &mut (String, Position)| places.peek().is_none_or(|next| *at < next.position);
-            let repeated = self.repeated.extract_if(.., within).collect();
-            Self { file: self.file.clone(), value, place, repeated }.flatten_into(found);
-        }
+        let items = self.value["items"].as_array_mut().map(std::mem::take).unwrap_or_default();
+        let mut places = self.place.take("items").map(|place| place.items).unwrap_or_default().into_iter().peekable();
+        self.repeated.sort_by_key(|(_, at)| *at);
+        let (file, start, mut repeated) = (self.file, self.place.position, self.repeated.into_iter().peekable());
+        Box::new(items.into_iter().flat_map(move |value| {
+            let place = places.next().unwrap_or_else(|| Place::at(start));
+            let next = places.peek().map(|next| next.position);
+            let own = std::iter::from_fn(|| repeated.next_if(|(_, at)| next.is_none_or(|next| *at < next)));
+            Self { file: file.clone(), value, place, repeated: own.collect() }.flatten()
+        }))
     }
 }
 
@@ -152,35 +160,69 @@ impl std::fmt::Display for Diagnostic {
     }
 }
 
+/// The text of the files that a command was given.
+pub struct Sources {
+    texts: Vec<Result<source::Source, source::Unreadable>>,
+    /// What to call them all.
+    name: Option<String>,
+    dialect: Dialect,
+}
+
+impl Sources {
+    pub fn read(paths: &[PathBuf], dialect: Dialect) -> Self {
+        let name = |path: &PathBuf| {
+            if path.as_os_str() == "-" { source::STDIN.to_owned() } else { path.to_string_lossy().into_owned() }
+        };
+        Self { texts: source::read_all(paths), name: paths.first().map(name), dialect }
+    }
+
+    /// Each manifest, or why it cannot be read. Only one document is in memory at a time.
+    pub fn manifests(&self) -> impl Iterator<Item = Result<Manifest, Diagnostic>> {
+        let mut all = self.texts.iter().flat_map(|source| self.manifests_of(source)).peekable();
+        // This is what a failed `helm template` leaves in a pipe, and it must not pass for success.
+        let nothing = self.name.as_ref().filter(|_| all.peek().is_none()).map(|name| {
+            let problem = Problem::error("", "there is no YAML or JSON document here");
+            Err(Diagnostic::new(name, None, problem.hint("check the path, or the command that wrote this")))
+        });
+        all.chain(nothing)
+    }
+
+    /// The ConfigMaps and Secrets among them.
+    pub fn files(&self, namespace: &str) -> Files {
+        let may_have = |text: &str| text.contains("ConfigMap") || text.contains("Secret");
+        let texts = self.texts.iter().filter(|source| source.as_ref().is_ok_and(|source| may_have(&source.text)));
+        Files::new(texts.flat_map(|source| self.manifests_of(source)).flatten(), namespace, None)
+    }
+
+    fn manifests_of<'a>(
+        &self,
+        source: &'a Result<source::Source, source::Unreadable>,
+    ) -> Box<dyn Iterator<Item = Result<Manifest, Diagnostic>> + 'a> {
+        let unread = |name, position, message| Err(Diagnostic::new(name, position, Problem::error("", message)));
+        let source = match source {
+            Ok(source) => source,
+            Err(error) => return Box::new(std::iter::once(unread(&error.name, None, error.to_string()))),
+        };
+        Box::new(read::each_document(&source.text, self.dialect).flat_map(move |document| {
+            let (manifests, error) = match document {
+                Ok(read::Document { value, place, repeated }) => {
+                    (Some(Manifest { file: source.name.clone(), value, place, repeated }.flatten()), None)
+                }
+                Err(error) => (None, Some(unread(&source.name, Some(error.position), error.message))),
+            };
+            manifests.into_iter().flatten().map(Ok).chain(error)
+        }))
+    }
+}
+
 /// All that `paths` hold, and what could not be read.
 pub fn load(paths: &[PathBuf], dialect: Dialect) -> (Vec<Manifest>, Vec<Diagnostic>) {
     let (mut manifests, mut diagnostics) = (Vec::new(), Vec::new());
-    for source in source::read_all(paths) {
-        let source = match source {
-            Ok(source) => source,
-            Err(error) => {
-                diagnostics.push(Diagnostic::new(&error.name, None, Problem::error("", error.to_string())));
-                continue;
-            }
-        };
-        for document in read::documents(&source.text, dialect) {
-            match document {
-                Ok(read::Document { value, place, repeated }) => {
-                    Manifest { file: source.name.clone(), value, place, repeated }.flatten_into(&mut manifests);
-                }
-                Err(error) => diagnostics.push(Diagnostic::new(
-                    &source.name,
-                    Some(error.position),
-                    Problem::error("", error.message),
-                )),
-            }
+    for read in Sources::read(paths, dialect).manifests() {
+        match read {
+            Ok(manifest) => manifests.push(manifest),
+            Err(diagnostic) => diagnostics.push(diagnostic),
         }
-    }
-    // This is what a failed `helm template` leaves in a pipe, and it must not pass for success.
-    if let (Some(path), [], []) = (paths.first(), manifests.as_slice(), diagnostics.as_slice()) {
-        let name = if path.as_os_str() == "-" { source::STDIN.into() } else { path.to_string_lossy() };
-        let problem = Problem::error("", "there is no YAML or JSON document here");
-        diagnostics.push(Diagnostic::new(&name, None, problem.hint("check the path, or the command that wrote this")));
     }
     (manifests, diagnostics)
 }

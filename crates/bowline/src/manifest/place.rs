@@ -1,7 +1,5 @@
 //! Where in its file each field of a document stands.
 
-use std::collections::BTreeMap;
-
 /// A line and a column, both counted from one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
@@ -13,13 +11,29 @@ pub struct Position {
 #[derive(Clone, Debug)]
 pub struct Place {
     pub position: Position,
-    pub(super) fields: BTreeMap<String, Place>,
-    pub(super) items: Vec<Place>,
+    /// Sorted by key. A map would take several times the memory.
+    pub(super) fields: Box<[(Box<str>, Place)]>,
+    pub(super) items: Box<[Place]>,
 }
 
 impl Place {
     pub(super) fn at(position: Position) -> Self {
-        Self { position, fields: BTreeMap::new(), items: Vec::new() }
+        Self { position, fields: Box::default(), items: Box::default() }
+    }
+
+    fn index(&self, key: &str) -> Option<usize> {
+        self.fields.binary_search_by(|(known, _)| (**known).cmp(key)).ok()
+    }
+
+    fn field(&self, key: &str) -> Option<&Place> {
+        Some(&self.fields[self.index(key)?].1)
+    }
+
+    /// Takes a field's positions out.
+    pub(super) fn take(&mut self, key: &str) -> Option<Place> {
+        let index = self.index(key)?;
+        let place = &mut self.fields[index].1;
+        Some(std::mem::replace(place, Self::at(place.position)))
     }
 
     /// The position of a path such as `spec.data[0].model`, or of as much of it as exists.
@@ -36,12 +50,12 @@ impl Place {
     fn step<'p>(&self, path: &'p str) -> Option<(&Place, &'p str)> {
         if let Some((key, rest)) = path.strip_prefix('[').and_then(|path| path.split_once(']')) {
             let item = key.parse().ok().and_then(|index: usize| self.items.get(index));
-            return Some((item.or_else(|| self.fields.get(key.trim_matches('"')))?, rest));
+            return Some((item.or_else(|| self.field(key.trim_matches('"')))?, rest));
         }
-        // In reverse order, so that `a.b` is tried before `a`.
-        self.fields.iter().rev().find_map(|(key, child)| {
-            let rest = path.strip_prefix(key.as_str())?;
-            (rest.is_empty() || rest.starts_with(['.', '['])).then_some((child, rest))
-        })
+        // The longest key first, so that `a.b` is tried before `a`.
+        let ends = std::iter::once(path.len()).chain(path.rmatch_indices(['.', '[']).map(|(at, _)| at));
+        ends.map(|end| path.split_at(end))
+            .find_map(|(key, rest)| Some((self.field(key)?, rest)))
+            .filter(|(_, rest)| rest.len() < path.len())
     }
 }

@@ -3,19 +3,21 @@
 //! This builds on the parser's events, not on serde, because a manifest must mean here exactly
 //! what it means to kubectl: its booleans, its octal numbers, its order of merging.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use bowline_engine::document::{self, MAX_DEPTH, Size};
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 
 use super::place::{Place, Position};
 use super::scalar::{self, Dialect};
 
-const MAX_DEPTH: usize = 120;
-/// What anchors and aliases may copy in one document, in bytes; far above any object's size.
-const MAX_COPIED: usize = 64 << 20;
-/// Roughly what one value costs in memory besides its text.
-const NODE_WEIGHT: usize = 96;
+/// What a value's position takes in memory.
+const PLACE_WEIGHT: usize = size_of::<Place>() + 16;
+
+type Read = Result<Document, SyntaxError>;
 
 /// One document of a file.
 #[derive(Clone, Debug)]
@@ -34,36 +36,72 @@ pub struct SyntaxError {
     pub message: String,
 }
 
-/// The documents of `text` that are not empty. A broken one does not hide those after it.
-pub fn documents(text: &str, dialect: Dialect) -> Vec<Result<Document, SyntaxError>> {
+/// The documents of `text` that are not empty, each read when it is asked for. A broken one does
+/// not hide those after it.
+pub fn each_document(text: &str, dialect: Dialect) -> Box<dyn Iterator<Item = Read> + '_> {
     let text = text.trim_start_matches('\u{feff}');
-    let yaml: Vec<_> = chunks(text).flat_map(|(line, chunk)| read(chunk, line, dialect)).collect();
     if !text.trim_start().starts_with('{') {
-        return yaml;
+        return Box::new(yaml_documents(text, dialect));
     }
     // JSON is not quite YAML: values may follow one another, and tabs may stand anywhere.
-    let values: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
+    let Some(error) = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().find_map(Result::err) else {
+        return Box::new(json_documents(text, dialect));
+    };
     // YAML would take a comment in JSON for a part of the next key.
     let commented = dialect == Dialect::Modern
         && text.lines().any(|line| {
             line.trim_start().starts_with("//") || line.contains(", //") || line.trim_start().starts_with("/*")
         });
-    match values {
-        Ok(values) => {
-            let mut parsed = yaml.into_iter().flatten();
-            let start = Position { line: 1, column: 1 };
-            let document = |value| match parsed.next() {
-                Some(document) => Document { value, ..document },
-                None => Document { value, place: Place::at(start), repeated: Vec::new() },
-            };
-            values.into_iter().map(document).map(Ok).collect()
-        }
-        Err(error) if commented || yaml.iter().all(Result::is_err) => vec![Err(SyntaxError {
-            position: Position { line: error.line().max(1), column: error.column().max(1) },
-            message: format!("not valid JSON: {error}"),
-        })],
-        Err(_) => yaml,
+    if !commented && yaml_documents(text, dialect).any(|document| document.is_ok()) {
+        return Box::new(yaml_documents(text, dialect));
     }
+    let position = Position { line: error.line().max(1), column: error.column().max(1) };
+    Box::new(std::iter::once(refuse(position, format!("not valid JSON: {error}"))))
+}
+
+#[cfg(test)]
+pub fn documents(text: &str, dialect: Dialect) -> Vec<Read> {
+    each_document(text, dialect).collect()
+}
+
+fn yaml_documents(text: &str, dialect: Dialect) -> impl Iterator<Item = Read> {
+    let (mut chunks, mut reader) = (chunks(text), None::<Reader<'_>>);
+    // One allowance for the file, or each of many small documents could take all of it.
+    let mut copies_left = document::allowance(text.len());
+    std::iter::from_fn(move || {
+        loop {
+            let current = match &mut reader {
+                Some(current) => current,
+                none => {
+                    let (line, chunk) = chunks.next()?;
+                    none.insert(Reader::new(chunk, line, dialect, copies_left))
+                }
+            };
+            let read = current.document();
+            copies_left = current.copies_left;
+            reader.take_if(|_| !matches!(read, Ok(Some(_))));
+            if let Some(read) = read.transpose().filter(|read| !read.as_ref().is_ok_and(|read| read.value.is_null())) {
+                return Some(read);
+            }
+        }
+    })
+}
+
+/// `text` is valid JSON. Values come from the JSON parser, and positions from the YAML one.
+fn json_documents(text: &str, dialect: Dialect) -> impl Iterator<Item = Read> {
+    let (mut counted, mut lines_before) = (0, 0);
+    serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().flatten().map(move |json| {
+        let json = json.get();
+        let offset = json.as_ptr().addr() - text.as_ptr().addr();
+        lines_before += text[std::mem::replace(&mut counted, offset)..offset].matches('\n').count();
+        let start = Position { line: lines_before + 1, column: 1 };
+        let refused =
+            |error: document::Error| SyntaxError { position: start, message: format!("the document {error}") };
+        Size::of_json(json.as_bytes()).check(json.len()).map_err(refused)?;
+        let located = Reader::new(json, lines_before, dialect, 0).document().ok().flatten();
+        let (place, repeated) = located.map_or((Place::at(start), Vec::new()), |yaml| (yaml.place, yaml.repeated));
+        Ok(Document { value: document::parse(json.as_bytes()).map_err(refused)?, place, repeated })
+    })
 }
 
 /// Splits at `---` lines as kubectl does, giving each part with the number of lines before it.
@@ -83,29 +121,6 @@ fn chunks(text: &str) -> impl Iterator<Item = (usize, &str)> {
     found.into_iter().map(|(line, chunk)| (line, chunk.trim_start_matches('\u{feff}')))
 }
 
-fn read(chunk: &str, lines_before: usize, dialect: Dialect) -> Vec<Result<Document, SyntaxError>> {
-    let mut reader = Reader {
-        parser: Parser::new_from_str(chunk),
-        lines_before,
-        dialect,
-        anchors: HashMap::new(),
-        copied: 0,
-        repeated: Vec::new(),
-    };
-    let mut found = Vec::new();
-    loop {
-        match reader.document() {
-            Ok(Some(document)) if document.value.is_null() => {}
-            Ok(Some(document)) => found.push(Ok(document)),
-            Ok(None) => return found,
-            Err(error) => {
-                found.push(Err(error));
-                return found;
-            }
-        }
-    }
-}
-
 #[derive(Clone)]
 struct Node {
     value: Value,
@@ -116,13 +131,8 @@ struct Node {
 
 impl Node {
     fn new(value: Value, position: Position) -> Self {
-        let weight = NODE_WEIGHT + value.as_str().map_or(0, str::len);
+        let weight = PLACE_WEIGHT + Size::of(&value).weight;
         Self { value, place: Place::at(position), weight, height: 0 }
-    }
-
-    fn count(&mut self, child: &Node) {
-        self.weight += child.weight;
-        self.height = self.height.max(child.height + 1);
     }
 }
 
@@ -131,7 +141,11 @@ struct Reader<'a> {
     lines_before: usize,
     dialect: Dialect,
     anchors: HashMap<usize, Node>,
-    copied: usize,
+    /// What the document weighs so far, and the most that it may.
+    weight: usize,
+    max_weight: usize,
+    /// What anchors and aliases may still copy in this file.
+    copies_left: usize,
     repeated: Vec<(String, Position)>,
 }
 
@@ -140,6 +154,19 @@ fn refuse<T>(position: Position, message: impl Into<String>) -> Result<T, Syntax
 }
 
 impl<'a> Reader<'a> {
+    fn new(chunk: &'a str, lines_before: usize, dialect: Dialect, copies_left: usize) -> Self {
+        Self {
+            parser: Parser::new_from_str(chunk),
+            lines_before,
+            dialect,
+            anchors: HashMap::new(),
+            weight: 0,
+            max_weight: document::allowance(chunk.len()),
+            copies_left,
+            repeated: Vec::new(),
+        }
+    }
+
     fn position(&self, line: usize, column: usize) -> Position {
         Position { line: self.lines_before + line, column: column + 1 }
     }
@@ -166,6 +193,7 @@ impl<'a> Reader<'a> {
                 (event, position) => {
                     let Node { value, place, .. } = self.node(event, position, 0)?;
                     let repeated = std::mem::take(&mut self.repeated);
+                    self.weight = 0;
                     return Ok(Some(Document { value, place, repeated }));
                 }
             }
@@ -179,35 +207,52 @@ impl<'a> Reader<'a> {
         }
         let (node, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
-                (Node::new(self.scalar(&text, style, tag.as_deref(), at)?, at), anchor)
+                let node = Node::new(self.scalar(&text, style, tag.as_deref(), at)?, at);
+                self.grow(node.weight, at)?;
+                (node, anchor)
             }
             Event::SequenceStart(_, anchor, _) => (self.sequence(at, depth)?, anchor),
             Event::MappingStart(_, anchor, _) => (self.mapping(at, depth)?, anchor),
             Event::Alias(anchor) => {
-                let Some(node) = self.anchors.get(&anchor).cloned() else {
+                let Some(&Node { weight, height, .. }) = self.anchors.get(&anchor) else {
                     return refuse(at, "an alias stands inside the value that it names");
                 };
-                if depth + node.height > MAX_DEPTH {
+                if depth + height > MAX_DEPTH {
                     return too_deep();
                 }
-                self.charge(&node, at)?;
-                (node, 0)
+                self.copy(weight, at)?;
+                (self.anchors[&anchor].clone(), 0)
             }
             _ => return refuse(at, "not valid YAML: a value was expected here"),
         };
         if anchor != 0 {
-            self.charge(&node, at)?;
+            self.copy(node.weight, at)?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
     }
 
-    fn charge(&mut self, copy: &Node, at: Position) -> Result<(), SyntaxError> {
-        self.copied += copy.weight;
-        if self.copied > MAX_COPIED {
-            return refuse(at, format!("aliases expand to over {} MiB", MAX_COPIED >> 20));
+    fn grow(&mut self, weight: usize, at: Position) -> Result<(), SyntaxError> {
+        self.weight += weight;
+        if self.weight > self.max_weight {
+            return refuse(at, format!("the document {}", document::Error::TooHeavy(self.max_weight)));
         }
         Ok(())
+    }
+
+    fn copy(&mut self, weight: usize, at: Position) -> Result<(), SyntaxError> {
+        if weight > self.copies_left || self.weight + weight > self.max_weight {
+            return refuse(at, "aliases expand to far more than the file holds; write the values out, or use fewer");
+        }
+        self.copies_left -= weight;
+        self.grow(weight, at)
+    }
+
+    /// Counts `child` into `parent`, where its entry weighs `entry`.
+    fn count(&mut self, parent: &mut Node, child: &Node, entry: usize) -> Result<(), SyntaxError> {
+        parent.weight += child.weight + entry;
+        parent.height = parent.height.max(child.height + 1);
+        self.grow(entry, parent.place.position)
     }
 
     fn scalar(&self, text: &str, style: ScalarStyle, tag: Option<&Tag>, at: Position) -> Result<Value, SyntaxError> {
@@ -225,25 +270,29 @@ impl<'a> Reader<'a> {
     }
 
     fn sequence(&mut self, at: Position, depth: usize) -> Result<Node, SyntaxError> {
-        let (mut list, mut items) = (Node::new(Value::Null, at), Vec::new());
+        let (mut list, mut items, mut places) = (Node::new(Value::Null, at), Vec::new(), Vec::new());
+        self.grow(list.weight, at)?;
         loop {
             let (event, position) = self.next()?;
             if matches!(event, Event::SequenceEnd) {
+                list.place.items = places.into();
                 return Ok(Node { value: Value::Array(items), ..list });
             }
             let item = self.node(event, position, depth + 1)?;
-            list.count(&item);
-            list.place.items.push(item.place);
+            self.count(&mut list, &item, Size::item(items.len() + 1))?;
+            places.push(item.place);
             items.push(item.value);
         }
     }
 
     fn mapping(&mut self, at: Position, depth: usize) -> Result<Node, SyntaxError> {
-        let (mut mapping, mut fields) = (Node::new(Value::Null, at), Map::new());
-        let mut written = std::collections::HashSet::new();
+        let (mut mapping, mut fields, mut places) = (Node::new(Value::Null, at), Map::new(), BTreeMap::new());
+        let mut written = HashSet::new();
+        self.grow(mapping.weight, at)?;
         loop {
             let (event, key_at) = self.next()?;
             if matches!(event, Event::MappingEnd) {
+                mapping.place.fields = places.into_iter().collect();
                 return Ok(Node { value: Value::Object(fields), ..mapping });
             }
             let merges = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain)));
@@ -258,13 +307,14 @@ impl<'a> Reader<'a> {
             };
             let (event, position) = self.next()?;
             let mut child = self.node(event, position, depth + 1)?;
-            mapping.count(&child);
-            mapping.weight += key.len();
+            // The key was counted as it was read. An alias of the mapping copies it, twice.
+            mapping.weight += 2 * Size::text(key.len());
+            self.count(&mut mapping, &child, Size::field(fields.len() + 1))?;
             if merges {
                 for (key, value, place) in merged(child, key_at)? {
                     // To kubectl a merge overrides even the keys written above it.
                     if self.dialect == Dialect::Kubectl || !written.contains(&key) {
-                        mapping.place.fields.insert(key.clone(), place);
+                        places.insert(Box::from(key.as_str()), place);
                         fields.insert(key, value);
                     }
                 }
@@ -274,7 +324,7 @@ impl<'a> Reader<'a> {
                 self.repeated.push((key.clone(), key_at));
             }
             child.place.position = key_at;
-            mapping.place.fields.insert(key.clone(), child.place);
+            places.insert(Box::from(key.as_str()), child.place);
             fields.insert(key, child.value);
         }
     }
@@ -292,7 +342,7 @@ fn merged(node: Node, at: Position) -> Result<Vec<(String, Value, Place)>, Synta
             return refuse(at, "`<<` merges a mapping or a list of mappings");
         };
         for (key, value) in fields {
-            let place = place.fields.remove(&key).unwrap_or_else(|| Place::at(at));
+            let place = place.take(&key).unwrap_or_else(|| Place::at(at));
             found.push((key, value, place));
         }
     }
@@ -366,5 +416,17 @@ mod tests {
         assert!(error(&text).message.contains("aliases expand"));
         assert!(error(&format!("a: {}{}", "[".repeat(200), "]".repeat(200))).message.contains("nested"));
         assert!(error("a: &a [*a]").message.contains("alias"));
+        for tiny in
+            [format!("a:\n{}", "- a: 0\n".repeat(50_000)), format!("{{\"a\": [{}0]}}", "{\"a\":0},".repeat(50_000))]
+        {
+            assert!(error(&tiny).message.contains("so many values"));
+        }
+    }
+
+    #[test]
+    fn the_documents_of_a_file_share_one_allowance_for_aliases() {
+        let document = format!("a: &a {}\nb: [{}]\n---\n", "x".repeat(10_000), ["*a"; 1000].join(","));
+        let found = documents(&(document.repeat(3) + "c: 1"), Dialect::Kubectl);
+        assert_eq!(found.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false, false, true]);
     }
 }

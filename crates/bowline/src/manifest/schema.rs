@@ -9,8 +9,8 @@ use kube_cel::{CompiledSchema, ErrorKind};
 use regex::Regex;
 use serde_json::{Map, Value};
 
-use super::metadata;
 use super::problem::{Problem, describe, nearest};
+use super::{MAX_PROBLEMS, metadata};
 
 /// The schema of one version of one kind, ready to check many resources.
 pub struct Schema {
@@ -63,7 +63,7 @@ impl Schema {
     }
 
     fn check(&self, schema: &Value, value: &Value, path: &str, problems: &mut Vec<Problem>) {
-        if value.is_null() && schema["nullable"] == true {
+        if value.is_null() && schema["nullable"] == true || is_full(problems) {
             return;
         }
         if let Some(problem) = wrong_type(schema, value, path).or_else(|| not_offered(schema, value, path)) {
@@ -138,13 +138,14 @@ fn complete(schema: &Value, value: &mut Value, path: &str, problems: &mut Vec<Pr
             let open = schema["x-kubernetes-preserve-unknown-fields"] == true || schema["additionalProperties"] == true;
             fields.retain(|key, value| match field_schema(schema, key) {
                 Some(field) if value.is_null() && field["nullable"] != true => {
-                    problems.extend(field.get("default").is_none().then(|| Problem::null(join(path, key))));
+                    let told = field.get("default").is_none() && problems.len() < MAX_PROBLEMS / 2;
+                    problems.extend(told.then(|| Problem::null(join(path, key))));
                     false
                 }
                 Some(_) => true,
                 None if open || path.is_empty() && matches!(key.as_str(), "apiVersion" | "kind") => true,
                 None => {
-                    problems.push(unknown(schema, key, path));
+                    problems.extend((!is_full(problems)).then(|| unknown(schema, key, path)));
                     false
                 }
             });
@@ -166,6 +167,11 @@ fn complete(schema: &Value, value: &mut Value, path: &str, problems: &mut Vec<Pr
         }
         _ => {}
     }
+}
+
+/// Whether to stop looking. Warnings fill half of the room at most, so the verdict stands.
+fn is_full(problems: &[Problem]) -> bool {
+    problems.len() > MAX_PROBLEMS && problems.last().is_some_and(Problem::is_error)
 }
 
 fn field_schema<'s>(schema: &'s Value, key: &str) -> Option<&'s Value> {

@@ -102,9 +102,9 @@ fn is_nested(value: &Value) -> bool {
     }
 }
 
-/// Whether YAML 1.1 and 1.2 both take `c` for an ordinary character.
+/// Whether YAML 1.1, YAML 1.2 and a terminal all take `c` for an ordinary character.
 fn is_printable(c: char) -> bool {
-    !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    !crate::terminal::is_hidden(c) && !matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 fn fits_literal(text: &str) -> bool {

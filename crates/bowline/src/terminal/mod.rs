@@ -1,6 +1,7 @@
 //! What every command's output has in common: data on stdout, all else on stderr, colour only
 //! where it is wanted, and silence when the reader has gone.
 
+mod escape;
 mod table;
 
 use std::io::{self, IsTerminal, Write};
@@ -10,6 +11,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+pub use escape::{Escaping, is_hidden};
 pub use table::Table;
 
 /// The `-o` flag of a report.
@@ -61,16 +63,17 @@ fn one_line(text: &str) -> String {
     let visible = |c: char| match c {
         '\t' => c,
         '\n' | '\r' => ' ',
-        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c if is_hidden(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
     text.chars().map(visible).collect()
 }
 
-/// Writes to stdout. A closed pipe is no error, so `| head` keeps the command's exit status.
+/// Writes to stdout, with whatever could steer a terminal escaped. A closed pipe is no error, so
+/// `| head` keeps the command's exit status.
 pub fn print(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(escape::escaped(text, wants_colour()).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
     }
@@ -100,7 +103,7 @@ pub fn progress(doing: impl Into<String>, steps: Option<usize>) -> ProgressBar {
     if let Ok(style) = ProgressStyle::with_template(template) {
         bar.set_style(style);
     }
-    let bar = bar.with_message(doing.into()).with_finish(ProgressFinish::AndClear);
+    let bar = bar.with_message(one_line(&doing.into())).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(120));
     }

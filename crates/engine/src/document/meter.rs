@@ -6,8 +6,9 @@ use serde_json::Value;
 
 /// A map is a B-tree whose nodes have room for eleven fields, however few they hold.
 const NODE: usize = 640;
-const FIELDS_PER_NODE: usize = 11;
-/// Each further field, in nodes that are a little over half full.
+const FIRST_SPLIT: usize = 12;
+/// From this one on, each field takes its share of a node that is a little over half full.
+const AFTER_SPLIT: usize = 19;
 const FIELD: usize = 112;
 /// A list starts with room for four items, and doubles.
 const LIST: usize = 144;
@@ -62,11 +63,9 @@ impl Size {
     pub fn field(number: usize) -> usize {
         match number {
             1 => NODE,
-            ..=FIELDS_PER_NODE => 0,
-            _ if number == FIELDS_PER_NODE + 1 => 2 * NODE,
-            // The split left room for these.
-            ..=18 => 0,
-            _ => FIELD,
+            FIRST_SPLIT => 2 * NODE,
+            AFTER_SPLIT.. => FIELD,
+            _ => 0,
         }
     }
 
@@ -74,7 +73,7 @@ impl Size {
     pub fn item(number: usize) -> usize {
         match number {
             1 => LIST,
-            ..=FIRST_ITEMS => 0,
+            2..=FIRST_ITEMS => 0,
             _ => ITEM,
         }
     }

@@ -21,7 +21,7 @@ pub const MAX_DEPTH: usize = 120;
 /// without its indentation.
 pub const MAX_WEIGHT: usize = 160 << 20;
 /// A text may weigh this much, and [`WEIGHT_PER_BYTE`] more for each of its bytes.
-const BASE_WEIGHT: usize = 32 << 20;
+const BASE_WEIGHT: usize = 16 << 20;
 const WEIGHT_PER_BYTE: usize = 18;
 /// A tree that weighs more is built on a thread of its own; see [`build`].
 const LARGE: usize = 16 << 20;

@@ -6,17 +6,20 @@ const LONGEST_WORD: usize = 24;
 const SHORTEST_HEX_ID: usize = 8;
 const WORDS_BEFORE_A_CUT: usize = 24;
 
-/// Whether two messages differ only in what changes from one try to the next, such as a port, an
-/// address, a time or a trace id.
-///
-/// Up to its first colon a message is ours, and names the call and the status, so that part must
-/// be the same. What follows may be a server's or the network's.
+/// Whether two messages have the same [`lasting_cause`].
 pub fn same_cause(one: &str, other: &str) -> bool {
-    match one.split_once(": ").zip(other.split_once(": ")) {
-        Some(((head, detail), (other_head, other_detail))) => {
-            head == other_head && lasting_words(detail).eq(lasting_words(other_detail))
-        }
-        None => one == other,
+    one == other || lasting_cause(one) == lasting_cause(other)
+}
+
+/// A message without what changes from one try to the next, such as a port, an address, a time or
+/// a trace id.
+///
+/// Up to its first colon a message is ours, and names the call and the status, so that part stays.
+/// What follows may be a server's or the network's.
+pub fn lasting_cause(message: &str) -> String {
+    match message.split_once(": ") {
+        Some((head, detail)) => format!("{head}: {}", lasting_words(detail).collect::<Vec<_>>().join(" ")),
+        None => message.to_owned(),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::failure::Class;
 mod cause;
 
 use crate::{Failure, reason};
-pub use cause::same_cause;
+pub use cause::{lasting_cause, same_cause};
 
 /// The conditions that are either true or absent.
 const EXTRAS: [&str; 4] = ["Recoverable", "Terminal", "Stalled", "Suspended"];

@@ -122,16 +122,14 @@ impl Flags {
     /// The layer that writes the log.
     pub(super) fn layer(&self) -> Box<dyn Layer<Registry> + Send + Sync> {
         let terminal = std::io::stderr().is_terminal();
+        let coloured = terminal && std::env::var_os("NO_COLOR").is_none();
         let lines = tracing_subscriber::fmt::layer()
-            .with_writer(std::io::stderr)
+            .with_writer(move || crate::terminal::Escaping { coloured })
             .log_internal_errors(false)
             .with_timer(self.zap_time_encoding);
         let lines = match self.format(terminal) {
             Format::Json => lines.json().event_format(json::Flat(self.zap_time_encoding)).boxed(),
-            Format::Console => {
-                let colour = terminal && std::env::var_os("NO_COLOR").is_none();
-                lines.with_ansi(colour).with_target(false).boxed()
-            }
+            Format::Console => lines.with_ansi(coloured).with_target(false).boxed(),
         };
         lines.with_filter(self.filter()).boxed()
     }
