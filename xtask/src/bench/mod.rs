@@ -6,13 +6,16 @@
 mod clusters;
 mod collectors;
 mod dashboards;
+mod large;
 mod load;
+mod memory;
 mod mirrors;
 mod peer;
 mod table;
 mod trial;
 mod usage;
 mod validate;
+mod validate_memory;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -45,6 +48,10 @@ enum Scenario {
     Clusters,
     /// `bowline validate` on 1,000 manifests
     Validate,
+    /// Six 10 MB dashboards, a gzip bomb and two 250 MB replies at once, beside ordinary resources
+    Memory,
+    /// The memory and time of `bowline validate` on large and hostile input
+    ValidateMemory,
 }
 
 /// Measures speed, calls and memory (Linux only).
@@ -141,6 +148,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             Scenario::Collectors => collectors::run(&bench).await,
             Scenario::Clusters => clusters::run(&bench).await,
             Scenario::Validate => validate::run(&bench).await,
+            Scenario::Memory => memory::run(&bench).await,
+            Scenario::ValidateMemory => validate_memory::run(&bench).await,
         };
         match table {
             Ok(table) => println!("{table}"),

@@ -41,7 +41,7 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
 }
 
 /// Of every ten: six alert rules, two SLOs, a dashboard and a pipeline.
-fn manifest(number: usize) -> Value {
+pub fn manifest(number: usize) -> Value {
     let (name, series) = (format!("service-{number}"), format!("requests_total{{service=\"s{number}\""));
     let (api_version, kind, spec) = match number % 10 {
         0..6 => return mirrors::alert_rule(number),

@@ -56,7 +56,7 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
     let mut checker = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace);
     let (files, mut claims, mut report) = (sources.files(&args.namespace), Claims::default(), Report::default());
     for manifest in sources.manifests() {
-        let Ok(manifest) = manifest.map_err(|unread| report.add(unread)) else { continue };
+        let Ok(manifest) = manifest.map_err(|unread| report.add(*unread)) else { continue };
         match checker.check_one(&manifest, &files, &mut claims).await {
             Some(Verdict { diagnostics, .. }) => {
                 report.checked += 1;

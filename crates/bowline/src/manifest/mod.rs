@@ -177,12 +177,12 @@ impl Sources {
     }
 
     /// Each manifest, or why it cannot be read. Only one document is in memory at a time.
-    pub fn manifests(&self) -> impl Iterator<Item = Result<Manifest, Diagnostic>> {
+    pub fn manifests(&self) -> impl Iterator<Item = Result<Manifest, Box<Diagnostic>>> {
         let mut all = self.texts.iter().flat_map(|source| self.manifests_of(source)).peekable();
         // This is what a failed `helm template` leaves in a pipe, and it must not pass for success.
         let nothing = self.name.as_ref().filter(|_| all.peek().is_none()).map(|name| {
             let problem = Problem::error("", "there is no YAML or JSON document here");
-            Err(Diagnostic::new(name, None, problem.hint("check the path, or the command that wrote this")))
+            Err(Diagnostic::new(name, None, problem.hint("check the path, or the command that wrote this")).into())
         });
         all.chain(nothing)
     }
@@ -197,8 +197,8 @@ impl Sources {
     fn manifests_of<'a>(
         &self,
         source: &'a Result<source::Source, source::Unreadable>,
-    ) -> Box<dyn Iterator<Item = Result<Manifest, Diagnostic>> + 'a> {
-        let unread = |name, position, message| Err(Diagnostic::new(name, position, Problem::error("", message)));
+    ) -> Box<dyn Iterator<Item = Result<Manifest, Box<Diagnostic>>> + 'a> {
+        let unread = |name, position, message| Err(Diagnostic::new(name, position, Problem::error("", message)).into());
         let source = match source {
             Ok(source) => source,
             Err(error) => return Box::new(std::iter::once(unread(&error.name, None, error.to_string()))),
@@ -221,7 +221,7 @@ pub fn load(paths: &[PathBuf], dialect: Dialect) -> (Vec<Manifest>, Vec<Diagnost
     for read in Sources::read(paths, dialect).manifests() {
         match read {
             Ok(manifest) => manifests.push(manifest),
-            Err(diagnostic) => diagnostics.push(diagnostic),
+            Err(diagnostic) => diagnostics.push(*diagnostic),
         }
     }
     (manifests, diagnostics)

@@ -9,6 +9,7 @@ mod collectors;
 mod conformance;
 mod grafana;
 mod moving_in;
+mod neighbours;
 mod ownership;
 mod pipelines;
 mod production;
