@@ -100,6 +100,7 @@ impl Cluster {
             api,
             config,
             reported: Reported::default(),
+            interrupted: false,
             due: None,
             check: None,
         };
@@ -173,6 +174,8 @@ struct Informer<K> {
     config: watcher::Config,
     events: BoxStream<'static, watcher::Result<Event<K>>>,
     reported: Reported,
+    /// The API server made the watch start over, as it may after a restore.
+    interrupted: bool,
     interval: Duration,
     /// When the next check starts; `None` during a list or a check.
     due: Option<Instant>,
@@ -222,11 +225,12 @@ impl<K: kube::Resource + Clone + DeserializeOwned + Debug + Send + 'static> Info
             Event::Init => {
                 // `newest` stays, so that a list from before a restore is still told from one after.
                 self.reported.objects.clear();
+                self.interrupted = self.reported.newest > 0;
                 (self.due, self.check) = (None, None);
             }
             Event::InitApply(object) | Event::Apply(object) => self.reported.note(object.meta(), true),
             Event::Delete(object) => self.reported.note(object.meta(), false),
-            Event::InitDone => self.schedule(self.interval),
+            Event::InitDone => self.schedule(if self.interrupted { self.interval.min(GRACE) } else { self.interval }),
         }
     }
 

@@ -210,7 +210,9 @@ impl Steward {
     ) -> Result<Option<Observed>, Failure> {
         // Checks that come sooner than lists read their own object.
         if run.entry.controls.interval < run.entry.controls.list_interval(&self.context.settings) {
-            return Ok(None);
+            let object = self.read(call, &record.id).await?.map(Observed::summarised);
+            let is_ours = |object: &Observed| object.mark == record.mark && object.standing == Standing::Active;
+            return Ok(object.filter(|object| record.vouches_for(object) && is_ours(object)));
         }
         // An edit does not wait for a list that is under way.
         if run.turn.urgency == Urgency::Edit && listing::cached(&self.kind.id, &call.remote).is_none() {

@@ -116,7 +116,7 @@ fn unreadable_content_is_refused_with_its_cause() {
     let bomb = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, member.repeat(500));
     for (spec, path, words) in [
         (json!({"json": "{\n\"title\": }"}), "spec.json", "line 2"),
-        (json!({"json": "[".repeat(100_000)}), "spec.json", "recursion limit"),
+        (json!({"json": "[".repeat(100_000)}), "spec.json", "more than 120 levels"),
         (json!({"json": "[]"}), "spec.json", "not a JSON object"),
         (json!({"json": "{}"}), "spec.json", "needs a title"),
         (

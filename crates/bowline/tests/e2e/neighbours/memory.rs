@@ -92,3 +92,23 @@ async fn validate_locates_thousands_of_problems_and_stops_listing_at_its_limit()
     assert_says(&output.stdout, "input.yaml:20004:3: error: GrafanaDashboard/a: spec.f19999: unknown field");
     assert_says(output.stdout.lines().last().unwrap(), "Only the first 25000 are shown.");
 }
+
+#[tokio::test]
+async fn heavy_resources_are_listed_a_few_at_a_time_and_none_is_lost() {
+    let (sandbox, grafana, operator) = scene().await;
+    let query = json!({"refId": "A", "datasourceUid": "x", "model": {"a": vec![json!({"a": 0}); 30_000]}});
+    let spec = json!({"datasourceUid": null, "expr": null, "threshold": null, "condition": "A", "data": [query]});
+    let mut heavy = Vec::new();
+    for name in ["a", "b"] {
+        heavy.push(sandbox.apply_value(&resource(Kind::Rule, name, spec.clone())).await);
+    }
+    let plain = sandbox.apply_value(&rule("plain")).await;
+    let operator = operator.start().await;
+    plain.ready().await;
+    for resource in heavy {
+        assert_says(&resource.condition("Ready", "False", "InvalidSpec").await, TOO_HEAVY);
+    }
+    let lists = operator.kube_calls().into_iter().filter(|call| call.resource == "grafanaalertrules");
+    assert_eq!(lists.filter(|call| call.uri.ends_with("limit=1")).count(), 1);
+    assert_eq!(grafana.uids(Kind::Rule), ["plain"]);
+}

@@ -41,15 +41,15 @@ async fn a_very_short_interval_reads_one_object_and_lists_nothing() {
     let _operator = operator.start().await;
     sandbox.apply_value(&resource(Kind::Rule, "hasty", json!({"interval": "100ms"}))).await.ready().await;
     grafana.clear_calls();
-    grafana.edit(Kind::Rule, "hasty", |rule| rule["title"] = json!("Drifted"));
-    grafana.more_calls(&When::call("GET", "/alert-rules/hasty"), 5).await;
-    assert_eq!(grafana.get(Kind::Rule, "hasty").unwrap()["title"], "hasty");
+    grafana.more_calls(&When::call("GET", "/alert-rules/hasty"), 4).await;
     let calls = grafana.calls();
     let allowed = 1 + calls[0].arrived.elapsed().as_secs() / 30;
     for list in ["/alert-rules", "/api/v1/rules"] {
         let lists = calls.iter().filter(|call| call.request.path.ends_with(list)).count();
         assert!(lists as u64 <= allowed, "{lists} calls to {list}");
     }
+    grafana.edit(Kind::Rule, "hasty", |rule| rule["title"] = json!("Drifted"));
+    wait::until("the drift to be undone", || grafana.get(Kind::Rule, "hasty").unwrap()["title"] == "hasty").await;
 }
 
 #[tokio::test]

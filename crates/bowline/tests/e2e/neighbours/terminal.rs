@@ -12,7 +12,9 @@ async fn no_command_prints_a_character_that_steers_the_terminal() {
     let (sandbox, grafana, operator) = scene().await;
     let operator = operator.flag("log-format", "console").start().await;
     grafana.seed(Kind::Dashboard, json!({"uid": "by-hand", "title": text}));
-    sandbox.apply_value(&resource(Kind::Rule, "titled", json!({"title": text}))).await.ready().await;
+    let titled = sandbox.apply_value(&rule("titled")).await;
+    titled.patch(json!({"spec": {"title": text}})).await;
+    titled.ready().await;
     grafana.inject(When::writes(), Fault::Reply(Reply::json(400, &json!({"message": text}))));
     sandbox.apply_value(&rule("refused")).await.condition("Ready", "False", "Rejected").await;
     let file = |name, value: Value| sandbox.scratch().write(name, value.to_string()).unwrap();
