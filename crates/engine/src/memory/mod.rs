@@ -54,6 +54,8 @@ struct Work {
     pool: &'static Pool,
     /// The work that this is a part of has the turn.
     covered: bool,
+    /// The work that this is a part of holds some of a pool.
+    outer_holds: bool,
     account: Mutex<Account>,
     /// Branches of one piece of work draw one after another.
     drawing: tokio::sync::Mutex<()>,
@@ -101,7 +103,7 @@ impl Drop for Wait<'_> {
 impl Work {
     fn new(budget: &'static Budget, pool: &'static Pool) -> Self {
         let (account, drawing, waits) = Default::default();
-        Self { budget, pool, covered: false, account, drawing, waits }
+        Self { budget, pool, covered: false, outer_holds: false, account, drawing, waits }
     }
 
     /// New work, or a part of the current one that gives its memory back sooner.
@@ -110,6 +112,7 @@ impl Work {
             let account = outer.account.lock();
             Self {
                 covered: outer.covered || account.turn.is_some(),
+                outer_holds: outer.outer_holds || !account.shares.is_empty(),
                 account: Mutex::new(Account { server: account.server.clone(), ..Account::default() }),
                 waits: outer.waits.clone(),
                 ..Self::new(outer.budget, pool(outer.budget))
@@ -139,7 +142,7 @@ impl Work {
         tokio::select! {
             biased;
             share = self.pool.take(&server, needed - held), if ordinary => self.account.lock().shares.push(share),
-            turn = self.budget.turn.acquire(), if !ordinary || held > 0 => {
+            turn = self.budget.turn.acquire(), if !ordinary || held > 0 || self.outer_holds => {
                 let mut account = self.account.lock();
                 account.turn = turn.ok();
                 account.shares.clear();

@@ -212,7 +212,7 @@ impl Steward {
         if run.entry.controls.interval < run.entry.controls.list_interval(&self.context.settings) {
             let object = self.read(call, &record.id).await?.map(Observed::summarised);
             let is_ours = |object: &Observed| object.mark == record.mark && object.standing == Standing::Active;
-            return Ok(object.filter(|object| record.vouches_for(object) && is_ours(object)));
+            return Ok(object.filter(|object| keying.open(record, None, object).vouches_for(object) && is_ours(object)));
         }
         // An edit does not wait for a list that is under way.
         if run.turn.urgency == Urgency::Edit && listing::cached(&self.kind.id, &call.remote).is_none() {

@@ -116,7 +116,7 @@ impl Client<'_> {
             return Ok(false);
         }
         // Rules come last, since they are what the server's own check misses.
-        let rules: Vec<ListedRule> = self.json(Request::get(rule::RULES)).await?;
+        let rules: Vec<ListedRule> = self.json(Request::get(rule::RULES).items_at(1)).await?;
         Ok(!rules.iter().any(|rule| rule.folder == uid))
     }
 }

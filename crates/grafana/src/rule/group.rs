@@ -131,7 +131,7 @@ impl Group {
         let uids: BTreeSet<_> = self.rules.iter().flatten().map(|rule| rule.uid.as_str()).collect();
         let mut rules: Vec<Provenance> = Vec::new();
         if uids.len() > FEW {
-            rules = client.json(Request::get(RULES)).await?;
+            rules = client.json(Request::get(RULES).items_at(1)).await?;
             rules.retain(|rule| uids.contains(rule.uid.as_str()));
         } else {
             for uid in uids {

@@ -41,7 +41,7 @@ pub async fn judge_rules(
     judge: &Judge<'_>,
     lookback: Option<Duration>,
 ) -> Result<HashMap<String, Judgement>, Failure> {
-    let mut rules: Vec<Value> = client.json(Request::get("/api/v1/provisioning/alert-rules")).await?;
+    let mut rules: Vec<Value> = client.json(Request::get("/api/v1/provisioning/alert-rules").items_at(1)).await?;
     rules.retain(|rule| rule["uid"].as_str().is_some_and(|uid| uids.contains(uid)));
     let mut datasources = HashMap::new();
     for uid in rules.iter().flat_map(queries).map(|(uid, _)| uid).collect::<BTreeSet<_>>() {
