@@ -331,6 +331,7 @@ impl Adapter for Mirrored {
     }
 
     fn redact(&self, body: &mut Value) {
+        remove(body, VERBATIM);
         if self.object.facts().holds_credentials {
             for (path, _) in credentials::find(body) {
                 credentials::mask(body, &path.pointer());

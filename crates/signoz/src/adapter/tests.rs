@@ -217,6 +217,25 @@ fn describing_a_recent_kind_changes_no_recorded_meaning() {
 }
 
 #[test]
+fn the_settings_of_the_first_rule_schema_decide_only_there() {
+    let rule = adapter("Rule");
+    for (version, decides) in [("v1", true), ("v2alpha1", false)] {
+        let stored = json!({"alert": "a", "schemaVersion": version, "condition": {}});
+        let sent = with(with(stored.clone(), "frequency", json!("2m")), "condition", json!({"target": 5}));
+        let found = rule.differences(&render("Rule", as_json(sent)).unwrap(), &observe("Rule", stored));
+        assert_eq!(found.iter().filter(|difference| rule.decides(difference)).count(), 2 * usize::from(decides));
+    }
+}
+
+#[test]
+fn what_is_shown_of_a_template_with_a_new_setting_is_only_the_template() {
+    let view = json!({"name": "v", "schemaVersion": "v2", "source": "profiles"});
+    let mut shown = render("SavedView", typed(&view)).unwrap().body;
+    adapter("SavedView").redact(&mut shown);
+    assert_eq!(shown, view);
+}
+
+#[test]
 fn a_channel_is_judged_by_where_and_when_it_delivers() {
     let decides = |sent: Value, stored: Value| {
         let channel = |spec| json!({"displayName": "c", "config": {"kind": "slack", "spec": spec}});

@@ -7,9 +7,10 @@ use bowline_engine::http::Request;
 use bowline_engine::{Call, Failure, Finding};
 use serde_json::{Value, json};
 
-use super::{Facts, Object, Sending, items, text};
+use super::{Facts, Object, Sending, items, keep_described, remove, text};
 use crate::api::{self, Cursor, Rows};
 use crate::schemas::alerting::rule;
+use crate::shape::Shape;
 use crate::template::Template;
 
 /// SigNoz keeps annotations that begin with `_` out of notifications.
@@ -76,6 +77,22 @@ impl Object for Rule {
             }
         }
         found
+    }
+
+    /// Schema `v2alpha1` makes no use of the settings of `v1`, which exports often still have.
+    fn align(&self, shape: &Shape, desired: &mut Value, observed: &mut Value) {
+        keep_described(shape, desired);
+        if desired["schemaVersion"] != "v2alpha1" {
+            return;
+        }
+        for rule in [desired, observed] {
+            for unused in ["evalWindow", "frequency", "preferredChannels"] {
+                remove(rule, unused);
+            }
+            if let Some(Value::Object(condition)) = rule.get_mut("condition") {
+                condition.retain(|field, _| !["op", "target", "targetUnit", "matchType"].contains(&field.as_str()));
+            }
+        }
     }
 
     fn take_mark(&self, body: &mut Value) -> Option<String> {

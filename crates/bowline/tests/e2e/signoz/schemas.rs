@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use bowline_testbed::cluster::documents;
-use bowline_testbed::repository;
 use bowline_testbed::signoz::Kind;
 use bowline_testbed::signoz::samples::{self, Form};
+use bowline_testbed::{repository, wait};
 use serde_json::{Value, json};
 
 use crate::support;
@@ -44,6 +44,18 @@ async fn a_wrong_type_or_a_missing_field_fails_at_apply() {
         manifest["spec"][field] = value;
         assert!(sandbox.try_apply_value(&manifest).await.unwrap_err().message.contains(field));
     }
+}
+
+#[tokio::test]
+async fn kubectl_explains_the_known_settings_of_a_plugin() {
+    let sandbox = support::sandbox(&["signoz"]).await;
+    let field = "savedviews.spec.objectTemplate.spec.spec.queries.spec.aggregations.reduceTo";
+    let explain = async || {
+        let output = sandbox.tool("kubectl", &["explain", "--api-version", samples::API_VERSION, field]).await;
+        output.success().map_err(|error| error.to_string())
+    };
+    let text = wait::eventually("the schema to be published", explain).await;
+    assert!(text.contains("Known values: `last`"), "{text}");
 }
 
 /// Notes each field and word of `theirs`, a schema in SigNoz's `components`, that `ours` lacks.
