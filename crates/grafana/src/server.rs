@@ -71,8 +71,8 @@ impl Server {
         }
         let release = self.release()?;
         match toggle.filter(|(name, until)| release < *until && toggles.is_object() && toggles[name] != true) {
-            Some((name, until)) => {
-                Some(format!("{field} needs Grafana {until}, or {since} with the feature toggle {name}"))
+            Some((name, _)) => {
+                Some(format!("{field} needs Grafana {since} or later with the feature toggle {name} on"))
             }
             None => (release < since).then(|| format!("{field} needs Grafana {since}")),
         }

@@ -16,9 +16,8 @@ use super::{Folders, may_be_ours};
 use crate::client::Client;
 use crate::{dashboard, json, rule};
 
-/// A folder in which the last list has more rules than this is taken to be in use, which spares
-/// a bulk deletion a list of all rules for each. Fewer may all be leaving at this moment.
-const CROWD: usize = 32;
+/// How many of the rules last seen in a folder are looked up before all rules are listed.
+const SAMPLE: usize = 3;
 
 #[derive(Deserialize)]
 struct ListedRule {
@@ -67,7 +66,7 @@ impl Client<'_> {
             let Some(delete) = self.server().await?.delete_empty_folder(&uid) else {
                 break;
             };
-            if self.is_crowded(&uid) || !self.is_empty(&uid).await? {
+            if !self.is_empty(&uid).await? {
                 break;
             }
             // The first look spares other writes the wait. Only this one proves anything.
@@ -91,9 +90,17 @@ impl Client<'_> {
         Ok(())
     }
 
-    fn is_crowded(&self, uid: &str) -> bool {
-        self.listing(&rule::id())
-            .is_some_and(|rules| rules.matching(|rule| rule.notes["folderUid"] == uid).len() > CROWD)
+    /// Whether a rule that was last seen in the folder is still there. That spares a bulk deletion
+    /// a list of all rules after each.
+    async fn has_known_rule(&self, uid: &str) -> Result<bool, Failure> {
+        let seen = self.listing(&rule::id()).map(|rules| rules.matching(|rule| rule.notes["folderUid"] == uid));
+        for rule in seen.iter().flatten().take(SAMPLE) {
+            let reply = self.call(Request::get(rule::RULES).segment(&rule.id)).await?;
+            if reply.json::<ListedRule>().is_ok_and(|rule| rule.folder == uid) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the counts and a fresh list of each kind all show nothing. Only the counts know of
@@ -104,7 +111,10 @@ impl Client<'_> {
             return Ok(false);
         }
         let counts: Map<String, Value> = Self::accept(reply)?.json()?;
-        if counts.values().any(|count| count.as_u64() != Some(0)) || !self.children(uid).await?.is_empty() {
+        if counts.values().any(|count| count.as_u64() != Some(0))
+            || self.has_known_rule(uid).await?
+            || !self.children(uid).await?.is_empty()
+        {
             return Ok(false);
         }
         let dashboards: Vec<Value> =

@@ -138,8 +138,12 @@ pub(super) fn relabelling(current: &Value, labels: &Value) -> Option<String> {
 }
 
 pub(super) fn cautions(desired: &Value, current: &Value) -> Vec<String> {
-    let unlocks = desired["editable"] == true && current["editable"] != true;
-    let remade =
-        unlocks.then(|| "unlocking the rule deletes it and makes it again, which resets its alerts".to_owned());
-    relabelling(current, &desired["labels"]).map(|change| format!("this {change}")).into_iter().chain(remade).collect()
+    let remade = if desired["editable"] == true && current["editable"] != true {
+        Some("unlocking the rule deletes it and makes it again, which resets its alerts")
+    } else {
+        (desired["ruleGroup"] != current["ruleGroup"])
+            .then_some("if its new group exists with another interval, the rule is made again, which resets its alerts")
+    };
+    let relabelled = relabelling(current, &desired["labels"]).map(|change| format!("this {change}"));
+    relabelled.into_iter().chain(remade.map(str::to_owned)).collect()
 }

@@ -107,6 +107,7 @@ async fn diff_says_what_else_a_write_would_do_and_what_the_release_lacks() {
     assert_has(exits(1, &diff(&adopting, "text").await), &[&format!("caution: {relabelled}")]);
     for (manifest, words) in [
         (&adopting, relabelled),
+        (&adopting, "if its new group exists with another interval"),
         (&unlocked, "makes it again"),
         (&dashboard, "permissions"),
         (&slo, "adds the label team, which starts new series"),

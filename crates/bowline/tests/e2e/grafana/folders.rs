@@ -173,3 +173,20 @@ async fn renaming_a_folder_moves_no_dashboard_out_of_it() {
     object.ready().await;
     scene.assert_no_writes();
 }
+
+#[tokio::test]
+async fn all_rules_are_listed_only_when_the_last_one_leaves_its_folder() {
+    let scene = Scene::new().await;
+    let _operator = scene.operator().flag("sweep-interval", "0").start().await;
+    let mut objects = Vec::new();
+    for name in ["a", "b", "c"] {
+        objects.push(scene.ready(Kind::Rule, name, json!({})).await.0);
+    }
+    let mut lists = Vec::new();
+    for object in objects {
+        scene.grafana.clear_calls();
+        object.remove().await;
+        lists.push(scene.calls(When::reads()).iter().filter(|call| call.ends_with(RULES)).count());
+    }
+    assert_eq!((lists, scene.folders()), (vec![0, 0, 2], vec![]));
+}
