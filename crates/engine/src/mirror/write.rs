@@ -41,6 +41,10 @@ impl Mirror {
         let record = record.map(|record| goal.keying.open(record, Some(rendered), object));
         let differs = || !self.adapter.differences(desired, object).is_empty();
         match plan::action(&self.traits, record.as_deref(), rendered, mark, object, differs) {
+            // A write that the server finished later is reported on before it is sent again.
+            Action::Rest if goal.search.entry.state.ready.1 == self.adapter.word(Word::Condition(reason::PENDING)) => {
+                Action::Rest
+            }
             // The object is as the last write left it, but that write did not take.
             Action::Rest if object.standing == Standing::Active && !self.verify(desired, object).is_applied() => {
                 Action::Apply

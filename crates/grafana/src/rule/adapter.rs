@@ -7,7 +7,7 @@ use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::{Reply, Request};
 use bowline_engine::status::Condition;
-use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
+use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits, reason};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -159,8 +159,8 @@ impl Adapter for Rules {
         let live = observed.body.is_some();
         // A status may vouch for a write that did not take, if it was never compared with the spec.
         if !live && meaning::contradicts(body, json::items(&observed.notes["switches"])) {
-            let message = "Grafana lists the rule otherwise than its spec says, so it is being read again";
-            return Err(Failure::pending(message).after(Duration::from_millis(100)));
+            let message = "Grafana lists the rule without its pause, its lock or another field of its spec, so it is being checked";
+            return Err(Failure::recoverable(reason::NOT_APPLIED, message).after(Duration::from_millis(100)));
         }
         let since = health::freshness(client, if live { Instant::now() } else { call.since });
         let overview = health::overview(client, since).await?;

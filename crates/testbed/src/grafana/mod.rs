@@ -127,7 +127,7 @@ impl Backend for State {
             return json::coded(401, "api-key.invalid", "Invalid API key");
         }
         self.caller = self.role;
-        let reply = self.route(request);
+        let reply = self.route(self.without_ignored_fields(request).as_ref().unwrap_or(request));
         self.caller = Role::Admin;
         reply
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Quirks, State};
+use super::{Quirks, State, json};
+use crate::server::Request;
 
 /// One release, with its default feature toggles and the least role that works there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,8 @@ pub struct Unverified {
     pub slo_without_status: bool,
     /// A group PUT without rules is answered 200 and changes nothing.
     pub ignores_interval_put: bool,
+    /// The fields that are passed over in every request, as JSON pointers.
+    pub ignored_fields: Vec<&'static str>,
 }
 
 impl Profile {
@@ -80,6 +83,18 @@ impl State {
     /// Whether the call under way is an Editor's.
     pub(super) fn by_editor(&self) -> bool {
         self.caller == Role::Editor
+    }
+
+    /// The request as the server reads it, if it has a field that is to be ignored.
+    pub(super) fn without_ignored_fields(&self, request: &Request) -> Option<Request> {
+        self.unverified.ignored_fields.first()?;
+        let mut body = request.json().ok()?;
+        for (parent, key) in self.unverified.ignored_fields.iter().filter_map(|pointer| pointer.rsplit_once('/')) {
+            if let Some(parent) = body.pointer_mut(parent) {
+                json::remove(parent, key);
+            }
+        }
+        Some(request.clone().with_json(&body))
     }
 
     pub(super) fn nests_folders(&self) -> bool {

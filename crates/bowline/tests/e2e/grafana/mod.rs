@@ -7,6 +7,7 @@ mod groups;
 mod legacy;
 mod lifecycle;
 mod mistakes;
+mod read_back;
 mod recording;
 mod releases;
 mod rules;
