@@ -49,8 +49,12 @@ impl Brake {
         Self { holds, backend: backend.to_owned(), place }
     }
 
-    fn key(&self) -> String {
-        format!("brake.{}", letters(&[&json!(self).to_string()], 16))
+    pub(super) fn key(&self) -> String {
+        let Place { connection, endpoint, organisation } = &self.place;
+        let holds = if self.holds == Braking::Orphans { "orphans" } else { "moves" };
+        let parts =
+            [holds, &self.backend, &connection.to_string(), endpoint, organisation.as_deref().unwrap_or_default()];
+        format!("brake.{}", letters(&parts, 16))
     }
 }
 

@@ -19,7 +19,7 @@ fn object_hash(kind: &KindId, id: &str) -> String {
     letters(&[&kind.full_name(), id], 16)
 }
 
-fn key(kind: &KindId, id: &str, address: &str) -> String {
+pub(super) fn key(kind: &KindId, id: &str, address: &str) -> String {
     format!("{}.{}", object_hash(kind, id), letters(&[address], 6))
 }
 

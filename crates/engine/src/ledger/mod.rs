@@ -12,6 +12,8 @@ mod brake;
 mod credentials;
 mod kept;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -17,6 +17,13 @@ impl Steward {
     ) -> Result<bool, Failure> {
         let Some(mark) = ownership.mark() else { return Ok(true) };
         let other = self.reach(now, call.since).await?;
+        // The holder must not write in between, and it locks the object at the other address.
+        let elsewhere = other.remote.address() != call.remote.address();
+        let _lock = if elsewhere {
+            Some(self.lock(&other, self.lock_name(&now.id, now.identity.as_deref())).await)
+        } else {
+            None
+        };
         let unseen = || Failure::pending(format!("the {} is not at its new place yet", self.traits.noun));
         let new = self.read(&other, &now.id).await?.ok_or_else(unseen)?;
         let incarnations = (old.incarnation.as_ref(), new.incarnation.as_ref());
@@ -28,6 +35,10 @@ impl Steward {
         {
             return Ok(true);
         }
+        // `old` was read before that lock was had, and stamping it would undo a write since.
+        let Some(old) = &self.read(call, &old.id).await?.filter(|read| read.mark == old.mark) else {
+            return Err(Failure::pending(format!("the {} changed while it was compared", self.traits.noun)));
+        };
         let probe = mark.with_fate(Fate::Moving).to_string();
         let bears_probe = |object: &Observed| object.mark.as_ref() == Some(&probe);
         if !bears_probe(old) {

@@ -57,6 +57,16 @@ enum Evidence<'a> {
     Survey(&'a Observed, &'a Ownership),
 }
 
+impl<'a> Evidence<'a> {
+    /// The object's id and identity.
+    fn names(self) -> (&'a str, Option<&'a str>) {
+        match self {
+            Self::Debt(debt) => (&debt.remote.id, debt.remote.identity.as_deref()),
+            Self::Survey(listed, _) => (&listed.id, listed.identity.as_deref()),
+        }
+    }
+}
+
 /// Whether two reads show the same owner and the same policy.
 fn is_unchanged(then: &Ownership, now: &Ownership) -> bool {
     let standing = |mark: &Mark| mark.with_fate(if mark.fate == Fate::Keep { Fate::Keep } else { Fate::Delete });
@@ -101,39 +111,23 @@ impl Steward {
         .await
     }
 
-    /// Reads the object live under its lock, gathers what [`decide`] asks for, and does as it says.
+    /// Reads the object live under its lock, and does what [`decide`] says.
     async fn dispose(&self, call: &Call, candidate: Candidate<'_>, secrets: &[String]) -> Result<Reclaimed, Failure> {
-        let (id, identity, debt) = match candidate.evidence {
-            Evidence::Debt(debt) => (&debt.remote.id, &debt.remote.identity, Some(debt)),
-            Evidence::Survey(listed, _) => (&listed.id, &listed.identity, None),
-        };
-        let _lock = self.lock(call, self.lock_name(id, identity.as_deref())).await;
-        let read = self.read(call, id).await?;
-        let (exists, object) = (read.is_some(), read.unwrap_or_default());
-        let ownership = self.marker.ownership(&object);
-        let successor = match debt {
-            Some(_) if candidate.ground == Ground::Finalizer => None,
-            Some(debt) => self.cache.get(&debt.resource),
-            None => self.named_by(&ownership).and_then(|key| self.cache.get(&key)),
-        };
-        let mut case = self.case(call, candidate, exists.then_some(&object), successor.as_deref());
-        let mut other = successor.as_ref().map(|successor| successor.key.clone());
-        let verdict = loop {
-            match (decide(&case), successor.as_ref().and_then(|successor| successor.held())) {
-                (Verdict::Probe, Some(now)) => {
-                    case.same_object = Some(self.is_same_object(call, &object, &ownership, now).await?);
-                }
-                (Verdict::FindClaimant, _) => {
-                    let gave_it_up = candidate.ground == Ground::Finalizer || case.successor == Successor::HoldsSameId;
-                    let except = debt.filter(|_| gave_it_up).map(|debt| &debt.resource);
-                    let (key, claimant) = self.claimant(call, &object, except).await?.unzip();
-                    (other, case.claimant) = (key, Some(claimant.unwrap_or(Claimant::None)));
-                }
-                (verdict, _) => break verdict,
+        let (id, identity) = candidate.evidence.names();
+        let mut lock = self.lock(call, self.lock_name(id, identity)).await;
+        let (verdict, object, other) = loop {
+            let (verdict, object, other) = self.judge(call, candidate).await?;
+            // While a resource is there and the mark names it, nobody else takes the object.
+            let is_guarded = candidate.ground == Ground::Finalizer && self.marker.ownership(&object).mark().is_some();
+            let writes = matches!(verdict, Verdict::Delete | Verdict::Keep | Verdict::Condemn);
+            if is_guarded || !writes || !lock.widen().await {
+                break (verdict, object, other);
             }
         };
         // The lock is still held, so the claimant cannot take the object before the debt is there to strike.
-        if let Some(debt) = debt.filter(|_| verdict == Verdict::Wanted && candidate.ground == Ground::Finalizer) {
+        if let (Verdict::Wanted, Ground::Finalizer, Evidence::Debt(debt)) =
+            (verdict, candidate.ground, candidate.evidence)
+        {
             self.ledger.owe(debt).await?;
         }
         let outcome = self.carry_out(verdict, call, &object, other.unwrap_or_default(), secrets).await?;
@@ -141,6 +135,36 @@ impl Steward {
             self.withdraw_notice(id);
         }
         Ok(outcome)
+    }
+
+    /// Reads the object and gathers what [`decide`] asks for. Returns the verdict, the object (a
+    /// blank one if there is none), and the other resource that the verdict is about.
+    async fn judge(&self, call: &Call, candidate: Candidate<'_>) -> Result<(Verdict, Observed, Option<Key>), Failure> {
+        let read = self.read(call, candidate.evidence.names().0).await?;
+        let (exists, object) = (read.is_some(), read.unwrap_or_default());
+        let ownership = self.marker.ownership(&object);
+        let resource = match candidate.evidence {
+            Evidence::Debt(debt) => Some(debt.resource.clone()),
+            Evidence::Survey(..) => self.named_by(&ownership),
+        };
+        let successor =
+            resource.as_ref().filter(|_| candidate.ground != Ground::Finalizer).and_then(|key| self.cache.get(key));
+        let mut case = self.case(call, candidate, exists.then_some(&object), successor.as_deref());
+        let mut other = resource.clone();
+        loop {
+            match (decide(&case), successor.as_ref().and_then(|successor| successor.held())) {
+                (Verdict::Probe, Some(now)) => {
+                    case.same_object = Some(self.is_same_object(call, &object, &ownership, now).await?);
+                }
+                (Verdict::FindClaimant, _) => {
+                    let gave_it_up = candidate.ground == Ground::Finalizer || case.successor == Successor::HoldsSameId;
+                    let (key, claimant) =
+                        self.claimant(call, &object, resource.as_ref().filter(|_| gave_it_up)).await?.unzip();
+                    (other, case.claimant) = (key, Some(claimant.unwrap_or(Claimant::None)));
+                }
+                (verdict, _) => return Ok((verdict, object, other)),
+            }
+        }
     }
 
     /// The facts that cost no call.

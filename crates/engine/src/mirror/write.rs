@@ -14,6 +14,7 @@ use crate::adapter::{Naming, Standing, Word, Write, Written};
 use crate::failure::Class;
 use crate::fingerprint::Fingerprint;
 use crate::ledger::Unasked;
+use crate::locks::ObjectLock;
 use crate::mark::{Fate, Mark};
 use crate::plan::{self, Action, Claim};
 use crate::record::{Binding, Hold};
@@ -66,9 +67,9 @@ impl Steward {
             Some(target) => target,
             None => self.locate(goal.search).await?,
         };
-        run.lock = Some(lock);
         id.iter().for_each(|id| self.withdraw_notice(id));
         let Some(object) = object else {
+            run.lock = Some(lock);
             return match self.create(run, goal, resource, id.as_deref(), recorded_gone).await {
                 // Someone else was quicker. Whose it is decides what follows.
                 Err(failure) if failure.class == Class::AlreadyExists => {
@@ -76,13 +77,34 @@ impl Steward {
                     let call = Call { since: Instant::now(), ..goal.search.call.clone() };
                     let goal = Goal { search: Search { call: &call, ..goal.search }, ..goal };
                     let Target { object, lock, .. } = self.locate(goal.search).await?;
-                    run.lock = Some(lock);
-                    self.update(run, goal, object.ok_or(failure)?).await
+                    let object = self.secure(run, goal.search, object.ok_or(failure)?, lock).await?;
+                    self.update(run, goal, object).await
                 }
                 created => created,
             };
         };
+        let object = self.secure(run, goal.search, object, lock).await?;
         self.update(run, goal, object).await
+    }
+
+    /// Keeps `lock` for the run. If the resource is about to take `object`, it widens the lock, and
+    /// gives the object as it is then.
+    async fn secure(
+        &self,
+        run: &mut Run<'_>,
+        search: Search<'_>,
+        object: Observed,
+        lock: ObjectLock,
+    ) -> Result<Observed, Failure> {
+        let (lock, call) = (run.lock.insert(lock), search.call);
+        let holds = search.entry.held().is_some_and(|record| record.id == object.id && record.is_through(&call.remote));
+        if holds || !matches!(self.claim(search, &object), Claim::Held | Claim::Adopt) || !lock.widen().await {
+            return Ok(object);
+        }
+        let gone = || {
+            Failure::pending(format!("the {} {} has just been deleted", self.traits.noun, object.id)).after(SOON / 10)
+        };
+        self.read(call, &object.id).await?.ok_or_else(gone)
     }
 
     async fn create(
