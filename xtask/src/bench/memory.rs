@@ -56,6 +56,8 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let port = free_port();
     install_webhook(&sandbox, port).await?;
     let settings = bench.operator(&sandbox).envs(grafana.env()).flag("sweep-interval", "5s");
+    // A debug build of the stand-in takes many seconds over each dashboard.
+    let settings = if cfg!(debug_assertions) { settings.flag("default-resources-timeout", "5m") } else { settings };
     let settings = settings.flag("webhook-configuration", &sandbox.operator_namespace());
     let operator =
         settings.flag("webhook-bind-address", "127.0.0.1").flag("webhook-port", &port.to_string()).start().await;

@@ -64,7 +64,7 @@ fn inputs(manifests: usize) -> anyhow::Result<Vec<Input>> {
         Input::within("20,000 unknown fields", unknown(20_000), "spec.f19999: unknown field"),
         Input::within("80,000 unknown fields", unknown(80_000), "Only the first"),
         Input::within("A rule as dense as is allowed", dense.to_string(), "Checked 1 manifest"),
-        Input::within("Ordinary manifests", ordinary?.join("---\n"), "no problems"),
+        Input::within("Ordinary manifests", ordinary?.join("---\n"), ": 0 errors"),
         Input {
             size: dashboard.len(),
             ..Input::within(
