@@ -161,13 +161,14 @@ impl Binding {
         Self { record, organisation: self.organisation.clone(), verified: false }
     }
 
-    /// Where the object is.
+    /// The server that has the object.
+    pub fn server(&self) -> Server {
+        Server { endpoint: self.endpoint.clone(), organisation: self.organisation.clone() }
+    }
+
+    /// Where the object is, and how it was reached.
     pub fn place(&self) -> Place {
-        Place {
-            connection: self.connection.clone(),
-            endpoint: self.endpoint.clone(),
-            organisation: self.organisation.clone(),
-        }
+        Place { connection: self.connection.clone(), server: self.server() }
     }
 
     /// Whether the object is at the address and in the organisation that `remote` leads to.
@@ -198,31 +199,38 @@ impl Binding {
     }
 }
 
-/// One organisation of one server, as one connection reaches it.
+/// An address, and one organisation there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Place {
-    pub connection: ConnectionRef,
+pub(crate) struct Server {
     pub endpoint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub organisation: Option<String>,
 }
 
-impl Place {
-    /// Where `remote` leads.
+impl Server {
+    /// The one that `remote` leads to.
     pub fn of(remote: &Remote) -> Self {
-        Self {
-            connection: remote.reference().clone(),
-            endpoint: remote.address().to_owned(),
-            organisation: remote.organisation().cloned(),
-        }
+        Self { endpoint: remote.address().to_owned(), organisation: remote.organisation().cloned() }
+    }
+
+    /// Whether the object of `binding` may be on it.
+    pub fn has(&self, binding: &Binding) -> bool {
+        self.endpoint == binding.endpoint && !differ(self.organisation.as_ref(), binding.organisation.as_ref())
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for Server {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.endpoint)?;
         self.organisation.iter().try_for_each(|organisation| write!(f, " (organisation {organisation})"))
     }
+}
+
+/// A server, as one connection reaches it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub connection: ConnectionRef,
+    pub server: Server,
 }
 
 pub(crate) fn schema() -> Value {

@@ -104,7 +104,7 @@ impl Session {
             if holder.is_none() && matches!(ownership, Ownership::Legacy | Ownership::OtherInstall(_)) {
                 holder = match self.mirror.named_by(&ownership) {
                     Some(named) => Some(named),
-                    None => self.mirror.claimant(&call, &object, None).await?.map(|(key, _)| key),
+                    None => self.mirror.claimant(&call, &object, None, None).await?.map(|(key, _)| key),
                 };
             }
             surveyed.push(Surveyed { object, ownership, holder });

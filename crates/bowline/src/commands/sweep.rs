@@ -179,7 +179,9 @@ async fn confirm_moves(sweep: &Sweep, all: &[&Moved], delete: bool) -> Report {
             action: action(outcome.as_ref()),
         });
         if let Some(Err(failure)) = outcome {
-            report.failures.push(format!("{} {}: {failure}; the operator will try again", moved.kind, moved.id));
+            report
+                .failures
+                .push(format!("{} {}: {failure}; any connection that leads there will do", moved.kind, moved.id));
         }
     }
     report

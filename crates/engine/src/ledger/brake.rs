@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Ledger;
+use crate::connection::ConnectionRef;
 use crate::fingerprint::letters;
 use crate::mark::Owner;
-use crate::record::Place;
+use crate::record::{Place, Server};
 use crate::{Failure, status};
 
 /// The most resources that a brake names.
@@ -23,13 +24,16 @@ pub(crate) enum Braking {
     Moves,
 }
 
-/// The brake on one kind of delete in one place.
+/// The brake on one kind of delete on one server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Brake {
     pub holds: Braking,
     pub backend: String,
     #[serde(flatten)]
-    pub place: Place,
+    pub server: Server,
+    /// For orphans, the connection that found them: another may see fewer, and must not release it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    connection: Option<ConnectionRef>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,16 +49,26 @@ struct Tripped {
 }
 
 impl Brake {
-    pub fn new(holds: Braking, backend: &str, place: Place) -> Self {
-        Self { holds, backend: backend.to_owned(), place }
+    /// The brake on the orphans that were found in `place`.
+    pub fn on_orphans(backend: &str, place: Place) -> Self {
+        Self {
+            holds: Braking::Orphans,
+            backend: backend.to_owned(),
+            server: place.server,
+            connection: Some(place.connection),
+        }
+    }
+
+    /// The brake on what moves left on `server`, through whichever connections.
+    pub fn on_moves(backend: &str, server: Server) -> Self {
+        Self { holds: Braking::Moves, backend: backend.to_owned(), server, connection: None }
     }
 
     pub(super) fn key(&self) -> String {
-        let Place { connection, endpoint, organisation } = &self.place;
         let holds = if self.holds == Braking::Orphans { "orphans" } else { "moves" };
-        let parts =
-            [holds, &self.backend, &connection.to_string(), endpoint, organisation.as_deref().unwrap_or_default()];
-        format!("brake.{}", letters(&parts, 16))
+        let connection = self.connection.as_ref().map(ToString::to_string).unwrap_or_default();
+        let organisation = self.server.organisation.as_deref().unwrap_or_default();
+        format!("brake.{}", letters(&[holds, &self.backend, &connection, &self.server.endpoint, organisation], 16))
     }
 }
 
@@ -84,9 +98,9 @@ impl Ledger {
         let tripped = Tripped { brake: brake.clone(), why: why.to_owned(), since: status::now(), owners };
         let message = format!(
             "the brake holds on {}: {why}; nothing there is deleted unasked until you review it with `bowline sweep` and confirm with --yes",
-            brake.place
+            brake.server
         );
-        tracing::error!(backend = brake.backend, connection = %brake.place.connection, "{message}");
+        tracing::error!(backend = brake.backend, "{message}");
         self.warn("BrakeHeld", &message);
         self.store.set(&brake.key(), Some(&json!(tripped).to_string())).await
     }

@@ -17,6 +17,7 @@ use crate::compare::scrub;
 use crate::controls::Mode;
 use crate::failure::Class;
 use crate::kubernetes::{Change, Detail, Next, Reconciler, Turn, Urgency, Workers};
+use crate::ledger::Owed;
 use crate::status::{self, Outcome, Status};
 use crate::{Failure, Key, Resource, metrics, reason};
 
@@ -156,6 +157,9 @@ impl Steward {
         };
         if at_risk(run) {
             self.ledger.set_keep(&entry.owner, Some(&self.describe(entry))).await?;
+        }
+        if entry.controls.orphan {
+            self.adopt_debts(run, Owed::Keep).await?;
         }
         let ending = within(entry.controls.timeout, self.sync(run)).await;
         let confirmed = matches!(ending, Ok(Ending::InSync(..) | Ending::Untouched));

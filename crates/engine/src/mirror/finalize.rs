@@ -70,7 +70,7 @@ impl Steward {
     }
 
     /// Extends the resource's policy to what it left behind in moves that nobody asked for.
-    async fn adopt_debts(&self, run: &mut Run<'_>, owed: Owed) -> Result<(), Failure> {
+    pub(super) async fn adopt_debts(&self, run: &mut Run<'_>, owed: Owed) -> Result<(), Failure> {
         for debt in self.ledger.debts_of(&self.kind.id, &run.entry.key) {
             if debt.unasked == Some(Unasked::ConnectionChanged) || (debt.unasked.is_some() && owed == Owed::Keep) {
                 self.ledger.owe(&debt.asked(owed)).await?;

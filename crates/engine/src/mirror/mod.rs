@@ -52,7 +52,7 @@ use crate::{
 };
 use cache::Cache;
 pub(crate) use controller::{serve, within};
-pub(crate) use reclaim::Reclaimed;
+pub(crate) use reclaim::{Permission, Reclaimed};
 
 /// The running controllers whose caches are complete.
 #[derive(Clone, Default)]

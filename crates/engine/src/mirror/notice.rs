@@ -15,7 +15,7 @@ use super::{Mirror, Steward, within};
 use crate::controls::Mode;
 use crate::mark::{Fate, Mark, Ownership};
 use crate::plan::deletion::Notice;
-use crate::record::{Binding, Place};
+use crate::record::{Binding, Place, Server};
 use crate::{Call, Failure, Observed};
 
 /// A notice is forgotten this long after it is over, since its object may have gone unseen.
@@ -26,17 +26,10 @@ const FORGET_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
 #[derive(Default)]
 pub(super) struct Notices(Mutex<HashMap<String, HashMap<Server, Given>>>);
 
-/// An address and an organisation.
-type Server = (String, Option<String>);
-
 struct Given {
     over: Instant,
     /// The object's revision then. Another one means that the mark may have been away.
     revision: Option<String>,
-}
-
-fn server(call: &Call) -> Server {
-    (call.remote.address().to_owned(), call.remote.organisation().cloned())
 }
 
 pub(super) fn is_condemned(mark: Option<&str>) -> bool {
@@ -47,7 +40,7 @@ impl Mirror {
     /// How the notice for `object` stands, and when it is over.
     pub(crate) fn notice(&self, call: &Call, object: &Observed) -> (Notice, Instant) {
         let (notices, now) = (self.notices.0.lock(), Instant::now());
-        match notices.get(&object.id).and_then(|servers| servers.get(&server(call))) {
+        match notices.get(&object.id).and_then(|servers| servers.get(&Server::of(&call.remote))) {
             Some(_) if !is_condemned(object.mark.as_deref()) => (Notice::Contested, now),
             Some(given) if given.revision == object.revision => {
                 (if given.over <= now { Notice::Over } else { Notice::Running }, given.over)
@@ -85,7 +78,7 @@ impl Steward {
         let (mut notices, now) = (self.notices.0.lock(), Instant::now());
         notices.retain(|_, servers| servers.values().any(|given| given.over + FORGET_AFTER > now));
         let given = Given { over: now + period, revision: condemned.revision };
-        notices.entry(object.id.clone()).or_default().insert(server(call), given);
+        notices.entry(object.id.clone()).or_default().insert(Server::of(&call.remote), given);
         Ok(now + period)
     }
 

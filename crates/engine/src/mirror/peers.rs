@@ -11,7 +11,7 @@ use crate::connection::ConnectionRef;
 use crate::controls::Mode;
 use crate::mark::{Owner, Ownership};
 use crate::plan::deletion::Claimant;
-use crate::record::{Binding, Place, differ};
+use crate::record::{Binding, Server, differ};
 use crate::{Call, Failure, Key, Observed, Remote, reason};
 
 /// How long another resource's connection gets to show that it can read an object.
@@ -58,14 +58,15 @@ impl Mirror {
         holders.iter().filter_map(|entry| Some((entry.key.clone(), entry.held()?.endpoint.clone()))).min()
     }
 
-    /// A live resource, other than `except`, that holds `object` or could take it over. The watch
-    /// that reported a deletion has reported every earlier change, so the cache knows of a
+    /// A live resource, other than `except`, that holds `object` or could take it over `from`
+    /// its last holder. The watch that reported a deletion has reported every earlier change, so the cache knows of a
     /// renamed resource's successor by the time that the old one is pruned.
     pub async fn claimant(
         &self,
         call: &Call,
         object: &Observed,
         except: Option<&Key>,
+        from: Option<&Owner>,
     ) -> Result<Option<(Key, Claimant)>, Failure> {
         let ownership = self.marker.ownership(object);
         let legacy = ownership == Ownership::Legacy;
@@ -78,13 +79,17 @@ impl Mirror {
             return Ok(Some((holder.key.clone(), Claimant::Holds)));
         }
         let identity = object.identity.as_ref().filter(|_| legacy || self.traits.naming != Naming::Client);
-        for entry in candidates {
-            let wish = self.wish(&entry).await?;
+        // One that does nothing for now may be the holder under a new name, but not from elsewhere.
+        let may_act = |entry: &&Arc<Entry>| {
+            entry.controls.mode == Mode::Managed || from.is_none_or(|holder| holder.is_beside(&entry.owner))
+        };
+        for entry in candidates.iter().filter(may_act) {
+            let wish = self.wish(entry).await?;
             // Only a name ties the replaced operator's object to its resource, so doubt protects it.
             let named = wish.names.contains(&object.id)
                 || identity.is_some_and(|identity| wish.names.contains(identity))
                 || (legacy && wish.unsure);
-            if named && self.can_read(call, &entry, object).await?.unwrap_or(legacy) {
+            if named && self.can_read(call, entry, object).await?.unwrap_or(legacy) {
                 let adopts = ownership.mark().is_some() || self.traits.adopt_by_identity;
                 return Ok(Some((
                     entry.key.clone(),
@@ -190,15 +195,14 @@ impl Mirror {
             .collect()
     }
 
-    /// The ids that known resources hold in `place`.
-    pub fn held_in(&self, place: &Place) -> Vec<String> {
-        let is_there = |record: &Binding| {
-            record.connection == place.connection
-                && record.endpoint == place.endpoint
-                && !differ(record.organisation.as_ref(), place.organisation.as_ref())
-        };
-        let holders = self.cache.matching(|entry| entry.held().is_some_and(is_there));
-        holders.iter().filter_map(|entry| Some(entry.held()?.id.clone())).collect()
+    /// The ids that known resources hold on `server`, each with its connection.
+    pub fn held_on(&self, server: &Server) -> Vec<(String, ConnectionRef)> {
+        let holders = self.cache.matching(|entry| entry.held().is_some_and(|record| server.has(record)));
+        holders
+            .iter()
+            .filter_map(|entry| entry.held())
+            .map(|record| (record.id.clone(), record.connection.clone()))
+            .collect()
     }
 
     /// A resource that would need `connection` for its deletion.

@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Steward;
+use super::cache::Entry;
 use crate::connection::{ConnectionRef, leads_elsewhere, user_in};
 use crate::failure::Class;
+use crate::ledger::StoredDebt;
 use crate::plan::deletion::Credential;
 use crate::record::Binding;
 use crate::{Call, Failure, Remote};
@@ -46,8 +48,39 @@ impl Steward {
         let _ = connections.open(backend, &ConnectionRef::Default).await;
         let default = connections.remembered(backend, &ConnectionRef::Default, &binding.endpoint);
         let borrowed = self.first_behind(default, binding, since).await.ok().flatten();
-        borrowed
-            .ok_or_else(|| now.err().unwrap_or_else(|| leads_elsewhere(backend, &binding.connection, &binding.place())))
+        borrowed.ok_or_else(|| {
+            now.err().unwrap_or_else(|| leads_elsewhere(backend, &binding.connection, &binding.server()))
+        })
+    }
+
+    /// As [`Steward::reach`], else through any other connection to that server.
+    pub async fn reach_any_way(&self, binding: &Binding, since: Instant) -> Result<Call, Failure> {
+        let (connections, failure) = match self.reach(binding, since).await {
+            Ok(call) => return Ok(call),
+            Err(failure) => (&self.context.connections, failure),
+        };
+        let mut others = Vec::new();
+        for reference in connections.all(&self.backend).await? {
+            others.extend(
+                connections.open(&self.backend, &reference).await.ok().filter(|it| binding.is_on(it.address())),
+            );
+        }
+        self.first_behind(others, binding, since).await.ok().flatten().ok_or(failure)
+    }
+
+    /// Whether the resource of `debt` is about to return to its object, because its connection
+    /// leads there again.
+    pub(super) async fn is_returning(&self, debt: &StoredDebt, since: Instant) -> Result<bool, Failure> {
+        let old = debt.binding();
+        let is_away = |entry: &Arc<Entry>| {
+            entry.connection == old.connection && !entry.held().is_some_and(|now| now.shares_place_with(&old))
+        };
+        if self.cache.get(&debt.resource).filter(is_away).is_none() {
+            return Ok(false);
+        }
+        let now = self.context.connections.open(&self.backend, &old.connection).await;
+        let there = now.ok().filter(|remote| old.is_on(remote.address()));
+        Ok(self.first_behind(Vec::from_iter(there), &old, since).await?.is_some())
     }
 
     /// The first of `remotes` that is accepted, and is not of another organisation than `binding`.

@@ -41,6 +41,16 @@ pub(crate) enum Reclaimed {
     Contested,
 }
 
+/// How far a delete that nobody asked for may go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Permission {
+    /// The brake holds.
+    Withheld,
+    Unattended,
+    /// A person has confirmed it.
+    Confirmed,
+}
+
 /// An object that is up for deletion.
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
@@ -158,8 +168,9 @@ impl Steward {
                 }
                 (Verdict::FindClaimant, _) => {
                     let gave_it_up = candidate.ground == Ground::Finalizer || case.successor == Successor::HoldsSameId;
-                    let (key, claimant) =
-                        self.claimant(call, &object, resource.as_ref().filter(|_| gave_it_up)).await?.unzip();
+                    let (except, from) =
+                        (resource.as_ref().filter(|_| gave_it_up), self.owner_of(candidate.evidence, &ownership));
+                    let (key, claimant) = self.claimant(call, &object, except, from.as_ref()).await?.unzip();
                     (other, case.claimant) = (key, Some(claimant.unwrap_or(Claimant::None)));
                 }
                 (verdict, _) => return Ok((verdict, object, other)),
@@ -190,14 +201,10 @@ impl Steward {
                 successor.map_or(Successor::None, |_| Successor::Wants),
             ),
         };
-        let owner = match candidate.evidence {
-            Evidence::Debt(debt) => Some(Owner::of(&self.kind.id, &debt.resource)),
-            Evidence::Survey(..) => ownership.mark().map(|mark| mark.owner.clone()),
-        };
         Case {
             ground: candidate.ground,
             keep,
-            ledger_keeps: owner.is_some_and(|owner| self.ledger.keeps(&owner)),
+            ledger_keeps: self.owner_of(candidate.evidence, &ownership).is_some_and(|owner| self.ledger.keeps(&owner)),
             was_kept: object.is_some_and(|object| self.ledger.was_kept(&self.kind.id, &object.id)),
             found: match ownership.mark() {
                 _ if object.is_none() => Found::Nothing,
@@ -212,6 +219,14 @@ impl Steward {
             notice: self.notice(call, object.unwrap_or(&Observed::default())).0,
             same_object: None,
             claimant: None,
+        }
+    }
+
+    /// The resource that last held the object, if that is known.
+    fn owner_of(&self, evidence: Evidence<'_>, ownership: &Ownership) -> Option<Owner> {
+        match evidence {
+            Evidence::Debt(debt) => Some(Owner::of(&self.kind.id, &debt.resource)),
+            Evidence::Survey(..) => ownership.mark().map(|mark| mark.owner.clone()),
         }
     }
 
@@ -318,16 +333,21 @@ impl Steward {
         Ok(ours.map(|object| place.to_object(&object.id, object.identity.as_deref(), Hold::Watching)).collect())
     }
 
-    /// Tries to pay a debt from the ledger. Returns what became of each object. `braked` says
-    /// whether the brake holds for the debts in its place that nobody asked for.
-    pub async fn pay(&self, call: &Call, debt: &StoredDebt, braked: bool) -> Result<Vec<Reclaimed>, Failure> {
-        let secrets = call.remote.secrets();
-        let ground = match debt.unasked {
+    /// Tries to pay a debt from the ledger. Returns what became of each object.
+    pub async fn pay(&self, call: &Call, debt: &StoredDebt, permission: Permission) -> Result<Vec<Reclaimed>, Failure> {
+        let (secrets, braked) = (call.remote.secrets(), permission == Permission::Withheld);
+        let ground = match debt.unasked.filter(|_| permission != Permission::Confirmed) {
             None => Ground::Debt,
             Some(Unasked::ConnectionChanged) => Ground::ConnectionChanged,
             Some(Unasked::Stray) => Ground::Stray,
         };
+        // Nobody asked for the delete, so the policy that counts is the one that the resource has now.
+        let keeps = debt.unasked.and(self.cache.get(&debt.resource)).is_some_and(|entry| entry.controls.keeps());
+        let owed = if keeps { Owed::Keep } else { debt.owed };
         let pay = async {
+            if debt.unasked == Some(Unasked::ConnectionChanged) && self.is_returning(debt, call.since).await? {
+                return Ok(vec![Reclaimed::Wanted(debt.resource.clone())]);
+            }
             let objects = if debt.remote.id.is_empty() {
                 self.marked_for(call, &Owner::of(&self.kind.id, &debt.resource), &debt.binding()).await?
             } else {
@@ -335,7 +355,7 @@ impl Steward {
             };
             let mut outcomes = Vec::new();
             for object in objects {
-                let debt = StoredDebt::new(debt.owed, &self.kind.id, &debt.resource, &object);
+                let debt = StoredDebt::new(owed, &self.kind.id, &debt.resource, &object);
                 let candidate = Candidate { ground, evidence: Evidence::Debt(&debt), braked };
                 let outcome = self.dispose(call, candidate, &secrets).await?;
                 if outcome == Reclaimed::Deleted {

@@ -299,7 +299,7 @@ impl Steward {
             self.announce(
                 run.entry,
                 "Moved",
-                &format!("The {noun} is now {id} on {}; {} on {} is reclaimed.", record.place(), old.id, old.place()),
+                &format!("The {noun} is now {id} on {}; {} on {} is reclaimed.", record.server(), old.id, old.server()),
             );
         }
         // Until the read-back arrives, the id is recorded and the content is compared by meaning.

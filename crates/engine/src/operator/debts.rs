@@ -1,6 +1,6 @@
 //! Pays the ledger's debts.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -13,8 +13,8 @@ use super::Operator;
 use super::background::PerServer;
 use crate::ledger::{Brake, Braking, Owed, StoredDebt, Unasked};
 use crate::mark::Owner;
-use crate::mirror::{Reclaimed, Steward, within};
-use crate::record::Place;
+use crate::mirror::{Permission, Reclaimed, Steward, within};
+use crate::record::{Place, Server};
 use crate::{Failure, plan, reason, status};
 
 /// A debt that has failed for this long is dropped, and its credential with it.
@@ -24,14 +24,34 @@ const AT_ONCE: usize = 4;
 /// After this many in a row that got no answer, a server is left until the next round.
 const MOST_UNANSWERED: usize = 8;
 
+/// For how long a delete after a changed connection counts towards the brake. A rollout changes
+/// many small connections one after another.
+const BRAKE_MEMORY: Duration = Duration::from_secs(3600);
+
+/// An object: its kind and its id.
+type Name = (String, String);
+
+/// What the rounds remember.
+#[derive(Default)]
+struct Memory {
+    /// The slots of the debts that met a brake. They are not tried again while it holds.
+    held: HashSet<String>,
+    /// What was lately deleted because a connection changed, and when.
+    deleted: HashMap<(Server, Name), Instant>,
+}
+
 /// The debts in one place.
 struct Round {
     debts: Vec<(Steward, StoredDebt)>,
+    place: Place,
     brake: Brake,
     /// Why the brake should hold for the debts that nobody asked for, if it should.
     too_many: Option<String>,
-    /// The slots of the debts that met the brake. They are not tried again while it holds.
-    held: Arc<Mutex<HashSet<String>>>,
+    memory: Arc<Mutex<Memory>>,
+}
+
+fn name(debt: &StoredDebt) -> Name {
+    (debt.kind.clone(), debt.remote.id.clone())
 }
 
 impl Operator {
@@ -41,14 +61,14 @@ impl Operator {
             return;
         }
         self.synced().await;
-        let (mut rounds, held) = (PerServer::new(), Arc::default());
+        let (mut rounds, memory) = (PerServer::new(), Arc::default());
         let mut credentials_may_remain = true;
         loop {
             let (debts, mut busy) = (self.ledger.debts(), false);
-            let all = self.plan_rounds(&debts, &held);
-            self.account_for_brakes(&debts, &all, &held).await;
+            let all = self.plan_rounds(&debts, &memory);
+            self.account_for_brakes(&debts, &all, &memory).await;
             for round in all {
-                busy |= !rounds.start((round.brake.backend.clone(), round.brake.place.clone()), round.run());
+                busy |= !rounds.start((round.brake.backend.clone(), round.place.clone()), round.run());
             }
             if credentials_may_remain || !debts.is_empty() {
                 let pruned = self.ledger.prune_credentials().await.inspect_err(
@@ -69,7 +89,7 @@ impl Operator {
         }
     }
 
-    fn plan_rounds(&self, debts: &[StoredDebt], held: &Arc<Mutex<HashSet<String>>>) -> Vec<Round> {
+    fn plan_rounds(&self, debts: &[StoredDebt], memory: &Arc<Mutex<Memory>>) -> Vec<Round> {
         let stewards = self.stewards();
         let mut by_place: BTreeMap<(&str, Place), Vec<(Steward, StoredDebt)>> = BTreeMap::new();
         for debt in debts {
@@ -78,16 +98,61 @@ impl Operator {
                 by_place.entry(place).or_default().push((steward.clone(), debt.clone()));
             }
         }
-        let round = |((backend, place), debts): ((&str, Place), Vec<(Steward, StoredDebt)>)| {
-            let served = stewards.iter().filter(|steward| steward.backend.name == backend);
-            let too_many = too_many(&debts, served, &place, self.context.settings.sweep_limit);
-            Round { debts, brake: Brake::new(Braking::Moves, backend, place), too_many, held: held.clone() }
+        memory.lock().deleted.retain(|_, at| at.elapsed() < BRAKE_MEMORY);
+        let mut verdicts = HashMap::new();
+        let round = |((backend, place), own): ((&str, Place), _)| {
+            let served: Vec<_> = stewards.iter().filter(|steward| steward.backend.name == backend).collect();
+            let judge = || self.too_many(debts, &served, &place.server, memory);
+            let too_many = verdicts.entry((backend.to_owned(), place.server.clone())).or_insert_with(judge).clone();
+            Round {
+                debts: own,
+                brake: Brake::on_moves(backend, place.server.clone()),
+                place,
+                too_many,
+                memory: memory.clone(),
+            }
         };
         by_place.into_iter().map(round).collect()
     }
 
+    /// Why the brake should hold over what moves left on `server`. The resources of a changed
+    /// connection that are still there are about to move too, and count already.
+    fn too_many(
+        &self,
+        debts: &[StoredDebt],
+        served: &[&Steward],
+        server: &Server,
+        memory: &Mutex<Memory>,
+    ) -> Option<String> {
+        let unasked: Vec<_> =
+            debts.iter().filter(|debt| debt.unasked.is_some() && server.has(&debt.binding())).collect();
+        let changed = unasked.iter().filter(|debt| debt.unasked == Some(Unasked::ConnectionChanged));
+        let changed: HashSet<_> = changed.map(|debt| &debt.remote.connection).collect();
+        let mut left: HashSet<_> = unasked.iter().map(|debt| name(debt)).collect();
+        let mut staying = 0;
+        for steward in served.iter().filter(|_| !unasked.is_empty()) {
+            for (id, connection) in steward.held_on(server) {
+                if changed.contains(&connection) {
+                    left.insert((steward.kind.id.full_name(), id));
+                } else {
+                    staying += 1;
+                }
+            }
+        }
+        let limit = self.context.settings.sweep_limit;
+        if changed.is_empty() {
+            let (count, all) = (left.len(), left.len() + staying);
+            let why = format!("{count} of {all} objects are not the ones that their resources record");
+            return plan::brake_holds(count, all, limit).then_some(why);
+        }
+        left.extend(memory.lock().deleted.keys().filter(|(from, _)| from == server).map(|(_, name)| name.clone()));
+        // A connection takes all of its objects along, whatever else the server has.
+        let why = format!("connections that held {} objects here lead elsewhere now", left.len());
+        plan::brake_holds(left.len(), left.len(), limit).then_some(why)
+    }
+
     /// Counts what the brakes on moves hold back, and releases those that hold nothing.
-    async fn account_for_brakes(&self, debts: &[StoredDebt], rounds: &[Round], held: &Mutex<HashSet<String>>) {
+    async fn account_for_brakes(&self, debts: &[StoredDebt], rounds: &[Round], memory: &Mutex<Memory>) {
         let braked = |backend: &'static str| {
             let rounds =
                 rounds.iter().filter(move |it| it.brake.backend == backend && self.ledger.is_tripped(&it.brake));
@@ -95,40 +160,14 @@ impl Operator {
         };
         self.backend_names().for_each(|name| self.held_back.update(name, |held| held.moves = braked(name).count()));
         let still: HashSet<_> = self.backend_names().flat_map(braked).map(StoredDebt::slot).collect();
-        held.lock().retain(|slot| still.contains(slot));
+        memory.lock().held.retain(|slot| still.contains(slot));
         for brake in self.ledger.tripped().iter().filter(|brake| brake.holds == Braking::Moves) {
-            if !debts.iter().any(|debt| debt.unasked.is_some() && debt.binding().place() == brake.place)
+            if !debts.iter().any(|debt| debt.unasked.is_some() && debt.binding().server() == brake.server)
                 && let Err(failure) = self.ledger.release(brake).await
             {
                 tracing::warn!(error = %failure, "cannot release the brake");
             }
         }
-    }
-}
-
-/// Why the brake should hold over `debts`, which are all in `place`. If the connection has
-/// changed, the resources that are still there are about to move too, and count already.
-fn too_many<'a>(
-    debts: &[(Steward, StoredDebt)],
-    stewards: impl Iterator<Item = &'a Steward>,
-    place: &Place,
-    limit: usize,
-) -> Option<String> {
-    let unasked: Vec<_> = debts.iter().filter(|(_, debt)| debt.unasked.is_some()).collect();
-    let left: HashSet<_> = unasked.iter().map(|(steward, debt)| (&steward.kind.id, debt.remote.id.clone())).collect();
-    if left.is_empty() {
-        return None;
-    }
-    let still_held = |steward: &Steward| {
-        steward.held_in(place).into_iter().filter(|id| !left.contains(&(&steward.kind.id, id.clone()))).count()
-    };
-    let all = left.len() + stewards.map(still_held).sum::<usize>();
-    if unasked.iter().any(|(_, debt)| debt.unasked == Some(Unasked::ConnectionChanged)) {
-        let why = format!("the connection {} leads elsewhere now, and {all} objects are left here", place.connection);
-        plan::brake_holds(all, all, limit).then_some(why)
-    } else {
-        let why = format!("{} of {all} objects are not the ones that their resources record", left.len());
-        plan::brake_holds(left.len(), all, limit).then_some(why)
     }
 }
 
@@ -141,7 +180,7 @@ impl Round {
         let (round, unanswered) = (&self, &unanswered);
         let each = futures::stream::iter(0..self.debts.len()).for_each_concurrent(AT_ONCE, |index| async move {
             let (steward, debt) = &round.debts[index];
-            let is_held = debt.unasked.is_some() && round.held.lock().contains(&debt.slot());
+            let is_held = debt.unasked.is_some() && round.memory.lock().held.contains(&debt.slot());
             if is_held || !steward.ledger.has(debt) || unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED {
                 return;
             }
@@ -162,7 +201,8 @@ impl Round {
         let ledger = &steward.ledger;
         let attempt = async {
             let call = steward.reach(&debt.binding(), since).await?;
-            steward.pay(&call, debt, self.too_many.is_some() || ledger.is_tripped(&self.brake)).await
+            let braked = self.too_many.is_some() || ledger.is_tripped(&self.brake);
+            steward.pay(&call, debt, if braked { Permission::Withheld } else { Permission::Unattended }).await
         };
         let outcomes = match within(steward.context.settings.timeout, attempt).await {
             Err(failure) if debt.since.parse().is_ok_and(|since| status::age(since) > DEBT_LIFE) => {
@@ -172,6 +212,9 @@ impl Round {
             outcomes => outcomes?,
         };
         match outcomes.first() {
+            Some(Reclaimed::Deleted) if debt.unasked == Some(Unasked::ConnectionChanged) => {
+                self.memory.lock().deleted.insert((self.place.server.clone(), name(debt)), Instant::now());
+            }
             Some(Reclaimed::Condemned(_)) => return Ok(()),
             // A resource that wants the object strikes the debt itself once it holds it.
             Some(Reclaimed::Wanted(_)) if !debt.remote.id.is_empty() => return Ok(()),
@@ -180,7 +223,7 @@ impl Round {
                 let contested = format!("another cluster with this one's ids holds the {kind} {id}");
                 let why = self.too_many.as_ref().filter(|_| *stopped == Reclaimed::Braked).unwrap_or(&contested);
                 ledger.trip(&self.brake, why, &[]).await?;
-                self.held.lock().insert(debt.slot());
+                self.memory.lock().held.insert(debt.slot());
                 ledger.due.signal();
                 return Ok(());
             }

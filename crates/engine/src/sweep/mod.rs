@@ -16,7 +16,7 @@ use crate::failure::Class;
 use crate::kubernetes::Crd;
 use crate::ledger::{Brake, Braking, Ledger, StoredDebt};
 use crate::mark::{Owner, Ownership};
-use crate::mirror::{Mirror, Reclaimed, Steward, within};
+use crate::mirror::{Mirror, Permission, Reclaimed, Steward, within};
 use crate::plan::deletion::{Ground, Notice};
 use crate::{Backend, Call, Context, Failure, KindId, Observed, metrics};
 
@@ -260,7 +260,8 @@ impl Sweep {
         if !self.ledger.has(debt) || !self.is_gone(orphan).await? {
             return Ok(());
         }
-        let outcomes = within(self.context.settings.timeout, orphan.steward.pay(&orphan.call, debt, true)).await?;
+        let outcomes =
+            within(self.context.settings.timeout, orphan.steward.pay(&orphan.call, debt, Permission::Withheld)).await?;
         // This connection may see less than the debt's own, so finding nothing settles nothing.
         if outcomes.iter().any(|outcome| matches!(outcome, Reclaimed::Deleted | Reclaimed::Kept)) {
             self.ledger.settle(debt).await?;

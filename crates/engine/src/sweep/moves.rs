@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::Sweep;
 use crate::connection::ConnectionRef;
-use crate::ledger::{Brake, Braking, Owed, StoredDebt};
-use crate::mirror::{Reclaimed, Steward, within};
+use crate::ledger::{Brake, StoredDebt};
+use crate::mirror::{Permission, Reclaimed, Steward, within};
 use crate::{Failure, Key};
 
 /// An object that its resource has left, because its connection led elsewhere or a move was cut off.
@@ -34,15 +34,15 @@ impl Sweep {
     pub fn moved(&self) -> Vec<Moved> {
         let describe = |debt: StoredDebt| {
             let steward = self.stewards.iter().find(|steward| steward.kind.id.full_name() == debt.kind)?;
-            let place = debt.binding().place();
+            let server = debt.binding().server();
             Some(Moved {
                 backend: steward.backend.name,
-                connection: place.connection.clone(),
-                server: place.to_string(),
+                connection: debt.remote.connection.clone(),
+                server: server.to_string(),
                 kind: steward.kind.id.name().to_owned(),
                 resource: debt.resource.clone(),
                 id: debt.remote.id.clone(),
-                braked: self.ledger.is_tripped(&Brake::new(Braking::Moves, steward.backend.name, place)),
+                braked: self.ledger.is_tripped(&Brake::on_moves(steward.backend.name, server)),
                 debt,
                 steward: steward.clone(),
             })
@@ -50,22 +50,21 @@ impl Sweep {
         self.ledger.debts().into_iter().filter(|debt| debt.unasked.is_some()).filter_map(describe).collect()
     }
 
-    /// Confirms the delete of `moved` and tries it at once. Returns whether it was deleted. After a
-    /// failure it stays confirmed, and the operator tries again.
-    pub async fn confirm(&self, moved: &Moved) -> Result<bool, Failure> {
+    /// Deletes `moved` whatever the brake says, after checking it all again. Returns whether it is gone.
+    pub async fn confirm(&self, Moved { steward, debt, .. }: &Moved) -> Result<bool, Failure> {
         // Its resource may have come back to it since it was listed.
         self.ledger.reload().await?;
-        if !self.ledger.has(&moved.debt) {
+        if !self.ledger.has(debt) {
             return Ok(false);
         }
-        let (steward, debt) = (&moved.steward, moved.debt.asked(Owed::Delete));
-        self.ledger.owe(&debt).await?;
-        let pay = async { steward.pay(&steward.reach(&debt.binding(), Instant::now()).await?, &debt, false).await };
+        let pay = async {
+            let call = steward.reach_any_way(&debt.binding(), Instant::now()).await?;
+            steward.pay(&call, debt, Permission::Confirmed).await
+        };
         let outcomes = within(self.context.settings.timeout, pay).await?;
         if !outcomes.iter().any(|outcome| matches!(outcome, Reclaimed::Wanted(_))) {
-            self.ledger.settle(&debt).await?;
+            self.ledger.settle(debt).await?;
         }
-        // The operator may be the one to have deleted it, now that it is confirmed.
         Ok(outcomes.iter().any(|outcome| matches!(outcome, Reclaimed::Deleted | Reclaimed::Absent)))
     }
 }

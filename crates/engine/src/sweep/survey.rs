@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use super::{Batch, Orphan, SURVEY_TIMEOUT, Scope, Sweep, Why};
 use crate::connection::ConnectionRef;
-use crate::ledger::{Brake, Braking, Owed, StoredDebt};
+use crate::ledger::{Brake, Owed, StoredDebt};
 use crate::mark::{Fate, Owner, Ownership};
 use crate::mirror::{Steward, within};
-use crate::record::Place;
+use crate::record::{Place, Server};
 use crate::{Backend, Call, Failure, Observed, plan, reason};
 
 /// One kind on one connection.
@@ -70,7 +70,8 @@ impl Sweep {
                 }
             }
         }
-        let brake = Brake::new(Braking::Orphans, backend.name, Place::of(&remote));
+        let brake =
+            Brake::on_orphans(backend.name, Place { connection: connection.clone(), server: Server::of(&remote) });
         batch.braked = !batch.orphans.is_empty()
             && (plan::brake_holds(batch.orphans.len(), batch.ours, self.context.settings.sweep_limit)
                 || self.ledger.is_tripped(&brake)
@@ -131,7 +132,9 @@ impl Sweep {
                 && mark.owner.is_within(self.context.cluster.namespaces())
                 && !known.contains(&mark.owner)
         });
-        if !abandoned || steward.claimant(call, &object, None).await?.is_some() {
+        if !abandoned
+            || steward.claimant(call, &object, None, ownership.mark().map(|mark| &mark.owner)).await?.is_some()
+        {
             return Ok(None);
         }
         let (kind, steward, call) = (steward.kind.id.name().to_owned(), Steward::clone(steward), Call::clone(call));

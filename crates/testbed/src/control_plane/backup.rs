@@ -1,6 +1,6 @@
 //! Snapshots of etcd, taken and restored as an administrator would.
 
-use std::{process::Command, sync::Arc};
+use std::{path::Path, process::Command, sync::Arc};
 
 use super::ControlPlane;
 use crate::{process::Output, tools};
@@ -23,7 +23,7 @@ impl ControlPlane {
         self.stop_api_server();
         self.others.lock()[0].kill();
         std::fs::remove_dir_all(self.path("etcd"))?;
-        self.etcdctl(&["snapshot", "restore", SNAPSHOT, "--data-dir", "etcd"]).await?;
+        self.unpack(&self.path(SNAPSHOT)).await?;
         self.others.lock()[0] = self.run_etcd()?;
         self.start_api_server().await
     }
@@ -31,10 +31,12 @@ impl ControlPlane {
     /// Starts a second cluster from a snapshot of this one, as for a recovery drill.
     pub async fn start_copy(&self) -> anyhow::Result<Arc<Self>> {
         self.back_up().await?;
-        let copy = Self::start(&[]).await?;
-        std::fs::rename(self.path(SNAPSHOT), copy.path(SNAPSHOT))?;
-        copy.restore_backup().await?;
-        Ok(copy)
+        Self::start_from(Some(&self.path(SNAPSHOT)), &[]).await
+    }
+
+    /// Makes etcd's data folder from a snapshot.
+    pub(super) async fn unpack(&self, snapshot: &Path) -> anyhow::Result<()> {
+        self.etcdctl(&["snapshot", "restore", &snapshot.to_string_lossy(), "--data-dir", "etcd"]).await
     }
 
     async fn etcdctl(&self, args: &[&str]) -> anyhow::Result<()> {

@@ -68,6 +68,11 @@ impl ControlPlane {
 
     /// Starts one, with further flags for the API server. Missing programs are installed first.
     pub async fn start(extra_flags: &[&str]) -> anyhow::Result<Arc<Self>> {
+        Self::start_from(None, extra_flags).await
+    }
+
+    /// Starts one that holds what an etcd snapshot does, if one is given.
+    async fn start_from(snapshot: Option<&Path>, extra_flags: &[&str]) -> anyhow::Result<Arc<Self>> {
         background::init_tls();
         let certificate = Certificate::for_loopback();
         let plane = Arc::new(Self {
@@ -84,6 +89,9 @@ impl ControlPlane {
             scratch: Scratch::new("cluster")?,
         });
         plane.write_files(&certificate)?;
+        if let Some(snapshot) = snapshot {
+            plane.unpack(snapshot).await?;
+        }
         let etcd = plane.run_etcd()?;
         plane.others.lock().push(etcd);
         // An API server that finds no etcd waits for seconds before it tries again.

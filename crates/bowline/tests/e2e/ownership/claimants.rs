@@ -25,12 +25,15 @@ async fn a_resource_that_could_never_take_an_object_over_does_not_keep_it() {
         spec
     };
     let refused = connection_as(&barred, "refused", &server.url(), "glsa_revoked").await;
-    let mut foreign = naming(connection_as(&barred, "foreign", &server.url(), "glsa_another_organisation").await);
-    foreign["suspend"] = json!(true);
+    let foreign = connection_as(&sandbox, "foreign", &server.url(), "glsa_another_organisation").await;
+    let valid = connection_as(&barred, "valid", &server.url(), TOKEN).await;
     Service::apply(&barred, "barred", naming(json!({}))).await;
     Service::apply(&sandbox, "misspelt", naming(json!({"connectionRef": {"name": "missing"}}))).await;
     Service::apply(&barred, "refused", naming(refused)).await;
-    Service::apply(&barred, "foreign", foreign).await.condition("Suspended", "True", "").await;
+    for (namespace, mut spec) in [(&*sandbox, naming(foreign)), (&barred, naming(valid))] {
+        spec["suspend"] = json!(true);
+        Service::apply(namespace, "suspended", spec).await.condition("Suspended", "True", "").await;
+    }
 
     holder.remove().await;
     assert_eq!(ids(&grafana), []);

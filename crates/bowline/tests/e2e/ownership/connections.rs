@@ -7,7 +7,7 @@ use bowline_testbed::{
 };
 use serde_json::{Value, json};
 
-use super::scene::{Service, connection_as, deleted, holds, ids, ledger_has, rules, scene};
+use super::scene::{Service, connection, connection_as, deleted, holds, ids, ledger_has, rules, scene};
 
 const OTHERS: &str = "glsa_another_organisation";
 
@@ -109,4 +109,60 @@ async fn another_organisations_404_does_not_pass_for_already_gone() {
     sandbox.secret("team", &[("token", OTHERS)]).await;
     holds(&team, &[]).await;
     assert_eq!(platform.uids(Kind::Folder), [""; 0]);
+}
+
+#[tokio::test]
+async fn small_connections_that_are_changed_one_after_another_add_up() {
+    let ((sandbox, right), wrong) = (scene().await, Grafana::cloud());
+    let _operator = sandbox.operator().start().await;
+    let mut services = Vec::new();
+    for team in ["one", "two"] {
+        services.push(Service::apply(&sandbox, team, connection(&sandbox, team, &right.url()).await).await);
+    }
+    services[0].ready().await;
+    let second = services[1].ready().await;
+
+    connection(&sandbox, "one", &wrong.url()).await;
+    holds(&right, &second).await;
+    connection(&sandbox, "two", &wrong.url()).await;
+    ledger_has(&sandbox, "brake.", 1).await;
+    assert_eq!(ids(&right), second);
+}
+
+#[tokio::test]
+async fn confirming_a_move_spares_what_is_to_be_orphaned_and_what_a_resource_is_returning_to() {
+    let ((sandbox, old), new) = (scene().await, Grafana::cloud());
+    point_default(&sandbox, &old.url(), TOKEN).await;
+    let mut operator = start(&sandbox).await;
+    let resources = rules(&sandbox, "rule", 5).await;
+    point_default(&sandbox, &new.url(), TOKEN).await;
+    all_at(&resources, "endpoint", &new.url()).await;
+    ledger_has(&sandbox, "brake.", 1).await;
+    operator.kill();
+
+    point_default(&sandbox, &old.url(), TOKEN).await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert_eq!(deleted(&old), []);
+
+    point_default(&sandbox, &new.url(), TOKEN).await;
+    let orphaned = resources[0].patch(json!({"spec": {"reclaimPolicy": "Orphan"}})).await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert_eq!(json!(old.uids(Kind::Rule)), json!([orphaned["status"]["uid"]]));
+}
+
+#[tokio::test]
+async fn copies_whose_credential_went_with_a_restart_stay_listed_until_a_connection_leads_there() {
+    let ((sandbox, right), wrong) = (scene().await, Grafana::cloud());
+    let mut mistaken = sandbox.operator().envs(wrong.env()).start().await;
+    let resources = rules(&sandbox, "rule", 2).await;
+    mistaken.kill();
+    let operator = mistaken.settings().envs(right.env()).start().await;
+    all_at(&resources, "endpoint", &right.url()).await;
+
+    let stranded = operator.cli(&["sweep", "--yes"]).await;
+    assert!(stranded.stderr.contains("no longer leads to"), "{stranded:?}");
+    assert!(operator.cli(&["sweep"]).await.stdout.contains(&wrong.url()));
+    connection(&sandbox, "clean-up", &wrong.url()).await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert_eq!((ids(&wrong).len(), ids(&right).len()), (0, 2));
 }
