@@ -58,7 +58,7 @@ impl Feature {
     pub const RECORDING: Self = Self {
         field: "spec.record",
         since: Release(11, 2),
-        toggle: Some(("grafanaManagedRecordingRules", Release(12, 0))),
+        toggle: Some(("grafanaManagedRecordingRules", Release(12, 1))),
     };
     pub const KEEP_FIRING: Self = Self::since("spec.keepFiringFor", Release(12, 0));
     pub const MISSING_SERIES: Self = Self::since("spec.missingSeriesEvalsToResolve", Release(12, 0));

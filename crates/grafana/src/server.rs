@@ -223,6 +223,7 @@ mod tests {
             ("11.1.0", on.clone(), Some("needs Grafana 11.2")),
             ("11.2.0", on, None),
             ("11.6.0", json!({"featureToggles": {}}), Some("feature toggle grafanaManagedRecordingRules")),
+            ("12.0.2", json!({"featureToggles": {}}), Some("feature toggle grafanaManagedRecordingRules")),
             ("12.1.0", json!({"featureToggles": {}}), None),
             ("12.1.0", json!({"unifiedAlerting": {"recordingRulesEnabled": false}}), Some("[recording_rules]")),
             ("", json!({"featureToggles": [], "unifiedAlerting": 1}), None),

@@ -48,7 +48,7 @@ impl ReadBack {
     pub fn condition(&self) -> Option<Condition> {
         (!self.harmless.is_empty()).then(|| {
             let message = format!(
-                "The server stored {} in another form than was sent. No field that decides behaviour differs.",
+                "The server stored {} in another form than was sent. None of that is known to decide behaviour.",
                 named(&self.harmless)
             );
             Condition::new(REWRITTEN, true, "ServerTidied", message)

@@ -51,8 +51,7 @@ pub(super) fn decides(difference: &Difference) -> bool {
     let (field, parent) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
     let is_lost = difference.observed.as_ref().is_none_or(Value::is_null);
     match rewrites::root(difference) {
-        // Two different paths may be one folder that someone has renamed, which is no reason to move.
-        "folder" => [&difference.desired, &difference.observed].into_iter().flatten().any(|path| path == ""),
+        "folder" => crate::folder::is_misplaced(difference, ""),
         // Schema v2 can say all that a classic dashboard does, but not the other way round.
         "schema" => difference.desired.as_ref().is_some_and(|schema| schema == "v2"),
         _ if is_added(difference) || is_respelt(difference) => false,

@@ -113,6 +113,13 @@ pub(crate) fn differences(desired: &Value, mut observed: Value, placed: Placed<'
     compare::differences(desired, &observed)
 }
 
+/// Whether a difference in the folder shows that an object is not where it was put. Two paths may
+/// be one folder that someone has renamed, which is no reason to move; `fallback` is where the
+/// server puts what it was given no folder for.
+pub(crate) fn is_misplaced(difference: &Difference, fallback: &str) -> bool {
+    [&difference.desired, &difference.observed].into_iter().flatten().any(|path| path == "" || path == fallback)
+}
+
 /// What a body's folder needs of the server.
 pub(crate) fn feature(body: &Value) -> Option<Feature> {
     (FolderPath::parse(json::text(&body["folder"])).0.len() > 1).then_some(Feature::NESTED_FOLDERS)

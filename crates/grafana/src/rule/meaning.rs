@@ -99,6 +99,7 @@ pub(super) fn decides(difference: &Difference) -> bool {
     let inner = difference.path.split_once('.').map(|(_, inner)| inner);
     match (root, inner) {
         ("labels", Some(name)) => !(is_added(difference) && name.starts_with("__")),
+        ("folder", _) => folder::is_misplaced(difference, ""),
         ("record", Some(_)) => !is_added(difference),
         ("notification_settings", Some(field)) => ROUTING.contains(&field.split('[').next().unwrap_or_default()),
         // The step's own `datasourceUid` is the one that counts.
@@ -109,7 +110,6 @@ pub(super) fn decides(difference: &Difference) -> bool {
         _ => matches!(
             root,
             "title"
-                | "folder"
                 | "ruleGroup"
                 | "data"
                 | "condition"

@@ -45,7 +45,8 @@ pub(super) fn decides(difference: &Difference) -> bool {
             api::BURNS.iter().any(|burn| path.ends_with(burn)) || difference.observed.as_ref().is_some_and(has_burn)
         }
         "query" => !is_respelt(difference) && (!is_added(difference) || path.contains("groupByLabels")),
-        "name" | "folder" | "objectives" | "destinationDatasource" | "labels" | "alerting" => !is_added(difference),
+        "folder" => !is_added(difference) && folder::is_misplaced(difference, DEFAULT_FOLDER),
+        "name" | "objectives" | "destinationDatasource" | "labels" | "alerting" => !is_added(difference),
         _ => false,
     }
 }

@@ -59,7 +59,9 @@ impl Walk {
     fn note_unknown_fields(&mut self, given: &Map<String, Value>, path: &str, known: &[&'static str]) {
         for name in given.keys().filter(|name| !known.contains(&name.as_str())) {
             let absent: Vec<_> = known.iter().copied().filter(|known| !given.contains_key(*known)).collect();
-            let flaw = match meant(name, &absent) {
+            // An object with nothing that we know is likelier `expr` for `expression` than news.
+            let shortened = || absent.iter().copied().find(|whole| name.len() >= 4 && whole.starts_with(name.as_str()));
+            let flaw = match meant(name, &absent).or_else(|| shortened().filter(|_| absent.len() == known.len())) {
                 Some(meant) => Flaw::Misspelt(meant),
                 None if self.in_plugin => Flaw::NewField { known: known.to_vec() },
                 None => Flaw::Unknown { known: known.to_vec() },
@@ -241,6 +243,8 @@ mod tests {
             ("line", json!({"fold": "median9"}), true),
             ("lien", json!({}), false),
             ("line", json!({"group_by": "a"}), false),
+            ("line", json!({"group": "a"}), false),
+            ("line", json!({"size": 1, "group": "a"}), true),
             ("line", json!({"gruopBy": "a"}), false),
             ("line", json!({"fold": "lates"}), false),
             ("line", json!({"size": "big"}), false),

@@ -38,7 +38,7 @@ pub fn convert(rules_file: &Value, target: &Target<'_>) -> (Vec<Converted>, Vec<
     // Grafana's own converter chooses OK, under which an outage of the data source resolves alerts.
     if converted.iter().any(|rule| rule.spec["record"].is_null()) {
         notes.push(
-            "a query that fails raises a DatasourceError alert, where Prometheus raises none; set execErrState: KeepLast on a rule to have that".to_owned(),
+            "a query that fails raises a DatasourceError alert, where Prometheus raises none; set execErrState: KeepLast on a rule to raise none".to_owned(),
         );
     }
     (converted, notes)

@@ -190,3 +190,21 @@ async fn all_rules_are_listed_only_when_the_last_one_leaves_its_folder() {
     }
     assert_eq!((lists, scene.folders()), (vec![0, 0, 2], vec![]));
 }
+
+#[tokio::test]
+async fn renaming_a_folder_moves_nothing_out_of_it_even_at_a_live_read() {
+    let scene = Scene::new().await;
+    let mut operator = scene.operator().start().await;
+    let mut resources = Vec::new();
+    for kind in KINDS {
+        resources.push(scene.ready(kind, "it", json!({"folder": "ours"})).await.0);
+    }
+    scene.grafana.edit(Kind::Folder, &scene.grafana.uids(Kind::Folder)[0], |folder| folder["title"] = json!("Renamed"));
+    operator.restart().await;
+    scene.grafana.clear_calls();
+    for resource in &resources {
+        resource.force_sync().await;
+        resource.ready().await;
+    }
+    scene.assert_no_writes();
+}

@@ -130,7 +130,12 @@ impl Migration {
     async fn run(&self, resource: &Object, id: &str, backend: &Wire) {
         let before = resource.get().await;
         resource.patch(json!({"spec": {"unheardOf": 1}})).await;
+        // A sound one that is listed after it must not hide it.
+        let metadata = json!({"name": "zz-sound", "namespace": resource.namespace()});
+        let sound = json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, "spec": before["spec"]});
+        let sound = self.sandbox.apply_value(&sound).await;
         let refused = self.step(1).await;
+        sound.remove().await;
         assert!(refused.code == Some(1) && refused.stdout.contains("spec.unheardOf"), "{refused:?}");
         resource.patch(json!({"spec": {"unheardOf": null}})).await;
         self.add_old_webhook().await;
@@ -142,7 +147,7 @@ impl Migration {
             let planned = resource.event("DryRun").await;
             let events = self.step(4).await.success().unwrap();
             assert!(events.contains(planned["message"].as_str().unwrap()), "{events}");
-            let diff = self.shell("bowline diff live.yaml").await;
+            let diff = self.shell("bowline diff live.json").await;
             assert!(diff.code == Some(1) && diff.stdout.contains(&resource.name), "{diff:?}");
             assert!(backend.writes().is_empty(), "{:?}", backend.writes());
 
