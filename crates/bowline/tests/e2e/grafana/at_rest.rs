@@ -126,6 +126,7 @@ async fn cost_of_a_check(scene: Scene, with_v2: bool) -> BTreeMap<String, usize>
         let call = call.split_once("/uid/").map_or(call.clone(), |(route, _)| format!("{route}/uid/*"));
         *calls.entry(call).or_default() += 1;
     }
+    assert_eq!(calls.remove("GET /api/org"), Some(1), "a credential's organisation is asked once");
     calls.retain(|call: &String, _| !call.ends_with(".grafana.app") && !call.ends_with("/frontend/settings"));
     calls
 }
