@@ -6,11 +6,9 @@
 
 mod client;
 pub mod dashboard;
-mod duration;
 mod folder;
 mod json;
 mod marks;
-pub mod promql;
 mod release;
 mod rewrites;
 pub mod rule;
@@ -24,10 +22,11 @@ mod text;
 use bowline_engine::connection::{ConnectionKinds, DefaultAuth, DefaultConnection, Variable};
 use bowline_engine::http::Policy;
 use bowline_engine::{Backend, KindId};
+use bowline_prometheus::duration;
 
+pub use bowline_prometheus::{promql, promql_parser};
 pub use client::Client;
 pub use folder::FolderPath;
-pub use promql_parser;
 pub use release::Release;
 pub use server::Server;
 

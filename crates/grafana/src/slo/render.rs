@@ -2,7 +2,7 @@
 
 use bowline_engine::registry::Finding;
 use bowline_engine::{Desired, Failure, Id, Resource};
-use promql_parser::parser::Expr;
+use bowline_prometheus::promql_parser::parser::Expr;
 use serde_json::json;
 
 use super::api;

@@ -5,7 +5,6 @@ mod grafana;
 mod html;
 mod inventory;
 mod judge;
-mod query;
 mod report;
 mod signoz;
 
@@ -20,7 +19,8 @@ use bowline_engine::connection::ConnectionRef;
 use bowline_engine::mark::{Fate, Ownership};
 use bowline_engine::registry::Registered;
 use bowline_engine::{Backend, Failure, Remote, Surveyed};
-use bowline_grafana::promql_parser::util::{display_duration, parse_duration};
+use bowline_prometheus::promql_parser::util::{display_duration, parse_duration};
+use bowline_prometheus::selectors as query;
 
 use self::inventory::Inventory;
 use self::judge::{Judge, Judgement, Verdict};

@@ -1,7 +1,8 @@
 //! From Prometheus rule groups to GrafanaAlertRule specs.
 
-use bowline_grafana::promql_parser::util::parse_duration;
 use bowline_grafana::{Converted, rule};
+use bowline_prometheus::rules::{File, Group, Pairs, Rule};
+use bowline_prometheus::{duration, template};
 use serde_json::{Map, Value, json};
 
 /// Grafana's scheduler ticks this often, in seconds.
@@ -15,22 +16,24 @@ pub struct Target<'a> {
 
 /// The rules of `{groups: [...]}`, and notes on all that is not carried over.
 pub fn convert(rules_file: &Value, target: &Target<'_>) -> (Vec<Converted>, Vec<String>) {
-    let (mut converted, mut notes) = (Vec::new(), left_out(rules_file, &["groups"]));
-    for group in items(&rules_file["groups"]) {
-        let name = text(&group["name"]).unwrap_or_default();
-        let mut group_notes = left_out(group, &["name", "interval", "query_offset", "labels", "rules"]);
-        let interval = text(&group["interval"]).and_then(|written| interval(&written, &mut group_notes));
-        let offset = text(&group["query_offset"]).and_then(|written| offset(&written, &mut group_notes));
-        for (index, rule) in items(&group["rules"]).enumerate() {
-            match convert_rule(rule, group, interval.as_deref(), target) {
-                Some(mut rule) => {
+    let file = File::read(rules_file);
+    let (mut converted, mut notes) = (Vec::new(), left_out(&file.other_keys));
+    for group in &file.groups {
+        let name = group.name.as_deref().unwrap_or_default();
+        let mut group_notes = left_out(&group.other_keys);
+        let interval = group.interval.as_ref().and_then(|written| interval(written, &mut group_notes));
+        let offset = group.query_offset.as_ref().and_then(|written| offset(written, &mut group_notes));
+        for (index, rule) in group.rules.iter().enumerate() {
+            match rule {
+                Some(rule) => {
+                    let mut rule = convert_rule(rule, group, interval.as_deref(), target);
                     offset.into_iter().for_each(|seconds| rule::offset_query(&mut rule.spec, seconds));
                     converted.push(rule);
                 }
                 None => group_notes.push(format!("rule {} is left out: it needs expr, and alert or record", index + 1)),
             }
         }
-        if items(&group["rules"]).next().is_none() {
+        if group.rules.is_empty() {
             group_notes.push("it has no rules".to_owned());
         }
         notes.extend(group_notes.iter().map(|note| format!("group {name:?}: {note}")));
@@ -44,111 +47,76 @@ pub fn convert(rules_file: &Value, target: &Target<'_>) -> (Vec<Converted>, Vec<
     (converted, notes)
 }
 
-fn convert_rule(rule: &Value, group: &Value, interval: Option<&str>, target: &Target<'_>) -> Option<Converted> {
-    let (record, expr) = (text(&rule["record"]), text(&rule["expr"])?);
-    let title = text(&rule["alert"]).or(record.clone())?;
-    let mut notes = left_out(rule, &["alert", "record", "expr", "for", "keep_firing_for", "labels", "annotations"]);
-    let mut templates = |maps: &[&Value]| {
-        let entries = maps.iter().filter_map(|map| map.as_object()).flatten();
-        let map: Map<_, _> = entries
-            .map(|(key, value)| (key.clone(), template(key, &text(value).unwrap_or_default(), &mut notes).into()))
-            .collect();
+fn convert_rule(rule: &Rule, group: &Group, interval: Option<&str>, target: &Target<'_>) -> Converted {
+    let mut notes = left_out(&rule.other_keys);
+    let mut templates = |lists: &[&Pairs]| {
+        let pairs = lists.iter().copied().flatten();
+        let map: Map<_, _> =
+            pairs.map(|(key, value)| (key.clone(), convert_template(key, value, &mut notes).into())).collect();
         Some(map).filter(|map| !map.is_empty())
     };
-    let duration = |key: &str| text(&rule[key]).filter(|duration| duration != "0");
+    let unless_zero = |written: &Option<String>| written.clone().filter(|duration| duration != "0");
     let mut spec = json!({
-        "title": title,
+        "title": rule.name,
         "folder": target.folder,
-        "ruleGroup": text(&group["name"]),
+        "ruleGroup": group.name,
         "evaluationInterval": interval,
         "datasourceUid": target.datasource,
-        "expr": expr.trim(),
-        "for": duration("for"),
-        "keepFiringFor": duration("keep_firing_for"),
+        "expr": rule.expr,
+        "for": unless_zero(&rule.pending_for),
+        "keepFiringFor": unless_zero(&rule.keep_firing_for),
         // Prometheus resolves an alert as soon as its series is gone; Grafana waits for a second miss.
-        "missingSeriesEvalsToResolve": record.is_none().then_some(1),
-        "labels": templates(&[&group["labels"], &rule["labels"]]),
-        "annotations": templates(&[&rule["annotations"]]),
-        "record": record.map(|metric| json!({"metric": metric, "targetDatasourceUid": target.datasource})),
+        "missingSeriesEvalsToResolve": rule.record.is_none().then_some(1),
+        "labels": templates(&[&group.labels, &rule.labels]),
+        "annotations": templates(&[&rule.annotations]),
+        "record": rule.record.as_ref().map(|metric| json!({"metric": metric, "targetDatasourceUid": target.datasource})),
     });
-    spec.as_object_mut()?.retain(|_, value| !value.is_null());
-    Some(Converted { title, spec, notes })
+    if let Some(fields) = spec.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    Converted { title: rule.name.clone(), spec, notes }
 }
 
-/// Rewrites the actions of a template. In Grafana `$value` and `.Value` describe all steps in
-/// words; the query's own number is that of step A.
-fn template(key: &str, text: &str, notes: &mut Vec<String>) -> String {
-    static ACTION: std::sync::LazyLock<[regex::Regex; 3]> = std::sync::LazyLock::new(|| {
-        [
-            r"(?s)\{\{.*?\}\}",
-            r"\$value\b|(?<before>\{\{-?|[\s(|])\.Value\b",
-            r"\$external(Labels|URL)\b|\.External(Labels|URL)\b|[\s{(|]query\b",
-        ]
-        .map(|pattern| regex::Regex::new(pattern).expect("the patterns are valid constants"))
-    });
-    let [action, value, foreign] = &*ACTION;
-    if action.find_iter(text).any(|action| foreign.is_match(action.as_str())) {
+/// In Grafana `$value` and `.Value` describe all steps in words; the query's own number is that
+/// of step A.
+fn convert_template(key: &str, text: &str, notes: &mut Vec<String>) -> String {
+    if template::needs_server(text) {
         notes.push(format!("{key} uses query or the external labels or URL, which Grafana's templates lack; edit it"));
     }
-    action
-        .replace_all(text, |found: &regex::Captures<'_>| {
-            value.replace_all(&found[0], "${before}$$values.A.Value").into_owned()
-        })
-        .into_owned()
+    template::replace_value(text, "$values.A.Value")
 }
 
 fn interval(written: &str, notes: &mut Vec<String>) -> Option<String> {
-    match parse_duration(written) {
-        Ok(duration) if duration.subsec_nanos() == 0 && duration.as_secs() % TICK == 0 => Some(written.to_owned()),
-        Ok(duration) => {
-            let rounded = format!("{}s", (duration.as_secs() / TICK + 1) * TICK);
-            notes.push(format!("the interval {written} becomes {rounded}, as Grafana needs a multiple of {TICK}s"));
-            Some(rounded)
-        }
-        Err(_) => {
-            notes.push(format!("the interval {written:?} is no duration and is left out"));
-            None
-        }
+    let Some(millis) = duration::parse_or_seconds(written).filter(|millis| *millis > 0) else {
+        notes.push(format!("the interval {written:?} is no duration and is left out"));
+        return None;
+    };
+    if duration::parse(written).is_some() && millis.is_multiple_of(TICK * 1000) {
+        return Some(written.to_owned());
     }
+    let rounded = format!("{}s", millis.div_ceil(TICK * 1000) * TICK);
+    if !millis.is_multiple_of(TICK * 1000) {
+        notes.push(format!("the interval {written} becomes {rounded}, as Grafana needs a multiple of {TICK}s"));
+    }
+    Some(rounded)
 }
 
 /// In seconds. `None` for no offset.
 fn offset(written: &str, notes: &mut Vec<String>) -> Option<u32> {
-    if matches!(written, "0" | "0s" | "0m" | "0h" | "0ms") {
-        return None;
-    }
-    let millis = parse_duration(written).ok().map(|duration| duration.as_millis());
+    let millis = duration::parse_or_seconds(written);
     let seconds = millis.and_then(|millis| u32::try_from(millis.div_ceil(1000)).ok());
     match seconds {
         None => notes.push(format!("the query_offset {written:?} is no usable duration and is left out")),
-        Some(seconds) if millis != Some(u128::from(seconds) * 1000) => {
+        Some(seconds) if millis != Some(u64::from(seconds) * 1000) => {
             notes.push(format!("the query_offset {written} becomes {seconds}s, as Grafana counts whole seconds"));
         }
         Some(_) => {}
     }
-    seconds
+    seconds.filter(|seconds| *seconds > 0)
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-/// Prometheus reads `severity: 1` and `expr: 1` as text.
-fn text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
-}
-
-fn left_out(object: &Value, carried: &[&str]) -> Vec<String> {
-    let others = object
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, value)| !carried.contains(&key.as_str()) && !value.is_null());
-    others.map(|(key, _)| format!("{key} has no counterpart in Grafana and is left out")).collect()
+fn left_out(keys: &[String]) -> Vec<String> {
+    keys.iter().map(|key| format!("{key} has no counterpart in Grafana and is left out")).collect()
 }
 
 #[cfg(test)]
@@ -177,6 +145,16 @@ mod tests {
             assert!(note.contains(word), "{note}");
         }
         assert_eq!((rules.len(), notes.len()), (2, 4));
+    }
+
+    #[test]
+    fn an_interval_without_a_unit_gets_one_or_is_named() {
+        for (written, kept, noted) in
+            [("60s", Some("60s"), false), ("30", Some("30s"), false), ("15", Some("20s"), true), ("-5", None, true)]
+        {
+            let mut notes = Vec::new();
+            assert_eq!((interval(written, &mut notes).as_deref(), !notes.is_empty()), (kept, noted), "{written}");
+        }
     }
 
     #[test]

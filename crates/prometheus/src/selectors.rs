@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use bowline_grafana::promql;
-use bowline_grafana::promql_parser::label::{MatchOp, Matcher};
-use bowline_grafana::promql_parser::parser::token::{T_LOR, T_LUNLESS};
-use bowline_grafana::promql_parser::parser::{Expr, VectorSelector};
+use promql_parser::label::{MatchOp, Matcher};
+use promql_parser::parser::token::{T_LOR, T_LUNLESS};
+use promql_parser::parser::{Expr, VectorSelector};
 use regex::Regex;
+
+use crate::promql;
 
 /// The values that a label must have. Matchers that only exclude are never kept: leaving one
 /// out widens a selector, which can only make an alert look more alive.
@@ -19,6 +20,7 @@ pub enum Wanted {
     Templated,
 }
 
+/// A condition on one label.
 #[derive(Clone, Debug)]
 pub struct Term {
     pub label: String,
@@ -65,12 +67,13 @@ pub enum Needs {
     Unknown(String),
 }
 
-/// Whether `text` holds a variable of Grafana, SigNoz or a Go template. A closing `$` is none.
+/// Whether `text` holds a variable: `$a`, `${a}`, `[[a]]` or `{{.a}}`. A closing `$` is none.
 pub fn is_templated(text: &str) -> bool {
     let variable = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '{'));
     text.split('$').skip(1).any(variable) || ["{{", "[[", promql::VARIABLE].iter().any(|opening| text.contains(opening))
 }
 
+/// What a PromQL query needs.
 pub fn from_promql(query: &str) -> Needs {
     match promql::parse(query) {
         Ok(expr) => reach(&expr).map_or_else(|| Needs::Unknown("its query selects nothing".into()), |r| r.needs),

@@ -1,7 +1,7 @@
-//! Prometheus durations, the form Grafana's alerting API takes and returns.
+//! Prometheus durations, such as `1h30m`, as milliseconds.
 
 /// The pattern a CRD field must match; [`parse`] accepts the same strings.
-pub(crate) const PATTERN: &str =
+pub const PATTERN: &str =
     "^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$";
 
 const SECOND: u64 = 1000;
@@ -19,7 +19,7 @@ const UNITS: [(&str, u64, usize); 7] = [
 ];
 
 /// The length of `text` in milliseconds, if it is a duration such as `90s` or `1h30m`.
-pub(crate) fn parse(text: &str) -> Option<u64> {
+pub fn parse(text: &str) -> Option<u64> {
     if text == "0" {
         return Some(0);
     }
@@ -36,8 +36,14 @@ pub(crate) fn parse(text: &str) -> Option<u64> {
     total
 }
 
-/// The spelling Grafana answers with: `60m` is `1h`, and `90s` is `1m30s`.
-pub(crate) fn format(mut millis: u64) -> String {
+/// As [`parse`], but a bare number counts as seconds, as it does in PromQL.
+pub fn parse_or_seconds(text: &str) -> Option<u64> {
+    let seconds = || std::time::Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    parse(text).or_else(|| seconds()?.as_millis().try_into().ok())
+}
+
+/// The spelling that Prometheus prints: `60m` is `1h`, and `90s` is `1m30s`.
+pub fn format(mut millis: u64) -> String {
     if millis == 0 {
         return "0s".into();
     }
@@ -53,8 +59,8 @@ pub(crate) fn format(mut millis: u64) -> String {
     text
 }
 
-/// `text` in Grafana's spelling, or as it stands if it is no duration.
-pub(crate) fn canonical(text: &str) -> String {
+/// `text` in Prometheus's spelling, or as it stands if it is no duration.
+pub fn canonical(text: &str) -> String {
     parse(text).map_or_else(|| text.to_owned(), format)
 }
 
@@ -79,8 +85,14 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_bare_number_is_seconds_if_it_can_be() {
+        assert_eq!(["1m", "30", "1.5"].map(parse_or_seconds), [Some(60_000), Some(30_000), Some(1500)]);
+        assert_eq!(["-5", "1e99", "NaN", "soon"].map(parse_or_seconds), [None; 4]);
+    }
+
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn formatting_keeps_the_value(millis in 0..400 * DAY) {

@@ -1,4 +1,4 @@
-//! PromQL as Grafana users write it: with Grafana's and Bowline's variables still in it.
+//! PromQL as people write it in dashboards and rules: with variables such as `$job` still in it.
 
 use std::sync::LazyLock;
 
@@ -115,7 +115,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn no_text_panics(query in r#"([a-c0-9é \[\]{}()"'$:=~+@.]|offset|\$__range|\$\{a\}){0,24}"#) {

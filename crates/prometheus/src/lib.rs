@@ -1,0 +1,17 @@
+//! Prometheus's languages and file formats, for every backend and command that meets them.
+//!
+//! Nothing here does I/O or depends on another crate of Bowline.
+
+pub mod duration;
+pub mod promql;
+pub mod rules;
+pub mod selectors;
+pub mod template;
+
+pub use promql_parser;
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() }
+}
