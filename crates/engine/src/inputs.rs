@@ -1,11 +1,13 @@
 //! What rendering may read besides the resource itself.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::{Failure, Identity, Key, KindId, Resource};
 
@@ -85,7 +87,30 @@ pub fn data(kind: &KindId, object: &Resource, key: &str) -> Option<Vec<u8>> {
     }
 }
 
+/// A file's text, without its byte-order mark. It is UTF-8, unless the mark says UTF-16.
+/// `None` if the bytes are not valid in that encoding.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+}
+
 /// A stored value as the text that was meant: without a byte-order mark or surrounding space.
 pub fn trimmed_text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim().to_owned()
+    UTF_8.decode(bytes).0.trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_byte_order_mark_chooses_the_encoding_and_is_no_part_of_the_text() {
+        let marked = "\u{feff}één 🔥\r\n";
+        let wide = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+        for bytes in [marked[3..].into(), marked.into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+            assert_eq!(decode(&bytes).as_deref(), Some("één 🔥\r\n"));
+            assert_eq!(trimmed_text(&bytes), "één 🔥");
+        }
+        assert_eq!((decode(b"caf\xE9"), decode(b"\xFF\xFEa")), (None, None));
+    }
 }

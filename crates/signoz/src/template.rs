@@ -60,7 +60,7 @@ pub fn weight(resource: &Resource) -> usize {
 
 fn parse(text: &str) -> Result<Map<String, Value>, Finding> {
     // Serde's message for a wrong type quotes the value, which may be a secret.
-    let message = match bowline_engine::document::parse(text.trim_start_matches('\u{feff}').as_bytes()) {
+    let message = match bowline_engine::document::parse(text.as_bytes()) {
         Ok(Value::Object(fields)) => return Ok(fields),
         Ok(_) => "must be a JSON object".to_owned(),
         Err(error) => error.to_string(),

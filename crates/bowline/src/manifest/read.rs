@@ -39,7 +39,6 @@ pub struct SyntaxError {
 /// The documents of `text` that are not empty, each read when it is asked for. A broken one does
 /// not hide those after it.
 pub fn each_document(text: &str, dialect: Dialect) -> Box<dyn Iterator<Item = Read> + '_> {
-    let text = text.trim_start_matches('\u{feff}');
     if !text.trim_start().starts_with('{') {
         return Box::new(yaml_documents(text, dialect));
     }

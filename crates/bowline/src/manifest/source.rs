@@ -1,5 +1,6 @@
 //! Finds and reads the files that a command was given.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -66,7 +67,7 @@ fn visit(path: &Path, seen: &mut HashSet<PathBuf>, found: &mut Vec<Result<Source
 
 /// The text of one file, without a byte-order mark and with Unix line endings.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(text(File::open(path)?)?.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    Ok(text(File::open(path)?)?.replace("\r\n", "\n"))
 }
 
 fn source(name: String, reader: io::Result<impl Read>) -> Result<Source, Unreadable> {
@@ -82,13 +83,6 @@ fn text(reader: impl Read) -> io::Result<String> {
     if reader.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
         return Err(io::Error::other(format!("it is over {} MiB; split it", MAX_FILE >> 20)));
     }
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
-    };
-    text.filter(|text| !text.contains('\0')).ok_or_else(|| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
+    let text = bowline_engine::inputs::decode(&bytes).filter(|text| !text.contains('\0'));
+    text.map(Cow::into_owned).ok_or_else(|| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
 }

@@ -47,7 +47,7 @@ pub enum Error {
     /// The metrics certificate is unusable.
     #[error("cannot serve metrics over TLS; check --metrics-cert-path")]
     MetricsTls(#[from] tls::Error),
-    /// The `OTEL_*` variables are unusable.
+    /// The `OTEL_*` variables are unusable. [`run`] logs this and goes on without traces.
     #[error(transparent)]
     Traces(#[from] traces::Error),
     /// The election's flags are wrong, or another replica leads.
@@ -106,12 +106,14 @@ impl Replica<'_> {
     fn start_telemetry(&self) -> Result<(), Error> {
         let mut layers = vec![self.flags.logging.layer()];
         let dropped = metrics::process::metrics().spans_dropped.clone();
-        if let Some((exporter, layer)) = Exporter::from_environment(dropped)? {
+        let (traces, problems) = Exporter::from_environment(dropped);
+        if let Some((exporter, layer)) = traces {
             layers.push(layer);
             self.services.spawn(exporter.run(self.stop.clone()));
         }
-        let installed = tracing_subscriber::registry().with(layers).try_init();
-        installed.map_err(|error| Error::Start(error.into()))
+        tracing_subscriber::registry().with(layers).try_init().map_err(|error| Error::Start(error.into()))?;
+        problems.log();
+        Ok(())
     }
 
     /// Returns only with an error. Dropping it stops the controllers.

@@ -79,12 +79,13 @@ impl Identity {
 
     /// Replaces the certificate chain and key, if they belong together.
     pub fn set_pem(&self, chain: &[u8], key: &[u8]) -> Result<(), Error> {
-        let chain = CertificateDer::pem_slice_iter(without_bom(chain))
+        let [chain, key] = [chain, key].map(bowline_engine::inputs::trimmed_text);
+        let chain = CertificateDer::pem_slice_iter(chain.as_bytes())
             .collect::<Result<Vec<_>, _>>()
             .ok()
             .filter(|chain| !chain.is_empty())
             .ok_or(Error::NotPem("certificate"))?;
-        let key = PrivateKeyDer::from_pem_slice(without_bom(key)).map_err(|_| Error::NotPem("private key"))?;
+        let key = PrivateKeyDer::from_pem_slice(key.as_bytes()).map_err(|_| Error::NotPem("private key"))?;
         let pair = CertifiedKey::from_der(chain, key, provider()?)?;
         *self.0.write() = Some(Arc::new(pair));
         Ok(())
@@ -122,10 +123,6 @@ fn provider() -> Result<&'static Arc<CryptoProvider>, rustls::Error> {
 
 async fn read(path: &Path) -> Result<Vec<u8>, Error> {
     tokio::fs::read(path).await.map_err(|cause| Error::Read { path: path.to_owned(), cause })
-}
-
-fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod table;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
+use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
@@ -51,10 +52,9 @@ impl Tone {
 
 fn wants_colour() -> bool {
     static WANTED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        let set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let forced = set("CLICOLOR_FORCE").is_some_and(|value| value != "0");
-        let capable = io::stdout().is_terminal() && set("TERM").is_none_or(|term| term != "dumb");
-        set("NO_COLOR").is_none() && (forced || capable)
+        // anstream takes any value of the variable for a yes.
+        let unforced = std::env::var_os("CLICOLOR_FORCE").is_some_and(|value| value == "0");
+        AutoStream::choice(&io::stdout()) != ColorChoice::Never && (!unforced || io::stdout().is_terminal())
     });
     *WANTED
 }

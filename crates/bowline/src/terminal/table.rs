@@ -1,5 +1,7 @@
 //! Columns as kubectl prints them.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::Tone;
 
 /// Rows of toned cells under a header. Columns that no row fills are left out.
@@ -20,7 +22,7 @@ impl<const N: usize> Table<N> {
     pub fn render(&self) -> String {
         let header = self.header.map(|title| (Tone::Strong, title.to_owned()));
         let widths: [usize; N] =
-            std::array::from_fn(|column| match self.rows.iter().map(|row| width(&row[column].1)).max() {
+            std::array::from_fn(|column| match self.rows.iter().map(|row| row[column].1.width()).max() {
                 None | Some(0) => 0,
                 Some(widest) => widest.max(self.header[column].len()),
             });
@@ -32,20 +34,10 @@ impl<const N: usize> Table<N> {
                     out.extend(std::iter::repeat_n(' ', std::mem::take(&mut owed)));
                     out += &tone.paint(text);
                 }
-                owed += column - width(text) + 3;
+                owed += column - text.width() + 3;
             }
             out.push('\n');
         }
         out
     }
-}
-
-/// Terminal cells, counting East Asian scripts and emoji as two.
-fn width(text: &str) -> usize {
-    let cells = |c| match c {
-        '\u{300}'..='\u{36F}' | '\u{FE00}'..='\u{FE0F}' => 0,
-        '\u{2E80}'..='\u{D7A3}' | '\u{FF01}'..='\u{FF60}' | '\u{1F300}'..='\u{1FAFF}' => 2,
-        _ => 1,
-    };
-    text.chars().map(cells).sum()
 }

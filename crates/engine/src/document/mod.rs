@@ -57,8 +57,9 @@ impl Size {
     }
 }
 
-/// Parses a user's JSON, unless it is over a limit.
+/// Parses a user's JSON, unless it is over a limit. It is UTF-8, and may start with a byte-order mark.
 pub fn parse(json: &[u8]) -> Result<Value, Error> {
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let size = Size::of_json(json);
     size.check(json.len())?;
     Ok(build(size.weight, || {

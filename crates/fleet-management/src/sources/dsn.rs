@@ -93,8 +93,7 @@ fn parameters(query: &str) -> impl Iterator<Item = (String, String)> {
 
 /// Undoes percent-escapes. Unlike in a query, `+`, `&` and `=` stand for themselves.
 fn unescaped(text: &str) -> String {
-    let query = format!("={}", text.replace('+', "%2B").replace('&', "%26"));
-    parameters(&query).map(|(_, value)| value).collect()
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 fn url_settings(rest: &str) -> Result<BTreeMap<String, String>, Error> {

@@ -15,7 +15,8 @@ type Object<'a> = HashMap<String, &'a RawValue>;
 
 /// Reads the array at `path`, a dotted list of keys that is empty for the root.
 pub(super) fn read(body: &[u8], path: &str, mapping: &Mapping) -> Result<Records, Error> {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+    let text = bowline_engine::inputs::decode(body);
+    let body = text.as_deref().map_or(body, str::as_bytes);
     // The parser's own message may quote the body, so only its position is kept.
     let mut at: &RawValue =
         serde_json::from_slice(body).map_err(|error| Error::NotJson { line: error.line(), column: error.column() })?;

@@ -67,7 +67,7 @@ impl Credentials {
     /// Credentials from keys and values. Values are trimmed, and blank ones count as absent.
     pub fn new<'a>(entries: impl IntoIterator<Item = (&'a str, String)>) -> Self {
         let trimmed = entries.into_iter().filter_map(|(key, value)| {
-            let value = value.trim_start_matches('\u{feff}').trim();
+            let value = bowline_engine::inputs::trimmed_text(value.as_bytes());
             (!value.is_empty()).then(|| (key.to_owned(), value.into()))
         });
         Self(trimmed.collect())

@@ -1,5 +1,6 @@
-//! Time zones for the cron parser, which speaks chrono, from jiff's database. The tables of
-//! chrono-tz hold a pointer for each change of the clocks, and so take memory even when unused.
+//! Time zones for the cron parser, from jiff's database, behind chrono's traits.
+//!
+//! croner's own jiff support is for jiff 1, while kube's types are those of jiff 0.2.
 
 use chrono::{FixedOffset, MappedLocalTime, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeZone, Utc};
 use jiff::Timestamp;

@@ -96,7 +96,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Value, String> {
         gunzip(&bytes).read_to_end(&mut unpacked).map_err(damaged)?;
         bytes = unpacked.into();
     }
-    document::parse(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)).map_err(|error| error.to_string())
+    document::parse(&bytes).map_err(|error| error.to_string())
 }
 
 impl Document {

@@ -1,157 +1,102 @@
-//! Turns `tracing` spans into finished spans for the exporter.
+//! Turns our `tracing` spans into finished OpenTelemetry spans, and queues them.
 
-use std::{fmt, time::SystemTime};
+use std::time::Duration;
 
+use opentelemetry::{
+    Context, KeyValue, Value,
+    trace::{Event, Status, TracerProvider},
+};
+use opentelemetry_sdk::{
+    error::OTelSdkResult,
+    trace::{Sampler, SdkTracerProvider, Span, SpanData, SpanProcessor},
+};
 use prometheus_client::metrics::counter::Counter;
 use tokio::sync::mpsc;
-use tracing::{
-    Level, Subscriber,
-    field::{Field, Visit},
-    span,
-};
-use tracing_subscriber::{Layer, layer::Context, registry::LookupSpan};
+use tracing::Level;
+use tracing_subscriber::{Layer, filter::filter_fn};
+
+use super::BoxedLayer;
+use crate::operator::logging::OUR_TARGETS;
 
 /// These keep a span small: a log line may hold a whole deleted dashboard.
 const MAX_EVENTS: usize = 16;
 const MAX_TEXT_BYTES: usize = 1024;
 
-/// Times are nanoseconds since the Unix epoch.
-pub(super) struct Span {
-    pub(super) trace_id: u128,
-    pub(super) id: u64,
-    pub(super) parent_id: Option<u64>,
-    pub(super) name: &'static str,
-    pub(super) start: u64,
-    pub(super) end: u64,
-    pub(super) attributes: Attributes,
-    pub(super) events: Vec<Event>,
-    pub(super) failure: Option<String>,
-}
-
-/// A line that was logged within a span.
-pub(super) struct Event {
-    pub(super) time: u64,
-    pub(super) message: String,
-    pub(super) attributes: Attributes,
-}
-
-pub(super) enum Attribute {
-    Text(String),
-    Flag(bool),
-    Integer(i64),
-}
-
-#[derive(Default)]
-pub(super) struct Attributes(pub(super) Vec<(&'static str, Attribute)>);
-
-impl Attributes {
-    fn take(&mut self, name: &str) -> Option<Attribute> {
-        let at = self.0.iter().position(|(key, _)| *key == name)?;
-        Some(self.0.remove(at).1)
-    }
-
-    fn set(&mut self, field: &Field, value: Attribute) {
-        self.take(field.name());
-        self.0.push((field.name(), value));
-    }
-}
-
-impl Visit for Attributes {
-    fn record_str(&mut self, field: &Field, value: &str) {
-        let kept = &value[..value.floor_char_boundary(MAX_TEXT_BYTES)];
-        self.set(field, Attribute::Text(kept.to_owned()));
-    }
-
-    fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
-        self.record_str(field, &format!("{value:?}"));
-    }
-
-    fn record_bool(&mut self, field: &Field, value: bool) {
-        self.set(field, Attribute::Flag(value));
-    }
-
-    fn record_i64(&mut self, field: &Field, value: i64) {
-        self.set(field, Attribute::Integer(value));
-    }
-
-    fn record_u64(&mut self, field: &Field, value: u64) {
-        self.record_i64(field, value.try_into().unwrap_or(i64::MAX));
-    }
+/// A layer that keeps `ratio` of the traces, each whole, and sends their spans to `queue`.
+pub(super) fn recording(ratio: f64, queue: mpsc::Sender<SpanData>, dropped: Counter) -> BoxedLayer {
+    let provider = SdkTracerProvider::builder()
+        .with_sampler(Sampler::ParentBased(Box::new(Sampler::TraceIdRatioBased(ratio))))
+        .with_span_processor(Enqueue { queue, dropped })
+        .build();
+    // Libraries are left out, because they log requests and replies, credentials included.
+    let ours =
+        filter_fn(|what| what.target().starts_with(OUR_TARGETS) && (what.is_span() || *what.level() <= Level::INFO));
+    tracing_opentelemetry::layer()
+        .with_tracer(provider.tracer("bowline"))
+        .with_context_activation(false)
+        .with_error_fields_to_exceptions(false)
+        .with_error_records_to_exceptions(false)
+        .with_location(false)
+        .with_target(false)
+        .with_threads(false)
+        .with_tracked_inactivity(false)
+        .with_filter(ours)
+        .boxed()
 }
 
 /// Queues each span as it closes. A full queue drops it: a slow collector delays no reconcile.
-pub(super) struct Recorder {
-    pub(super) queue: mpsc::Sender<Span>,
-    pub(super) dropped: Counter,
-    pub(super) ratio: f64,
+#[derive(Debug)]
+struct Enqueue {
+    queue: mpsc::Sender<SpanData>,
+    dropped: Counter,
 }
 
-impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Recorder {
-    fn on_new_span(&self, fields: &span::Attributes<'_>, id: &span::Id, context: Context<'_, S>) {
-        let Some(span) = context.span(id) else { return };
-        // A trace is kept or dropped whole: a span that was not sampled has no `Span` to inherit.
-        let (trace_id, parent_id) = match span.parent() {
-            Some(parent) => match parent.extensions().get::<Span>() {
-                Some(parent) => (parent.trace_id, Some(parent.id)),
-                None => return,
-            },
-            None if fastrand::f64() < self.ratio => (fastrand::u128(1..), None),
-            None => return,
-        };
-        let mut attributes = Attributes::default();
-        fields.record(&mut attributes);
-        span.extensions_mut().insert(Span {
-            trace_id,
-            id: fastrand::u64(1..),
-            parent_id,
-            name: span.name(),
-            start: now(),
-            end: 0,
-            attributes,
-            events: Vec::new(),
-            failure: None,
-        });
-    }
+impl SpanProcessor for Enqueue {
+    fn on_start(&self, _: &mut Span, _: &Context) {}
 
-    fn on_record(&self, id: &span::Id, values: &span::Record<'_>, context: Context<'_, S>) {
-        if let Some(span) = context.span(id)
-            && let Some(span) = span.extensions_mut().get_mut::<Span>()
-        {
-            values.record(&mut span.attributes);
+    fn on_end(&self, mut span: SpanData) {
+        // A failure that will be retried is logged as a warning, and fails its span all the same.
+        if let Some(failure) = span.events.iter().rfind(|event| is_failure(event)) {
+            span.status = Status::error(shortened(&failure.name).unwrap_or_else(|| failure.name.to_string()));
         }
-    }
-
-    fn on_event(&self, event: &tracing::Event<'_>, context: Context<'_, S>) {
-        let Some(span) = context.event_span(event) else { return };
-        let mut attributes = Attributes::default();
-        event.record(&mut attributes);
-        let message = match attributes.take("message") {
-            Some(Attribute::Text(message)) => message,
-            _ => String::new(),
-        };
-        if let Some(span) = span.extensions_mut().get_mut::<Span>() {
-            if *event.metadata().level() <= Level::WARN {
-                span.failure = Some(message.clone());
-            }
-            if span.events.len() < MAX_EVENTS {
-                span.events.push(Event { time: now(), message, attributes });
+        span.events.events.truncate(MAX_EVENTS);
+        shorten(&mut span.attributes);
+        for event in &mut span.events.events {
+            shorten(&mut event.attributes);
+            if let Some(name) = shortened(&event.name) {
+                event.name = name.into();
             }
         }
-    }
-
-    fn on_close(&self, id: span::Id, context: Context<'_, S>) {
-        let closed = context.span(&id).and_then(|span| span.extensions_mut().remove::<Span>());
-        if let Some(span) = closed
-            && self.queue.try_send(Span { end: now(), ..span }).is_err()
-        {
+        if self.queue.try_send(span).is_err() {
             self.dropped.inc();
         }
     }
+
+    fn force_flush(&self) -> OTelSdkResult {
+        Ok(())
+    }
+
+    fn shutdown_with_timeout(&self, _: Duration) -> OTelSdkResult {
+        Ok(())
+    }
 }
 
-fn now() -> u64 {
-    let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    since_epoch.as_nanos().try_into().unwrap_or(u64::MAX)
+fn is_failure(event: &Event) -> bool {
+    let level = event.attributes.iter().find(|attribute| attribute.key.as_str() == "level");
+    level.is_some_and(|level| matches!(&*level.value.as_str(), "WARN" | "ERROR"))
+}
+
+fn shorten(attributes: &mut [KeyValue]) {
+    for attribute in attributes {
+        if let Some(text) = shortened(&attribute.value.as_str()) {
+            attribute.value = Value::from(text);
+        }
+    }
+}
+
+/// `None` if `text` is short enough.
+fn shortened(text: &str) -> Option<String> {
+    (text.len() > MAX_TEXT_BYTES).then(|| text[..text.floor_char_boundary(MAX_TEXT_BYTES)].to_owned())
 }
 
 #[cfg(test)]
@@ -160,11 +105,11 @@ mod tests {
 
     use super::*;
 
-    fn record(ratio: f64, room: usize, work: impl FnOnce()) -> (Vec<Span>, u64) {
+    fn record(ratio: f64, room: usize, work: impl FnOnce()) -> (Vec<SpanData>, u64) {
         let (queue, mut closed) = mpsc::channel(room);
         let dropped = Counter::default();
-        let recorder = Recorder { queue, dropped: dropped.clone(), ratio };
-        tracing::subscriber::with_default(tracing_subscriber::registry().with(recorder), work);
+        let layer = recording(ratio, queue, dropped.clone());
+        tracing::subscriber::with_default(tracing_subscriber::registry().with(layer), work);
         (std::iter::from_fn(|| closed.try_recv().ok()).collect(), dropped.get())
     }
 
@@ -180,8 +125,9 @@ mod tests {
         assert!((2..400).contains(&spans.len()));
         for pair in spans.chunks(2) {
             let [call, reconcile] = pair else { panic!("half a trace") };
-            assert_eq!((call.trace_id, call.parent_id), (reconcile.trace_id, Some(reconcile.id)));
-            assert_eq!((call.failure.as_deref(), &reconcile.failure), (Some("refused"), &None));
+            let parent = &reconcile.span_context;
+            assert_eq!((call.span_context.trace_id(), call.parent_span_id), (parent.trace_id(), parent.span_id()));
+            assert_eq!((&call.status, &reconcile.status), (&Status::error("refused"), &Status::Unset));
         }
     }
 
@@ -189,5 +135,21 @@ mod tests {
     fn a_full_queue_drops_spans_and_counts_them() {
         let (spans, dropped) = record(1.0, 1, reconcile);
         assert_eq!((spans.len(), dropped), (1, 1));
+    }
+
+    #[test]
+    fn a_span_stays_small_and_holds_no_line_of_a_library() {
+        let long = "é".repeat(MAX_TEXT_BYTES);
+        let (spans, _) = record(1.0, 1, || {
+            let _span = tracing::info_span!("sweep", long).entered();
+            tracing::error!(target: "kube_client", "a request");
+            (0..=MAX_EVENTS).for_each(|_| tracing::info!(long, "{long}"));
+        });
+        let (span, kept) = (&spans[0], &long[..MAX_TEXT_BYTES]);
+        assert_eq!((span.events.len(), &span.status), (MAX_EVENTS, &Status::Unset));
+        assert_eq!(span.events[0].name, kept);
+        for attributes in [&span.attributes, &span.events[0].attributes] {
+            assert!(attributes.contains(&KeyValue::new("long", kept.to_owned())));
+        }
     }
 }

@@ -1,88 +1,91 @@
 //! Exports our spans over OTLP, by HTTP or gRPC, when the `OTEL_*` variables name a collector.
 //!
-//! Traces start and end in this process, so it needs none of an SDK's context propagation.
+//! Tracing is never a reason to stop: a variable that cannot be used is logged and passed over.
+//! Spans wait in a queue of our own, because the SDK's does not say how many it drops.
 
-mod encode;
+mod collector;
 mod layer;
 mod settings;
 
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Limited};
+use opentelemetry_sdk::trace::SpanData;
 use prometheus_client::metrics::counter::Counter;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
-use tracing::Level;
-use tracing_subscriber::{Layer, Registry, filter::filter_fn};
+use tracing_subscriber::{Layer, Registry};
 
 use self::{
-    layer::{Recorder, Span},
-    settings::Settings,
+    collector::Collector,
+    settings::{Invalid, Settings},
 };
-use super::logging::OUR_TARGETS;
 
 const QUEUE: usize = 2048;
 const BATCH: usize = 128;
 /// How long a batch that is not full waits for more spans.
 const LINGER: Duration = Duration::from_secs(1);
-const EXPORT_TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_REPLY_BYTES: usize = 64 * 1024;
 
-/// Why spans cannot be exported.
+/// Why no span can be exported.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A variable is unusable.
+    /// A variable that tracing cannot do without is unusable.
     #[error(transparent)]
-    Settings(#[from] settings::Invalid),
-    /// The collector was not reached. The URL is left out, since it may hold a password.
-    #[error("cannot reach the trace collector")]
-    Transport(#[source] reqwest::Error),
-    /// The collector did not take the spans.
-    #[error("the trace collector answered {0}")]
-    Refused(String),
-}
-
-impl From<reqwest::Error> for Error {
-    fn from(error: reqwest::Error) -> Self {
-        Self::Transport(error.without_url())
-    }
+    Settings(#[from] Invalid),
+    /// The client was not built, which a bad certificate or key causes.
+    #[error("cannot make a client for the trace collector; check the OTEL_EXPORTER_OTLP_* endpoint and certificates")]
+    Client(#[source] Box<dyn std::error::Error + Send + Sync>),
 }
 
 type BoxedLayer = Box<dyn Layer<Registry> + Send + Sync>;
 
+/// What was wrong with the variables, kept until there is a log to write it to.
+#[derive(Default)]
+pub(super) struct Problems {
+    ignored: Vec<Invalid>,
+    fatal: Option<Error>,
+}
+
+impl Problems {
+    pub(super) fn log(&self) {
+        for problem in &self.ignored {
+            tracing::warn!("{problem}; what cannot be used is ignored");
+        }
+        if let Some(error) = &self.fatal {
+            tracing::warn!(error = error as &dyn std::error::Error, "tracing is off");
+        }
+    }
+}
+
 /// Sends the spans that its layer has queued.
 pub(super) struct Exporter {
-    settings: Settings,
-    client: reqwest::Client,
-    queue: mpsc::Receiver<Span>,
+    collector: Collector,
+    queue: mpsc::Receiver<SpanData>,
     dropped: Counter,
 }
 
 impl Exporter {
     /// The exporter and the layer that feeds it, if the environment asks for traces.
-    pub(super) fn from_environment(dropped: Counter) -> Result<Option<(Self, BoxedLayer)>, Error> {
-        let Some(settings) = Settings::read(&|name| std::env::var(name).ok())? else {
+    pub(super) fn from_environment(dropped: Counter) -> (Option<(Self, BoxedLayer)>, Problems) {
+        let mut problems = Problems::default();
+        let started = Self::new(dropped, &mut problems.ignored).unwrap_or_else(|error| {
+            problems.fatal = Some(error);
+            None
+        });
+        (started, problems)
+    }
+
+    fn new(dropped: Counter, ignored: &mut Vec<Invalid>) -> Result<Option<(Self, BoxedLayer)>, Error> {
+        let Some(settings) = Settings::read(&|name| std::env::var(name).ok(), ignored)? else {
             return Ok(None);
         };
-        let mut client = reqwest::Client::builder()
-            .timeout(EXPORT_TIMEOUT)
-            .redirect(reqwest::redirect::Policy::none())
-            .default_headers(settings.headers.clone());
-        if settings.grpc {
-            client = client.http2_prior_knowledge();
-        }
+        let collector = Collector::new(&settings).map_err(Error::Client)?;
         let (sender, queue) = mpsc::channel(QUEUE);
-        let recorder = Recorder { queue: sender, dropped: dropped.clone(), ratio: settings.ratio };
-        let ours = filter_fn(|what| {
-            what.target().starts_with(OUR_TARGETS) && (what.is_span() || *what.level() <= Level::INFO)
-        });
-        let exporter = Self { client: client.build()?, settings, queue, dropped };
-        Ok(Some((exporter, recorder.with_filter(ours).boxed())))
+        let layer = layer::recording(settings.ratio, sender, dropped.clone());
+        Ok(Some((Self { collector, queue, dropped }, layer)))
     }
 
     /// Exports until `stop`, and then what is still queued. A batch that fails is dropped.
     pub(super) async fn run(mut self, stop: CancellationToken) {
-        let mut batch = Vec::new();
         let mut failing = false;
         loop {
             if self.queue.len() < BATCH {
@@ -94,47 +97,21 @@ impl Exporter {
                 }
                 continue;
             }
-            batch.clear();
-            self.queue.recv_many(&mut batch, BATCH).await;
-            match self.export(&batch).await {
+            let mut batch = Vec::new();
+            let count = self.queue.recv_many(&mut batch, BATCH).await;
+            match self.collector.export(batch).await {
                 Ok(()) => failing = false,
                 Err(error) => {
-                    self.dropped.inc_by(batch.len() as u64);
+                    self.dropped.inc_by(count as u64);
                     if !std::mem::replace(&mut failing, true) {
-                        let error = &error as &dyn std::error::Error;
                         tracing::warn!(error, "dropping spans until an export succeeds");
+                    }
+                    // Retrying each of the other batches would only delay the exit.
+                    if stop.is_cancelled() {
+                        return;
                     }
                 }
             }
-        }
-    }
-
-    async fn export(&self, spans: &[Span]) -> Result<(), Error> {
-        let message = encode::request(&self.settings.resource, spans);
-        let request = self.client.post(self.settings.url.clone());
-        let request = if self.settings.grpc {
-            // A gRPC frame: "not compressed", the length, the message.
-            let length = (message.len() as u32).to_be_bytes();
-            request
-                .header("content-type", "application/grpc")
-                .header("te", "trailers")
-                .body([&[0][..], &length, &message].concat())
-        } else {
-            request.header("content-type", "application/x-protobuf").body(message)
-        };
-        let (head, body) = http::Response::from(request.send().await?).into_parts();
-        let body = Limited::new(body, MAX_REPLY_BYTES).collect().await.ok();
-        if !head.status.is_success() {
-            return Err(Error::Refused(head.status.to_string()));
-        }
-        if !self.settings.grpc {
-            return Ok(());
-        }
-        // The status is a trailer, or a header when the reply has no message.
-        let fields = body.as_ref().and_then(|body| body.trailers()).unwrap_or(&head.headers);
-        match fields.get("grpc-status").and_then(|code| code.to_str().ok()) {
-            Some("0") => Ok(()),
-            code => Err(Error::Refused(format!("gRPC status {}", code.unwrap_or("missing")))),
         }
     }
 }

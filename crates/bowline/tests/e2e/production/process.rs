@@ -73,7 +73,6 @@ async fn a_setting_that_cannot_work_stops_the_start_and_is_named() {
         ("BOWLINE_METRICS_CERT_PATH", "missing", "missing/tls.crt"),
         ("BOWLINE_LOG_LEVEL", "loud", "--log-level"),
         ("BOWLINE_ENABLE_TENANT_POLICY_ENFORCEMENT", "true", "needs the webhook"),
-        ("OTEL_EXPORTER_OTLP_ENDPOINT", "ftp://127.0.0.1", "OTEL_EXPORTER_OTLP_ENDPOINT"),
     ] {
         let env = [("BOWLINE_METRICS_BIND_ADDRESS", "127.0.0.1:0"), (variable, value)];
         let output = sandbox.run(&["run", "--health-probe-bind-address=0"], &env).await;
