@@ -41,6 +41,10 @@ fn bind(command: Command, shared: &[String]) -> Command {
 /// mean `run`, as does `manager` alone, and there, as in Go, a long flag may have one dash.
 pub fn normalise(command: &Command, args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut args: Vec<OsString> = args.into_iter().collect();
+    // As grafana-cloud-operator spelt it.
+    if args.get(1).is_some_and(|first| first == "--generate-alert" || first == "-generate-alert") {
+        args.splice(1..2, ["generate", "alert"].map(OsString::from));
+    }
     let run_flag = |arg: &OsString| {
         let name = arg.to_str()?.strip_prefix('-')?.trim_start_matches('-').split('=').next()?;
         command.find_subcommand(RUN)?.get_arguments().find(|known| known.get_long() == Some(name)).map(drop)

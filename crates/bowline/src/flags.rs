@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bowline_engine::controls::parse_duration;
 use bowline_engine::kubernetes::root_cause;
-use bowline_engine::{Context, Failure, Settings, WriteGate};
+use bowline_engine::{Context, Failure, Registry, Settings, WriteGate};
 use clap::ArgAction;
 use clap::builder::BoolishValueParser;
 use kube::config::{KubeConfigOptions, Kubeconfig};
@@ -173,8 +173,13 @@ pub struct OperatorFlags {
 impl OperatorFlags {
     /// Reaches the cluster and reads its identity. Starts nothing.
     pub async fn connect(&self, gate: WriteGate) -> Result<Arc<Context>, Error> {
+        self.connect_with(self.backends.registry(), gate).await
+    }
+
+    /// The same with these backends.
+    pub(crate) async fn connect_with(&self, registry: Registry, gate: WriteGate) -> Result<Arc<Context>, Error> {
         let client = self.kube.client().await?;
         let settings = self.engine.settings(client.default_namespace());
-        Ok(Context::connect(client, self.backends.registry(), settings, gate).await?)
+        Ok(Context::connect(client, registry, settings, gate).await?)
     }
 }

@@ -7,6 +7,7 @@ mod commands;
 pub mod flags;
 mod manifest;
 pub mod operator;
+mod plugins;
 pub mod rbac;
 pub mod registry;
 mod terminal;

@@ -1,8 +1,18 @@
 //! The one list of backends.
 
 use bowline_engine::Registry;
+use bowline_engine::tooling::Plugin;
+#[cfg(test)]
+pub(crate) use bowline_signoz::from_filter;
 
-/// The names that `--backends` takes.
+/// The backends that `bowline` is built with. A new one needs only its entry here.
+pub(crate) const BUILT_IN: &[&dyn Plugin] =
+    &[bowline_grafana::PLUGIN, bowline_signoz::PLUGIN, bowline_fleet_management::PLUGIN, bowline_cluster_api::PLUGIN];
+
+/// The default of `doctor --datasource`.
+pub(crate) const DEFAULT_DATASOURCE: &str = bowline_grafana::DEFAULT_DATASOURCE;
+
+/// The names of the backends that [`BackendFlags`] has a field for.
 pub const BACKENDS: [&str; 4] = ["grafana", "signoz", "fleet-management", "cluster-api"];
 
 /// Which backends to use, and each one's own flags.
@@ -37,13 +47,54 @@ impl BackendFlags {
 
     /// The selected backends.
     pub fn registry(&self) -> Registry {
-        let mut backends = vec![
+        let backends = vec![
             bowline_grafana::backend(&self.grafana),
             bowline_signoz::backend(&self.signoz),
             bowline_fleet_management::backend(&self.fleet_management),
             bowline_cluster_api::backend(&self.cluster_api),
         ];
-        backends.retain(|backend| self.backends.is_empty() || self.backends.iter().any(|name| name == backend.name));
-        Registry::new(backends)
+        crate::plugins::select(&Registry::new(backends), &self.backends)
+    }
+
+    /// Whether a flag asks for a check that only the webhook can make.
+    pub(crate) fn need_the_webhook(&self) -> bool {
+        self.fleet_management.enforces_tenant_policies()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::{Path, PathBuf};
+
+    use regex::Regex;
+
+    use super::*;
+    use crate::plugins::Plugins;
+
+    fn files(folder: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+    }
+
+    /// The other two hold the examples in the help, and how replaced operators spelt their flags.
+    #[test]
+    fn only_three_files_name_a_backend() {
+        let names = BUILT_IN.iter().map(|plugin| plugin.name().replace('-', "[-_ ]?"));
+        let named = Regex::new(&format!("(?i)fleet|{}", names.collect::<Vec<_>>().join("|"))).unwrap();
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        let mut naming = files(&source);
+        naming.retain(|path| named.is_match(&fs::read_to_string(path).unwrap()));
+        naming.sort();
+        let allowed = ["arguments.rs", "cli/help.rs", "registry.rs"].map(|file| source.join(file));
+        assert_eq!(naming, allowed, "ask the backend through bowline_engine::tooling");
+    }
+
+    #[test]
+    fn each_plugin_builds_the_backend_of_its_name() {
+        let plugins = Plugins::with(&[]);
+        let built: Vec<_> = plugins.defaults(&[]).unwrap().backends().iter().map(|backend| backend.name).collect();
+        assert_eq!(built, plugins.iter().map(|plugin| plugin.name()).collect::<Vec<_>>());
+        assert!(built.starts_with(&BACKENDS), "{built:?}");
     }
 }

@@ -19,6 +19,7 @@ mod flags;
 mod names;
 mod pace;
 mod plan;
+mod plugin;
 mod report;
 mod selector;
 mod view;
@@ -30,10 +31,11 @@ use std::sync::Arc;
 
 use bowline_engine::{Backend, registry::right};
 pub use flags::{Flags, Mode};
+pub use plugin::PLUGIN;
 
 /// The registration: a controller and its rights, or neither while the feature is off.
 pub fn backend(flags: &Flags) -> Backend {
-    let mut backend = Backend::new("cluster-api");
+    let mut backend = Backend::new(PLUGIN.name());
     if flags.mode() == Mode::Off {
         return backend;
     }

@@ -43,6 +43,7 @@ mod session;
 pub mod shared;
 pub mod status;
 pub mod sweep;
+pub mod tooling;
 
 pub use adapter::{Adapter, Call, Desired, Id, Observed, Traits};
 pub use connection::Remote;

@@ -11,6 +11,7 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use crate::connection::{ConnectionKinds, DefaultConnection};
 use crate::document::Size;
 use crate::http::Policy;
+use crate::tooling::Tooling;
 use crate::{Adapter, Context, Failure, KindId, Resource, schema};
 
 /// How much a finding matters.
@@ -85,12 +86,13 @@ pub struct Kind {
     build: Build,
     check: Option<Check>,
     weigh: fn(&Resource) -> usize,
+    tooling: &'static dyn Tooling,
 }
 
 impl Kind {
     /// A kind whose CRD is complete as `crd` builds it, but for the category `bowline`.
     pub fn plain(id: KindId, crd: impl Fn() -> CustomResourceDefinition + Send + Sync + 'static) -> Self {
-        Self { id, role: Role::Plain, enabled: true, build: Arc::new(crd), check: None, weigh: |_| 0 }
+        Self { id, role: Role::Plain, enabled: true, build: Arc::new(crd), check: None, weigh: |_| 0, tooling: &() }
     }
 
     /// A kind that mirrors a remote object. The engine adds the controls, the connection
@@ -120,6 +122,18 @@ impl Kind {
     /// The memory that checking or rendering `resource` takes, for [`crate::memory::draw`].
     pub fn weight(&self, resource: &Resource) -> usize {
         Size::of(&resource.spec).weight + (self.weigh)(resource)
+    }
+
+    /// Adds what the commands need to know of the kind.
+    #[must_use]
+    pub fn with_tooling(mut self, tooling: &'static dyn Tooling) -> Self {
+        self.tooling = tooling;
+        self
+    }
+
+    /// What the commands need to know of the kind.
+    pub fn tooling(&self) -> &'static dyn Tooling {
+        self.tooling
     }
 
     /// Turns the kind's controller on or off.
@@ -281,17 +295,34 @@ impl Registered {
 pub struct Registry {
     backends: Vec<Arc<Backend>>,
     kinds: Vec<Registered>,
+    /// Every backend that was registered, in use or not.
+    known: Arc<[Arc<Backend>]>,
 }
 
 impl Registry {
     /// Registers `backends`, and the connection kinds that they use.
     pub fn new(backends: Vec<Backend>) -> Self {
         let backends: Vec<_> = backends.into_iter().map(Arc::new).collect();
+        Self::using(backends.clone(), backends.into())
+    }
+
+    /// The same with only some backends in use. A connection kind that several share keeps all
+    /// their types, so its CRD is the same whichever of them installs it.
+    #[must_use]
+    pub fn only(&self, is_used: impl Fn(&Backend) -> bool) -> Self {
+        Self::using(self.backends.iter().filter(|backend| is_used(backend)).cloned().collect(), self.known.clone())
+    }
+
+    fn using(backends: Vec<Arc<Backend>>, known: Arc<[Arc<Backend>]>) -> Self {
+        let with_types = |shared: &ConnectionKinds| {
+            let shares = |other: &ConnectionKinds| other.namespaced == shared.namespaced;
+            let users = known.iter().filter(|backend| backend.connections.as_ref().is_some_and(shares));
+            shared.kinds(&users.map(|backend| backend.name).collect::<Vec<_>>())
+        };
         let mut kinds: Vec<Registered> = Vec::new();
         for backend in &backends {
             let in_use = backend.kinds.iter().any(|kind| kind.enabled);
-            let connections =
-                backend.connections.iter().flat_map(ConnectionKinds::kinds).map(|kind| kind.enabled(in_use));
+            let connections = backend.connections.iter().flat_map(with_types).map(|kind| kind.enabled(in_use));
             for kind in connections.chain(backend.kinds.iter().cloned()) {
                 match kinds.iter_mut().find(|known| known.kind.id == kind.id) {
                     Some(known) => known.kind.enabled |= kind.enabled,
@@ -299,7 +330,7 @@ impl Registry {
                 }
             }
         }
-        Self { backends, kinds }
+        Self { backends, kinds, known }
     }
 
     /// All backends.
@@ -320,5 +351,23 @@ impl Registry {
     /// The kind of a manifest.
     pub fn find(&self, api_version: &str, kind: &str) -> Option<&Registered> {
         self.kinds.iter().find(|known| known.kind.id.api.api_version == api_version && known.kind.id.name() == kind)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_shared_connection_kind_has_the_types_of_all_its_backends_whichever_are_in_use() {
+        let connected = |name| Backend { connections: Some(ConnectionKinds::bowline()), ..Backend::new(name) };
+        let all = Registry::new(vec![connected("first"), Backend::new("unconnected"), connected("second")]);
+        for registry in [all.only(|backend| backend.name == "second"), all] {
+            let crd = json!(registry.find("bowline.dev/v1alpha1", "Connection").unwrap().crd());
+            let types = crd.pointer("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/type/enum");
+            assert_eq!(types, Some(&json!(["first", "second"])));
+        }
     }
 }

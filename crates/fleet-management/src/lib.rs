@@ -19,6 +19,7 @@ mod pipeline;
 mod pipeline_discovery;
 pub mod sources;
 mod tenancy;
+mod tooling;
 mod watching;
 
 use std::sync::Arc;
@@ -28,8 +29,8 @@ use bowline_engine::{
     connection::{ConnectionKinds, DefaultAuth, DefaultConnection, Variable},
 };
 
-pub use self::flags::Flags;
 use self::{census::Census, metrics::Metrics};
+pub use self::{flags::Flags, tooling::PLUGIN};
 
 /// The backend's name in flags, metrics and a Connection's `type`.
 pub const NAME: &str = "fleet-management";

@@ -18,6 +18,7 @@ pub mod slo;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tooling;
 
 use bowline_engine::connection::{ConnectionKinds, DefaultAuth, DefaultConnection, Variable};
 use bowline_engine::http::Policy;
@@ -29,6 +30,7 @@ pub use client::Client;
 pub use folder::FolderPath;
 pub use release::Release;
 pub use server::Server;
+pub use tooling::{DEFAULT_DATASOURCE, PLUGIN};
 
 /// The backend's name in `--backends` and in a Connection's `type`.
 pub const NAME: &str = "grafana";
@@ -61,7 +63,11 @@ pub fn backend(flags: &Flags) -> Backend {
     let variable = |name| Variable { name, secret_key: None };
     let label = marks::ClusterLabel(flags.grafana_cluster_label.clone());
     Backend {
-        kinds: vec![rule::kind(label.clone()), dashboard::kind(), slo::kind(label)],
+        kinds: vec![
+            rule::kind(label.clone()).with_tooling(&tooling::Rules),
+            dashboard::kind().with_tooling(&tooling::Dashboards),
+            slo::kind(label).with_tooling(&tooling::Slos),
+        ],
         connections: Some(ConnectionKinds::bowline()),
         default_connection: Some(DefaultConnection {
             endpoint: variable("GRAFANA_CLOUD_URL"),

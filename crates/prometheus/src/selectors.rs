@@ -9,6 +9,10 @@ use regex::Regex;
 
 use crate::promql;
 
+/// A matcher that leaves out the series which rules write about their own alerts. Those would keep
+/// a removed service's labels alive.
+pub const NOT_FROM_RULES: &str = r#"__name__!~"ALERTS|ALERTS_FOR_STATE|GRAFANA_ALERTS""#;
+
 /// The values that a label must have. Matchers that only exclude are never kept: leaving one
 /// out widens a selector, which can only make an alert look more alive.
 #[derive(Clone, Debug)]

@@ -14,6 +14,7 @@ mod shape;
 mod template;
 #[cfg(test)]
 mod testing;
+mod tooling;
 mod values;
 
 use bowline_engine::connection::ConnectionKinds;
@@ -21,7 +22,9 @@ use bowline_engine::{Backend, Kind, KindId};
 use clap::ArgAction;
 
 use crate::adapter::Mirrored;
+pub use crate::tooling::{PLUGIN, from_filter};
 
+const NAME: &str = "signoz";
 const GROUP: &str = "resources.signoz.io";
 const VERSION: &str = "v1alpha1";
 
@@ -49,11 +52,12 @@ pub struct Flags {
 
 /// Registers the SigNoz kinds.
 pub fn backend(flags: &Flags) -> Backend {
-    let register = |object| {
+    let register = |object: &'static dyn kinds::Object| {
         let adapter = Mirrored::new(object, flags.signoz_marks);
         let checker = adapter.clone();
         Kind::mirror(adapter.id(), move || crd::build(object), adapter)
             .checked_by(move |resource| checker.check(resource))
+            .with_tooling(object.tooling())
             .weighed_by(template::weight)
     };
     Backend {
@@ -69,6 +73,6 @@ pub fn backend(flags: &Flags) -> Backend {
         }),
         replaced_lease: Some("1f9508b2.signoz.io"),
         render_settings: format!("marks={}", flags.signoz_marks),
-        ..Backend::new("signoz")
+        ..Backend::new(NAME)
     }
 }

@@ -3,6 +3,7 @@
 use clap::{Args, Command};
 
 use crate::flags::OperatorFlags;
+use crate::plugins::Plugins;
 
 pub const MAIN: &str = "\
 Examples:
@@ -47,6 +48,10 @@ Examples:
   bowline import fleet-management --orphan
   kubectl get prometheusrules -o yaml | bowline import file - --folder migrated";
 
+pub const IMPORT_FILE: &str = "Dashboard JSON, Grafana's alert exports, and PrometheusRule resources or rule files";
+
+pub const IMPORT_FOLDER: &str = "Only objects in this Grafana folder or below it";
+
 pub const AUDIT: &str = "\
 Writes nothing to a backend. Exits with 1 only if a part could not be audited.
 
@@ -67,6 +72,8 @@ Exits with 1 unless that reconcile leaves the resource in sync.
 Example:
   bowline sync grafanaalertrule/high-error-rate -n payments";
 
+pub const SYNC_RESOURCE: &str = "write KIND/NAME, as in grafanaalertrule/high-error-rate";
+
 pub const DOCTOR: &str = "\
 Exits with 1 if a check fails.
 
@@ -74,14 +81,23 @@ Examples:
   bowline doctor
   bowline doctor --backends grafana --write-test";
 
+pub const CRDS: &str = "\
+Example:
+  bowline crds --backends grafana | kubectl apply --server-side -f -";
+
+pub const RBAC: &str = "\
+Example:
+  bowline rbac --backends grafana --namespace bowline-system | kubectl apply -f -";
+
 pub const COMPLETIONS: &str = "\
 Examples:
   source <(bowline completions bash)
   bowline completions zsh > \"${fpath[1]}/_bowline\"
   bowline completions fish > ~/.config/fish/completions/bowline.fish";
 
-/// The operator's flags that change what another command sees. It takes the others too, silently.
-const SHOWN: [&str; 12] = [
+/// The operator's flags that change what another command sees, besides those that the backends name.
+/// It takes the others too, silently.
+const SHOWN: [&str; 7] = [
     "kubeconfig",
     "context",
     "cluster-id",
@@ -89,16 +105,12 @@ const SHOWN: [&str; 12] = [
     "operator-namespace",
     "watch-namespaces",
     "backends",
-    "grafana-secret",
-    "grafana-cluster-label",
-    "signoz-marks",
-    "fleet-management-secret",
-    "pipeline-name-scope",
 ];
 
 /// The long names of the flags that describe an install.
-pub fn operator_flags() -> Vec<String> {
-    OperatorFlags::augment_args(Command::new("run"))
+pub fn operator_flags(plugins: &Plugins) -> Vec<String> {
+    plugins
+        .extend(OperatorFlags::augment_args(Command::new("run")))
         .get_arguments()
         .filter_map(|arg| arg.get_long().map(str::to_owned))
         .collect()
@@ -106,7 +118,7 @@ pub fn operator_flags() -> Vec<String> {
 
 /// Hides the flags that only matter to a running operator from the commands that borrow them,
 /// and gives a command without examples those of its parent.
-pub fn focused(command: Command) -> Command {
+pub fn focused(command: Command, plugins: &Plugins) -> Command {
     fn hide(command: Command, hidden: &[String]) -> Command {
         if matches!(command.get_name(), "run" | "rbac") {
             return command;
@@ -121,7 +133,8 @@ pub fn focused(command: Command) -> Command {
             if is_hidden { arg.hide(true) } else { arg }
         })
     }
-    let mut hidden = operator_flags();
-    hidden.retain(|flag| !SHOWN.contains(&flag.as_str()));
+    let mut hidden = operator_flags(plugins);
+    let shown: Vec<_> = plugins.iter().flat_map(|plugin| plugin.shown_flags()).chain(&SHOWN).copied().collect();
+    hidden.retain(|flag| !shown.contains(&flag.as_str()));
     hide(command, &hidden)
 }

@@ -1,18 +1,18 @@
 //! The command line: which commands there are, and what each is given.
 
-mod help;
+pub(crate) mod help;
 
-use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use bowline_engine::tooling::Plugin;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 
-use crate::commands::generate::Generate;
 use crate::commands::installed::Installed;
 use crate::commands::link::{self, Link};
 use crate::commands::{self, audit, diff, doctor, generate, import, status, sync, validate};
 use crate::flags::{BackendFlags, KubeFlags, OperatorFlags};
+use crate::plugins::Plugins;
 use crate::{arguments, terminal};
 
 /// Each thread keeps freed memory of its own, so one for each core of a large node would multiply
@@ -24,8 +24,8 @@ const MAX_THREADS: usize = 4;
 #[command(name = "bowline", version, after_help = help::MAIN, max_term_width = 110)]
 enum Command {
     /// Write a new manifest, from prompts or flags
-    #[command(subcommand, after_help = help::GENERATE)]
-    Generate(Box<Generate>),
+    #[command(subcommand_required = true, arg_required_else_help = true, after_help = help::GENERATE)]
+    Generate,
     /// Check manifests, without a cluster
     #[command(after_help = help::VALIDATE)]
     Validate(Box<With<validate::Args, BackendFlags>>),
@@ -33,8 +33,11 @@ enum Command {
     #[command(after_help = help::DIFF)]
     Diff(Box<With<diff::Args, link::Flags>>),
     /// Write manifests for what already exists, in a backend or in files
-    #[command(subcommand, after_help = help::IMPORT)]
-    Import(Box<Import>),
+    #[command(subcommand_required = true, arg_required_else_help = true, after_help = help::IMPORT)]
+    Import,
+    // What `import` with the name of a backend becomes.
+    #[command(skip)]
+    ImportFrom(Box<ImportFrom>),
     /// List whose each alert and dashboard is, and flag alerts that are likely dead
     #[command(after_help = help::AUDIT)]
     Audit(Box<With<audit::Args, link::Flags>>),
@@ -60,16 +63,15 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(clap::Subcommand)]
-enum Import {
-    /// Alert rules, dashboards and SLOs from Grafana
-    Grafana(With<import::remote::Args, link::Flags>),
-    /// Objects of every kind from SigNoz
-    Signoz(With<import::remote::Args, link::Flags>),
-    /// Pipelines from Grafana Fleet Management
-    FleetManagement(With<import::remote::Args, link::Flags>),
-    /// Dashboard JSON, Grafana's alert exports, and PrometheusRule resources or rule files
-    File(import::file::Args),
+type ImportFrom = With<import::remote::Args, link::Flags>;
+
+/// A parsed command line.
+struct Invocation {
+    command: Command,
+    /// The name of the innermost subcommand.
+    name: String,
+    /// That subcommand's flags, with those that the backends added.
+    matches: ArgMatches,
 }
 
 // A command's own flags, and those that it shares with others.
@@ -100,17 +102,36 @@ impl Namespace {
     }
 }
 
-fn definition() -> clap::Command {
-    help::focused(arguments::with_environment(Command::command()))
+fn definition(plugins: &Plugins) -> clap::Command {
+    let importers = || {
+        let from_backends = plugins.iter().filter_map(|plugin| {
+            let command = ImportFrom::augment_args(clap::Command::new(plugin.name()));
+            Some(command.about(plugin.import_help()?))
+        });
+        from_backends.chain([import::file::command(plugins).about(help::IMPORT_FILE)])
+    };
+    let command = Command::command().mut_subcommands(|command| match command.get_name() {
+        "generate" => command.subcommands(generate::commands(plugins)),
+        "import" => command.subcommands(importers()),
+        _ => command,
+    });
+    help::focused(arguments::with_environment(plugins.extend(command)), plugins)
 }
 
-fn parse(definition: clap::Command) -> Result<Command, clap::Error> {
-    let mut args = arguments::normalise(&definition, std::env::args_os());
-    // As grafana-cloud-operator spelt it.
-    if args.get(1).is_some_and(|first| first == "--generate-alert" || first == "-generate-alert") {
-        args.splice(1..2, ["generate", "alert"].map(OsString::from));
+fn parse(definition: clap::Command) -> Result<Invocation, clap::Error> {
+    let args = arguments::normalise(&definition, std::env::args_os());
+    let all = definition.try_get_matches_from(args)?;
+    let (mut name, mut matches) = ("", &all);
+    while let Some(inner) = matches.subcommand() {
+        (name, matches) = inner;
     }
-    Command::from_arg_matches(&definition.try_get_matches_from(args)?)
+    let command = match Command::from_arg_matches(&all)? {
+        Command::Import if name != import::file::NAME => {
+            Command::ImportFrom(Box::new(ImportFrom::from_arg_matches(matches)?))
+        }
+        command => command,
+    };
+    Ok(Invocation { command, name: name.to_owned(), matches: matches.clone() })
 }
 
 /// A runtime with at most [`MAX_THREADS`] workers, unless `TOKIO_WORKER_THREADS` says how many.
@@ -124,10 +145,17 @@ fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
 
 /// Parses the command line and runs the command.
 pub fn main() -> ExitCode {
-    let command = parse(definition()).unwrap_or_else(|error| error.exit());
-    let failure = if matches!(command, Command::Diff(_)) { ExitCode::from(diff::TROUBLE) } else { ExitCode::FAILURE };
+    main_with(&[])
+}
+
+/// The same, with more backends than the built-in ones.
+pub fn main_with(backends: &[&'static dyn Plugin]) -> ExitCode {
+    let plugins = Plugins::with(backends);
+    let invocation = parse(definition(&plugins)).unwrap_or_else(|error| error.exit());
+    let failure =
+        if matches!(invocation.command, Command::Diff(_)) { ExitCode::from(diff::TROUBLE) } else { ExitCode::FAILURE };
     bowline_engine::http::install_crypto();
-    let outcome = runtime().map_err(anyhow::Error::from).and_then(|runtime| runtime.block_on(command.run()));
+    let outcome = runtime().map_err(anyhow::Error::from).and_then(|runtime| runtime.block_on(invocation.run(&plugins)));
     outcome.unwrap_or_else(|error| {
         terminal::note(format!("error: {error:#}"));
         failure
@@ -135,45 +163,6 @@ pub fn main() -> ExitCode {
 }
 
 impl Command {
-    async fn run(mut self) -> Result<ExitCode> {
-        let installed = self.follow_install().await;
-        let kinds = || Ok::<_, clap::Error>(BackendFlags::defaults(&[])?.registry());
-        match self {
-            Self::Generate(what) => generate::run(*what, &kinds()?).await,
-            Self::Validate(args) => validate::run(args.own, &args.shared.registry()).await,
-            Self::Diff(args) => diff::run(args.own, &Link::open(&args.shared).await?).await,
-            Self::Import(source) => {
-                let (backend, args) = match *source {
-                    Import::File(args) => return import::file::run(args, &kinds()?).await,
-                    Import::Grafana(args) => (bowline_grafana::NAME, args),
-                    Import::Signoz(args) => ("signoz", args),
-                    Import::FleetManagement(args) => (bowline_fleet_management::NAME, args),
-                };
-                import::remote::run(args.own, backend, &Link::open(&args.shared).await?).await
-            }
-            Self::Audit(args) => audit::run(args.own, &Link::open(&args.shared).await?).await,
-            Self::Status(args) => {
-                let (client, namespace) = args.shared.connect().await?;
-                status::run(args.own, client, &namespace, &kinds()?).await
-            }
-            Self::Sync(args) => {
-                let (client, namespace) = args.shared.connect().await?;
-                sync::run(args.own, client, &namespace, &kinds()?).await
-            }
-            Self::Doctor(args) => doctor::run(args.own, &args.shared, installed).await,
-            Self::Sweep(args) => commands::sweep::run(&args).await,
-            Self::Run(args) => commands::run::run(*args).await,
-            Self::Crds(args) => commands::crds::run(&args),
-            Self::Rbac(args) => commands::rbac::run(&args),
-            Self::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut definition(), "bowline", &mut script);
-                terminal::print(&String::from_utf8_lossy(&script))?;
-                Ok(ExitCode::SUCCESS)
-            }
-        }
-    }
-
     /// The operator's flags, in a command that sees a cluster as the operator does.
     fn operator_flags(&self) -> Option<&OperatorFlags> {
         let link = match self {
@@ -181,28 +170,62 @@ impl Command {
             Self::Diff(args) => &args.shared,
             Self::Audit(args) => &args.shared,
             Self::Doctor(args) => &args.shared,
-            Self::Import(source) => match &**source {
-                Import::Grafana(args) | Import::Signoz(args) | Import::FleetManagement(args) => &args.shared,
-                Import::File(_) => return None,
-            },
+            Self::ImportFrom(args) => &args.shared,
             _ => return None,
         };
         (!link.no_cluster).then_some(&link.operator)
     }
+}
+
+impl Invocation {
+    async fn run(mut self, plugins: &Plugins) -> Result<ExitCode> {
+        let installed = self.follow_install(plugins).await;
+        let Self { command, name, matches } = self;
+        let (selected, kinds) = (|| plugins.registry(&matches), || plugins.defaults(&[]));
+        match command {
+            Command::Generate => generate::run(&name, &matches, plugins).await,
+            Command::Validate(args) => validate::run(args.own, &selected()?).await,
+            Command::Diff(args) => diff::run(args.own, &Link::open(&args.shared, selected()?).await?).await,
+            Command::Import => import::file::run(&matches, plugins).await,
+            Command::ImportFrom(args) => {
+                import::remote::run(args.own, &name, &Link::open(&args.shared, selected()?).await?).await
+            }
+            Command::Audit(args) => audit::run(args.own, &Link::open(&args.shared, selected()?).await?).await,
+            Command::Status(args) => {
+                let (client, namespace) = args.shared.connect().await?;
+                status::run(args.own, client, &namespace, &kinds()?).await
+            }
+            Command::Sync(args) => {
+                let (client, namespace) = args.shared.connect().await?;
+                sync::run(args.own, client, &namespace, &kinds()?).await
+            }
+            Command::Doctor(args) => doctor::run(args.own, &args.shared, plugins, selected()?, installed).await,
+            Command::Sweep(args) => commands::sweep::run(&args, selected()?).await,
+            Command::Run(args) => commands::run::run(*args, plugins, selected()?).await,
+            Command::Crds(args) => commands::crds::run(&args, plugins),
+            Command::Rbac(args) => commands::rbac::run(&args, &selected()?),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut definition(plugins), "bowline", &mut script);
+                terminal::print(&String::from_utf8_lossy(&script))?;
+                Ok(ExitCode::SUCCESS)
+            }
+        }
+    }
 
     /// Parses the command line again, with the installed operator's flags as the defaults.
-    async fn follow_install(&mut self) -> Result<Installed, String> {
-        let operator = self.operator_flags().ok_or("there is no cluster")?;
+    async fn follow_install(&mut self, plugins: &Plugins) -> Result<Installed, String> {
+        let operator = self.command.operator_flags().ok_or("there is no cluster")?;
         let client = operator.kube.client().await.map_err(|error| error.to_string())?;
-        let is_doctor = matches!(self, Self::Doctor(_));
+        let is_doctor = matches!(self.command, Command::Doctor(_));
         let installed = Installed::find(&client, operator.engine.operator_namespace.as_deref()).await.inspect_err(|why| {
-            if matches!(self, Self::Diff(_) | Self::Audit(_) | Self::Sweep(_)) && operator.engine.cluster_id.is_none() {
+            if matches!(self.command, Command::Diff(_) | Command::Audit(_) | Command::Sweep(_)) && operator.engine.cluster_id.is_none() {
                 terminal::note(format!("note: the operator was not found ({why}); if there is one, pass its --cluster-id and --operator-namespace"));
             }
         })?;
 
         // Credentials in the environment beat the operator's Secret, which not everyone may read.
-        let registry = operator.backends.registry();
+        let registry = plugins.registry(&self.matches).map_err(|error| error.to_string())?;
         let configured = registry
             .backends()
             .iter()
@@ -210,10 +233,10 @@ impl Command {
             .filter(|default| default.is_configured());
         let mut own: Vec<_> = configured.map(|default| default.secret_flag.trim_start_matches('-')).collect();
         own.extend(["kubeconfig", "context", "dry-run"].into_iter().chain((!is_doctor).then_some("backends")));
-        let borrowed = help::operator_flags().into_iter().filter(|flag| !own.contains(&flag.as_str()));
+        let borrowed = help::operator_flags(plugins).into_iter().filter(|flag| !own.contains(&flag.as_str()));
         let defaults: Vec<_> = borrowed.filter_map(|flag| Some((installed.flag(&flag)?.to_owned(), flag))).collect();
-        match parse(with_defaults(definition(), &defaults)) {
-            Ok(command) => *self = command,
+        match parse(with_defaults(definition(plugins), &defaults)) {
+            Ok(invocation) => *self = invocation,
             Err(_) => terminal::note(format!(
                 "warning: the flags of Deployment {} are not this version's, and are not used",
                 installed.deployment.key()
@@ -237,6 +260,6 @@ fn with_defaults(command: clap::Command, defaults: &[(String, String)]) -> clap:
 mod tests {
     #[test]
     fn the_commands_and_their_flags_are_consistent() {
-        super::definition().debug_assert();
+        super::definition(&super::Plugins::with(&[])).debug_assert();
     }
 }

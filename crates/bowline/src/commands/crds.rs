@@ -4,21 +4,22 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use crate::registry::{BACKENDS, BackendFlags};
+use crate::cli::help;
+use crate::plugins::Plugins;
 use crate::terminal;
 
 /// The flags of `bowline crds`.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bowline crds --backends grafana | kubectl apply --server-side -f -")]
+#[command(after_help = help::CRDS)]
 pub struct Args {
     /// Print only the CRDs of these backends
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = BACKENDS)]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     backends: Vec<String>,
 }
 
 /// Prints the CRDs as YAML documents.
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    for kind in BackendFlags::defaults(&args.backends)?.registry().kinds() {
+pub fn run(args: &Args, plugins: &Plugins) -> anyhow::Result<ExitCode> {
+    for kind in plugins.defaults(&args.backends)?.kinds() {
         terminal::print(&format!("---\n{}", serde_saphyr::to_string(&json!(kind.crd()))?))?;
     }
     Ok(ExitCode::SUCCESS)

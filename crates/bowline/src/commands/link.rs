@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use bowline_engine::connection::ConnectionRef;
 use bowline_engine::registry::Registered;
-use bowline_engine::{Backend, Call, Context, Failure, Identity, Remote, Session, WriteGate};
+use bowline_engine::{Backend, Call, Context, Failure, Identity, Registry, Remote, Session, WriteGate};
 
 use crate::flags::{self, KubeFlags, OperatorFlags};
 use crate::terminal;
@@ -41,18 +41,18 @@ pub struct Link {
 }
 
 impl Link {
-    pub async fn open(flags: &Flags) -> Result<Self> {
+    pub async fn open(flags: &Flags, registry: Registry) -> Result<Self> {
         let operator = &flags.operator;
-        let registry = operator.backends.registry();
-        let connected = if flags.no_cluster { None } else { Some(operator.connect(WriteGate::closed()).await) };
+        let connected = if flags.no_cluster {
+            None
+        } else {
+            Some(operator.connect_with(registry.clone(), WriteGate::closed()).await)
+        };
         let meant_a_cluster = operator.kube.kubeconfig.is_some()
             || operator.kube.context.is_some()
             || std::env::var_os("KUBECONFIG").is_some_and(|path| !path.is_empty());
-        let has_default = registry
-            .backends()
-            .iter()
-            .flat_map(|backend| &backend.default_connection)
-            .any(|default| default.is_configured());
+        let defaults = || registry.backends().iter().flat_map(|backend| &backend.default_connection);
+        let has_default = defaults().any(|default| default.is_configured());
         let context = match connected {
             Some(Ok(context)) => Some(context),
             Some(Err(flags::Error::Config(_))) if has_default && !meant_a_cluster => {
@@ -60,9 +60,13 @@ impl Link {
                 None
             }
             Some(Err(error)) if has_default => anyhow::bail!("{error}; or pass --no-cluster to ask only the backend"),
-            Some(Err(error @ flags::Error::Config(_))) => anyhow::bail!(
-                "{error}; or set a backend's variables, such as GRAFANA_CLOUD_URL, to ask it without a cluster"
-            ),
+            Some(Err(error @ flags::Error::Config(_))) => match defaults().next() {
+                Some(default) => anyhow::bail!(
+                    "{error}; or set a backend's variables, such as {}, to ask it without a cluster",
+                    default.endpoint.name
+                ),
+                None => return Err(error.into()),
+            },
             Some(Err(error)) => return Err(error.into()),
             None => None,
         };

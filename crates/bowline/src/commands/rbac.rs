@@ -2,9 +2,11 @@
 
 use std::process::ExitCode;
 
+use bowline_engine::Registry;
 use k8s_openapi::api::rbac::v1::PolicyRule;
 use serde_json::{Value, json};
 
+use crate::cli::help;
 use crate::flags::{BackendFlags, tidy};
 use crate::rbac::Rights;
 use crate::terminal;
@@ -13,7 +15,7 @@ const GROUP: &str = "rbac.authorization.k8s.io";
 
 /// The flags of `bowline rbac`.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bowline rbac --backends grafana --namespace bowline-system | kubectl apply -f -")]
+#[command(after_help = help::RBAC)]
 pub struct Args {
     /// The operator's namespace
     #[arg(long, short, default_value = "bowline-system")]
@@ -36,8 +38,8 @@ pub struct Args {
 }
 
 /// Prints the rights that these flags call for.
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let rights = Rights::of(&args.backends.registry());
+pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<ExitCode> {
+    let rights = Rights::of(registry);
     if args.output == "json" {
         terminal::print(&format!("{:#}\n", json!(rights)))?;
         return Ok(ExitCode::SUCCESS);

@@ -2,10 +2,11 @@
 
 use std::{io::Write, process::ExitCode};
 
+use bowline_engine::Registry;
 use clap::{Args as _, Command};
 use serde_json::json;
 
-use crate::{admission, flags::OperatorFlags, operator};
+use crate::{admission, flags::OperatorFlags, operator, plugins::Plugins};
 
 /// The flags of `bowline run`.
 #[derive(Debug, clap::Args)]
@@ -23,15 +24,15 @@ pub struct Args {
 }
 
 /// Runs the command.
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args, plugins: &Plugins, registry: Registry) -> anyhow::Result<ExitCode> {
     if args.describe {
         let description = json!({
-            "flags": operator::describe::flags(&Args::augment_args(Command::new("run"))),
-            "webhooks": admission::webhooks(&args.engine.backends.registry()),
+            "flags": operator::describe::flags(&plugins.extend(Args::augment_args(Command::new("run")))),
+            "webhooks": admission::webhooks(&registry),
         });
         writeln!(std::io::stdout(), "{description}")?;
     } else {
-        operator::run(&args.process, &args.engine).await?;
+        operator::run_with(&args.process, &args.engine, registry).await?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bowline_engine::record::Record;
 use bowline_engine::status::{condition, lasting_cause};
-use bowline_engine::{Key, KindId, Registry, Resource};
+use bowline_engine::{Key, Kind, Registry, Resource};
 use kube::api::{Api, ListParams};
 use serde::Serialize;
 use serde_json::Value;
@@ -89,7 +89,7 @@ impl Row {
         (call.and(self.connection.as_deref()), lasting_cause(answer))
     }
 
-    pub fn of(kind: &KindId, resource: &Resource) -> Self {
+    pub fn of(kind: &Kind, resource: &Resource) -> Self {
         let status = &resource.status;
         let is = |kind, value: &str| condition(status, kind).filter(|condition| condition["status"] == value);
         let seen = status["observedGeneration"].as_i64().is_none_or(|seen| Some(seen) >= resource.metadata.generation);
@@ -110,7 +110,7 @@ impl Row {
         Self {
             state,
             namespace: resource.namespace().to_owned(),
-            kind: kind.name().to_owned(),
+            kind: kind.id.name().to_owned(),
             name: resource.name().to_owned(),
             reason: said("reason").unwrap_or_else(|| "NotReconciled".to_owned()),
             message: said("message").unwrap_or_else(|| {
@@ -129,7 +129,7 @@ impl Row {
 pub async fn run(args: Args, client: kube::Client, namespace: &str, registry: &Registry) -> Result<ExitCode> {
     let namespace = Some(namespace).filter(|_| !args.all_namespaces);
     let kinds =
-        registry.kinds().iter().map(|known| &known.kind.id).filter(|kind| kind.namespaced || args.all_namespaces);
+        registry.kinds().iter().map(|known| &known.kind).filter(|kind| kind.id.namespaced || args.all_namespaces);
     let lists = futures::future::join_all(kinds.map(async |kind| (kind, rows(&client, kind, namespace).await))).await;
     let (mut report, mut served) = (Report::default(), false);
     for (kind, rows) in lists {
@@ -141,7 +141,7 @@ pub async fn run(args: Args, client: kube::Client, namespace: &str, registry: &R
             Err(kube::Error::Api(status)) if status.code == 404 => {}
             Err(error @ kube::Error::Api(_)) => report
                 .errors
-                .push(bowline_engine::Failure::kubernetes(format!("list {}", kind.api.plural), &error).message),
+                .push(bowline_engine::Failure::kubernetes(format!("list {}", kind.id.api.plural), &error).message),
             Err(error) => return Err(bowline_engine::Failure::kubernetes("reach the cluster", &error).into()),
         }
     }
@@ -161,10 +161,10 @@ pub async fn run(args: Args, client: kube::Client, namespace: &str, registry: &R
     Ok(ExitCode::from(u8::from(!report.errors.is_empty())))
 }
 
-async fn rows(client: &kube::Client, kind: &KindId, namespace: Option<&str>) -> kube::Result<Vec<Row>> {
+async fn rows(client: &kube::Client, kind: &Kind, namespace: Option<&str>) -> kube::Result<Vec<Row>> {
     let api: Api<Resource> = match namespace {
-        Some(namespace) => Api::namespaced_with(client.clone(), namespace, &kind.api),
-        None => Api::all_with(client.clone(), &kind.api),
+        Some(namespace) => Api::namespaced_with(client.clone(), namespace, &kind.id.api),
+        None => Api::all_with(client.clone(), &kind.id.api),
     };
     let (mut rows, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
     loop {

@@ -74,7 +74,7 @@ struct Report {
 }
 
 /// Runs the sweep once. Fails if anything could not be looked at or deleted.
-pub async fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: &Args, registry: bowline_engine::Registry) -> anyhow::Result<ExitCode> {
     let delete = args.yes && !args.operator.engine.dry_run;
     // The copy of each deleted object goes to standard error.
     tracing_subscriber::fmt()
@@ -82,7 +82,8 @@ pub async fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .with_ansi(false)
         .with_writer(std::io::stderr)
         .init();
-    let context = args.operator.connect(if delete { WriteGate::open() } else { WriteGate::closed() }).await?;
+    let context =
+        args.operator.connect_with(registry, if delete { WriteGate::open() } else { WriteGate::closed() }).await?;
     terminal::note(format!(
         "Cluster id {:?}, operator namespace {:?}.",
         context.identity.cluster_id, context.settings.operator_namespace

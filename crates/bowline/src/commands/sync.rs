@@ -12,6 +12,7 @@ use bowline_engine::{Key, Registry, WriteGate};
 use serde_json::json;
 
 use super::status::{Row, State};
+use crate::cli::help;
 use crate::manifest::nearest;
 use crate::terminal::{self, Format, Tone};
 
@@ -32,8 +33,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, client: kube::Client, namespace: &str, registry: &Registry) -> Result<ExitCode> {
-    let (kind, name) =
-        args.resource.split_once('/').context("write KIND/NAME, as in grafanaalertrule/high-error-rate")?;
+    let (kind, name) = args.resource.split_once('/').context(help::SYNC_RESOURCE)?;
     let known = find_kind(registry.kinds(), kind)?;
     let kind = &known.kind.id;
     if json!(known.crd())
@@ -64,7 +64,7 @@ pub async fn run(args: Args, client: kube::Client, namespace: &str, registry: &R
             || now.annotation(FORCE_SYNC).is_some_and(|asked| {
                 now.status["lastForceSync"] == asked && resource.annotation(FORCE_SYNC) != Some(asked)
             });
-        let (row, late) = (Row::of(kind, &now), started.elapsed() >= args.timeout);
+        let (row, late) = (Row::of(&known.kind, &now), started.elapsed() >= args.timeout);
         if answered && (row.state != State::Pending || late) {
             break row;
         }

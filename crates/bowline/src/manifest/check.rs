@@ -120,8 +120,7 @@ impl<'a> Checker<'a> {
             return None;
         }
         let Some(adapter) = kind.kind.adapter() else {
-            // The one kind that stands for a remote object without mirroring it.
-            let claim = resource.spec["id"].as_str().filter(|_| resource.kind == "Collector").map(str::to_owned);
+            let claim = kind.kind.tooling().claim(&resource);
             return Some(Checked { manifest, kind, resource, claim });
         };
         let source = Noting { files, missed: AtomicBool::new(false) };

@@ -7,7 +7,7 @@ use serde_json::{Number, Value};
 pub enum Dialect {
     /// YAML 1.1, in which `y`, `no` and `off` are booleans.
     Kubectl,
-    /// As Grafana and Prometheus read their files: only `true` and `false` are booleans.
+    /// As Prometheus and the backends read their files: only `true` and `false` are booleans.
     Modern,
 }
 

@@ -3,55 +3,30 @@
 
 use std::fmt::Write as _;
 
+use bowline_engine::tooling::KeyOrder;
 use serde_json::{Map, Value};
 
 use super::scalar::{self, Dialect};
 
-/// Keys that lead a mapping, in this order. The others follow alphabetically.
-const FIRST: &[&str] = &[
-    "apiVersion",
-    "kind",
-    "metadata",
-    "name",
-    "namespace",
-    "providerConfigRef",
-    "connectionRef",
-    "title",
-    "alert",
-    "refId",
-    "folder",
-    "uid",
-    "type",
-    "datasourceUid",
-    "expr",
-    "threshold",
-    "condition",
-    "for",
-    "keepFiringFor",
-    "ruleGroup",
-    "evaluationInterval",
-    "labels",
-    "annotations",
-    "from",
-];
-/// Keys whose values run long, and so close a mapping.
-const LAST: &[&str] = &["spec", "objectTemplate", "data", "model", "contents", "json", "gzipJson"];
+/// The keys of every kind. They rank before the kind's own.
+const COMMON: KeyOrder =
+    KeyOrder { first: &["apiVersion", "kind", "metadata", "name", "namespace", "connectionRef"], last: &["spec"] };
 
-/// `value` as one YAML document.
-pub fn to_yaml(value: &Value) -> String {
+/// `value` as one YAML document, with its keys in the `order` of its kind.
+pub fn to_yaml(value: &Value, order: KeyOrder) -> String {
     let mut out = String::new();
-    block(&mut out, value, 0);
+    block(&mut out, value, 0, order);
     out
 }
 
 /// Writes `value`, whose first line is already indented.
-fn block(out: &mut String, value: &Value, indent: usize) {
+fn block(out: &mut String, value: &Value, indent: usize, order: KeyOrder) {
     let margin = |out: &mut String, index: usize| {
         out.extend(std::iter::repeat_n(' ', if index == 0 { 0 } else { indent }));
     };
     match value {
         Value::Object(fields) if !fields.is_empty() => {
-            for (index, (key, value)) in ordered(fields).into_iter().enumerate() {
+            for (index, (key, value)) in ordered(fields, order).into_iter().enumerate() {
                 margin(out, index);
                 inline(out, key);
                 out.push(':');
@@ -60,14 +35,14 @@ fn block(out: &mut String, value: &Value, indent: usize) {
                 } else {
                     out.push(' ');
                 }
-                block(out, value, indent + 2);
+                block(out, value, indent + 2, order);
             }
         }
         Value::Array(items) if !items.is_empty() => {
             for (index, item) in items.iter().enumerate() {
                 margin(out, index);
                 out.push_str("- ");
-                block(out, item, indent + 2);
+                block(out, item, indent + 2, order);
             }
         }
         Value::String(text) if indent > 0 && fits_literal(text) => {
@@ -87,10 +62,12 @@ fn block(out: &mut String, value: &Value, indent: usize) {
     }
 }
 
-fn ordered(fields: &Map<String, Value>) -> Vec<(&String, &Value)> {
-    let position = |keys: &[&str], key: &str| keys.iter().position(|known| *known == key);
+fn ordered(fields: &Map<String, Value>, order: KeyOrder) -> Vec<(&String, &Value)> {
+    let position = |common: &[&str], own: &[&str], key: &str| common.iter().chain(own).position(|known| *known == key);
     let mut fields: Vec<_> = fields.iter().collect();
-    fields.sort_by_key(|(key, _)| (position(LAST, key), position(FIRST, key).unwrap_or(usize::MAX), *key));
+    fields.sort_by_key(|(key, _)| {
+        (position(COMMON.last, order.last, key), position(COMMON.first, order.first, key).unwrap_or(usize::MAX), *key)
+    });
     fields
 }
 
@@ -166,7 +143,8 @@ mod tests {
         });
         let expected = "apiVersion: g/v1\nkind: K\nmetadata:\n  name: \"007\"\nspec:\n  title: é $x\n  \
             threshold: \"> 1\"\n  note: |\n    a\n    b\n  data:\n    - refId: \"N\"\n      model: {}\n";
-        assert_eq!(to_yaml(&manifest), expected);
+        let order = KeyOrder { first: &["title", "refId", "threshold"], last: &["data", "model"] };
+        assert_eq!(to_yaml(&manifest, order), expected);
     }
 
     fn awkward_text() -> impl Strategy<Value = String> {
@@ -183,7 +161,7 @@ mod tests {
         #[test]
         fn what_is_written_reads_back_the_same(key in awkward_text(), text in awkward_text()) {
             let value = json!({"k": {key: [text, [text, {"z": text}], 1.5, null]}, "last": text});
-            let yaml = to_yaml(&value);
+            let yaml = to_yaml(&value, KeyOrder::default());
             let read: Vec<_> = documents(&yaml, Dialect::Kubectl).into_iter().map(|d| d.map(|d| d.value).ok()).collect();
             prop_assert_eq!(read, vec![Some(value)], "{}", yaml);
         }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use bowline_engine::{Context, Predecessors, WriteGate};
+use bowline_engine::{Context, Predecessors, Registry, WriteGate};
 
 use super::Switch;
 use crate::flags::{Error, OperatorFlags, period, tidy};
@@ -30,10 +30,15 @@ pub(super) struct Flags {
 
 impl Flags {
     /// Reaches the cluster and reads its identity. Starts nothing.
-    pub(super) async fn connect(&self, install: &OperatorFlags, gate: WriteGate) -> Result<Arc<Context>, Error> {
+    pub(super) async fn connect(
+        &self,
+        install: &OperatorFlags,
+        registry: Registry,
+        gate: WriteGate,
+    ) -> Result<Arc<Context>, Error> {
         let client = install.kube.client_within(self.kube_api_timeout).await?;
         let settings = install.engine.settings(client.default_namespace());
-        let context = Context::connect(client, install.backends.registry(), settings, gate).await?;
+        let context = Context::connect(client, registry, settings, gate).await?;
         context.cluster.check_watches_every(self.watch_check_interval);
         Ok(context)
     }

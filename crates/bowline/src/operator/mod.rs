@@ -15,6 +15,7 @@ mod traces;
 
 use clap::{Arg, ArgAction, builder::BoolishValueParser};
 
+pub(crate) use self::replica::run_with;
 pub use self::replica::{Error, run};
 use self::server::BindAddress;
 

@@ -3,7 +3,7 @@
 use std::{io, sync::Arc, time::Duration};
 
 use axum::Router;
-use bowline_engine::{Context, Operator, WriteGate};
+use bowline_engine::{Context, Operator, Registry, WriteGate};
 use tokio::{
     signal::unix::{SignalKind, signal},
     time::timeout,
@@ -71,6 +71,11 @@ pub enum Error {
 
 /// Runs the operator until `SIGTERM` or `SIGINT`, or until another replica has led.
 pub async fn run(flags: &Flags, engine: &OperatorFlags) -> Result<(), Error> {
+    run_with(flags, engine, engine.backends.registry()).await
+}
+
+/// The same with these backends.
+pub(crate) async fn run_with(flags: &Flags, engine: &OperatorFlags, registry: Registry) -> Result<(), Error> {
     flags.election.check()?;
     let mut terminate = signal(SignalKind::terminate()).map_err(Error::Signals)?;
     let mut interrupt = signal(SignalKind::interrupt()).map_err(Error::Signals)?;
@@ -84,7 +89,7 @@ pub async fn run(flags: &Flags, engine: &OperatorFlags) -> Result<(), Error> {
     };
     replica.start_telemetry()?;
     let outcome = tokio::select! {
-        ended = replica.live(engine) => ended,
+        ended = replica.live(engine, registry) => ended,
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
     };
@@ -117,10 +122,10 @@ impl Replica<'_> {
     }
 
     /// Returns only with an error. Dropping it stops the controllers.
-    async fn live(&mut self, engine: &OperatorFlags) -> Result<(), Error> {
+    async fn live(&mut self, engine: &OperatorFlags, registry: Registry) -> Result<(), Error> {
         let probes = &self.flags.health_probe_bind_address;
         self.serve("health probes", probes, None, self.probes.router()).await?;
-        let context = self.flags.cluster.connect(engine, self.gate.clone()).await;
+        let context = self.flags.cluster.connect(engine, registry, self.gate.clone()).await;
         let context = context.map_err(|error| Error::Start(error.into()))?;
         tracing::info!(
             version = env!("CARGO_PKG_VERSION"),
@@ -176,7 +181,7 @@ impl Replica<'_> {
             let identity = webhook.identity();
             self.probes.wait_for("the webhook's certificate", move || identity.is_set());
             self.services.spawn(webhook.serve(self.stop.clone()));
-        } else if engine.backends.fleet_management.enforces_tenant_policies() {
+        } else if engine.backends.need_the_webhook() {
             return Err(Error::Unenforced);
         }
         Ok(())

@@ -45,7 +45,7 @@ fn given(description: &str) -> Value {
     })
 }
 
-pub(super) fn build(kinds: &ConnectionKinds, id: &KindId) -> CustomResourceDefinition {
+pub(super) fn build(kinds: &ConnectionKinds, id: &KindId, types: &[&str]) -> CustomResourceDefinition {
     let mut header = given("A credential that is sent in a header.");
     header["properties"]["name"] = text(&format!("The header's name. Defaults to `{}`.", kinds.header));
     let usual = kinds.scheme.map(|scheme| format!(" Defaults to `{scheme}` unless `name` is set.")).unwrap_or_default();
@@ -74,7 +74,8 @@ pub(super) fn build(kinds: &ConnectionKinds, id: &KindId) -> CustomResourceDefin
     ];
     if kinds.typed {
         spec["required"] = json!(["type", "endpoint", "auth"]);
-        spec["properties"]["type"] = json!({ "type": "string", "enum": ["grafana", "fleet-management"], "description": "The backend that it reaches." });
+        spec["properties"]["type"] =
+            json!({ "type": "string", "enum": types, "description": "The backend that it reaches." });
         let auth = &mut spec["properties"]["auth"];
         auth["required"] = Value::Null;
         auth["x-kubernetes-validations"] = exactly_one("header", "basic");

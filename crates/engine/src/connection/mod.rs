@@ -53,10 +53,11 @@ impl ConnectionKinds {
         }
     }
 
-    pub(crate) fn kinds(&self) -> [Kind; 2] {
+    /// `types` names the backends that share the kinds.
+    pub(crate) fn kinds(&self, types: &[&'static str]) -> [Kind; 2] {
         [&self.namespaced, &self.cluster].map(|id| {
-            let (kinds, own) = (self.clone(), id.clone());
-            let mut kind = Kind::plain(id.clone(), move || crd::build(&kinds, &own)).checked_by(spec::check);
+            let (kinds, own, types) = (self.clone(), id.clone(), types.to_vec());
+            let mut kind = Kind::plain(id.clone(), move || crd::build(&kinds, &own, &types)).checked_by(spec::check);
             kind.role = Role::Connection;
             kind
         })

@@ -103,6 +103,7 @@ pub(crate) fn register(mut backend: Backend, flags: &Flags, shared: &Arc<Shared>
     backend.kinds.extend([
         Kind::plain(COLLECTOR.clone(), crds::collector)
             .checked_by(spec::check_collector)
+            .with_tooling(&crate::tooling::Collectors)
             .enabled(flags.enable_collector_controller),
         Kind::plain(DISCOVERY.clone(), crds::discovery)
             .checked_by(spec::check_discovery)

@@ -31,6 +31,7 @@ pub(crate) fn register(backend: &mut Backend, flags: &Flags, shared: &Arc<Shared
     backend.kinds.push(
         Kind::mirror(kind(), crd::build, adapter)
             .checked_by(move |resource| check::check(resource, scope))
+            .with_tooling(&crate::tooling::Pipelines)
             .enabled(flags.enable_pipeline_controller),
     );
     backend.render_settings = format!("name-scope={scope:?}");

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use async_trait::async_trait;
 use bowline_engine::adapter::Origin;
+use bowline_engine::tooling::Tooling;
 use bowline_engine::{Call, Failure, Finding};
 use serde_json::{Value, json};
 
@@ -34,6 +35,10 @@ impl Object for Dashboard {
             summary_has_mark: true,
             ..Facts::USUAL
         }
+    }
+
+    fn tooling(&self) -> &'static dyn Tooling {
+        &crate::tooling::Dashboards
     }
 
     fn complete(&self, template: &mut Template, name: &str) {

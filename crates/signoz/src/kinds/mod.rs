@@ -14,6 +14,7 @@ use async_trait::async_trait;
 use bowline_engine::adapter::{Naming, Origin, Rename};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
+use bowline_engine::tooling::Tooling;
 use bowline_engine::{Call, Failure, Finding, Inputs, KindId, Observed};
 use serde_json::Value;
 
@@ -115,6 +116,11 @@ pub struct Sending<'a> {
 #[async_trait]
 pub trait Object: Send + Sync {
     fn facts(&self) -> &'static Facts;
+
+    /// What the commands need to know of the kind.
+    fn tooling(&self) -> &'static dyn Tooling {
+        &crate::tooling::Usual
+    }
 
     /// The name and schema of a field that the kind has beside its template.
     fn own_field(&self) -> Option<(&'static str, Value)> {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use bowline_engine::http::Request;
+use bowline_engine::tooling::Tooling;
 use bowline_engine::{Call, Failure, Finding};
 use serde_json::{Value, json};
 
@@ -41,6 +42,10 @@ impl Object for Rule {
             marked: true,
             ..Facts::REPEATABLE
         }
+    }
+
+    fn tooling(&self) -> &'static dyn Tooling {
+        &crate::tooling::Rules
     }
 
     fn complete(&self, template: &mut Template, _name: &str) {

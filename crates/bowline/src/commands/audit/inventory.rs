@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use bowline_engine::Failure;
+use bowline_prometheus::selectors::{Term, Wanted};
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, ListParams};
 use serde_json::Value;
 
-use super::query::{Term, Wanted};
 use crate::manifest::is_dns_subdomain;
 
 const PAGE: u32 = 250;

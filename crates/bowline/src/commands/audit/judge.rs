@@ -4,13 +4,12 @@
 //! selector without series proves nothing by itself: `errors_total{code="500"}` has none while
 //! all is well. The question asked is whether *anything* reports from what the selector names.
 
+use bowline_engine::tooling::audit::Store;
+use bowline_prometheus::selectors::{NOT_FROM_RULES, Needs, Selector, Term, Wanted};
 use serde::Serialize;
 
 use super::inventory::{Inventory, Presence, Subject};
-use super::query::{Needs, Selector, Term, Wanted};
 
-/// Rules write these about their own alerts, which would keep a removed service's labels alive.
-const NOT_FROM_RULES: &str = r#"__name__!~"ALERTS|ALERTS_FOR_STATE|GRAFANA_ALERTS""#;
 /// Words in the names of metrics that often appear only once something has gone wrong.
 const TROUBLE: [&str; 10] =
     ["err", "fail", "panic", "oom", "drop", "reject", "refus", "timeout", "exception", "alerts"];
@@ -60,13 +59,6 @@ impl Judgement {
     }
 }
 
-/// The kind of datasource that can be asked for series.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Store {
-    Prometheus,
-    Loki,
-}
-
 /// Answers whether a selector has series, or why that could not be learnt.
 pub type Lookup<'a> = &'a dyn Fn(&str) -> Result<bool, String>;
 
@@ -82,14 +74,12 @@ pub struct Judge<'a> {
     pub lookback: &'a str,
 }
 
-impl Needs {
-    /// The selectors that [`Judge::judge`] will look up.
-    pub fn questions(&self, store: Store) -> Vec<String> {
-        match self {
-            Self::Selector(selector) => question(selector, store).into_iter().collect(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(|part| part.questions(store)).collect(),
-            Self::Unknown(_) => Vec::new(),
-        }
+/// The selectors that [`Judge::judge`] will look up.
+pub fn questions(needs: &Needs, store: Store) -> Vec<String> {
+    match needs {
+        Needs::Selector(selector) => question(selector, store).into_iter().collect(),
+        Needs::All(parts) | Needs::Any(parts) => parts.iter().flat_map(|part| questions(part, store)).collect(),
+        Needs::Unknown(_) => Vec::new(),
     }
 }
 
@@ -220,10 +210,11 @@ fn unnamed(selector: &Selector) -> Judgement {
 
 #[cfg(test)]
 mod tests {
+    use bowline_prometheus::selectors::{from_logql, from_promql};
+
     use super::Verdict::{LikelyDead, Live, NotJudged};
     use super::*;
-    use crate::commands::audit::filter::from_filter;
-    use crate::commands::audit::query::{from_logql, from_promql};
+    use crate::registry::from_filter;
 
     fn inventory() -> Inventory {
         let names = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
@@ -292,6 +283,6 @@ mod tests {
     #[test]
     fn log_queries_are_judged_by_their_streams_alone() {
         let needs = from_logql(r#"count_over_time({app="a}"} |= `{app="b"}` | line_format "{{.x}}" [5m])"#);
-        assert_eq!(needs.questions(Store::Loki), [r#"{app="a}"}"#]);
+        assert_eq!(questions(&needs, Store::Loki), [r#"{app="a}"}"#]);
     }
 }

@@ -1,12 +1,10 @@
 //! `bowline audit`: whose each alert and dashboard is, and which alerts watch nothing.
 
-mod filter;
-mod grafana;
+mod alerts;
 mod html;
 mod inventory;
 mod judge;
 mod report;
-mod signoz;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -15,12 +13,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use bowline_engine::connection::ConnectionRef;
+use bowline_engine::connection::{ConnectionRef, DefaultAuth};
 use bowline_engine::mark::{Fate, Ownership};
 use bowline_engine::registry::Registered;
+use bowline_engine::tooling::audit::Audit as Treatment;
 use bowline_engine::{Backend, Failure, Remote, Surveyed};
-use bowline_prometheus::promql_parser::util::{display_duration, parse_duration};
-use bowline_prometheus::selectors as query;
+use bowline_prometheus::duration;
+use bowline_prometheus::promql_parser::util::display_duration;
 
 use self::inventory::Inventory;
 use self::judge::{Judge, Judgement, Verdict};
@@ -29,10 +28,6 @@ use super::link::Link;
 use super::{pages, saving};
 use crate::terminal::{self, Format};
 
-/// Each backend with its kind of alert and its kind of dashboard.
-const AUDITED: [(&str, &str, &str); 2] =
-    [("grafana", "GrafanaAlertRule", "GrafanaDashboard"), ("signoz", "Rule", "Dashboard")];
-
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub struct Args {
@@ -40,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// How long a source must have been without series to count as gone
-    #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = parse_duration)]
+    #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = parse_lookback)]
     lookback: Duration,
     /// Ask the datasources for no series, and judge by the cluster alone
     #[arg(long)]
@@ -51,6 +46,11 @@ pub struct Args {
     /// The report's format
     #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: Format,
+}
+
+fn parse_lookback(text: &str) -> Result<Duration, &'static str> {
+    let millis = duration::parse_or_seconds(text).filter(|millis| *millis > 0);
+    millis.map(Duration::from_millis).ok_or("write a duration above zero, such as 12h or 30d")
 }
 
 struct Audit<'a> {
@@ -68,22 +68,23 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
         inventory(&args, link).await.map_err(|error| format!("the cluster's workloads are not known: {error}"));
     let mut audit = Audit { args: &args, link, inventory, report };
     let mut servers = 0;
-    for (name, alerts, dashboards) in AUDITED {
-        let registry = &link.context.registry;
-        let kind = |kind: &str| {
-            registry.kinds().iter().find(|known| known.backend.name == name && known.kind.id.name() == kind)
-        };
-        let (Some(alerts), Some(dashboards)) = (kind(alerts), kind(dashboards)) else { continue };
-        for remote in audit.servers(&alerts.backend).await {
+    let mut audited = Vec::new();
+    for backend in link.context.registry.backends() {
+        let own = link.context.registry.kinds().iter().filter(|known| known.backend.name == backend.name);
+        let mut kinds: Vec<_> = own.filter_map(|known| Some((known, known.kind.tooling().audit()?))).collect();
+        if kinds.is_empty() {
+            continue;
+        }
+        kinds.sort_by_key(|(_, treatment)| treatment.noun());
+        audited.push(backend.as_ref());
+        for remote in audit.servers(backend).await {
             servers += 1;
-            audit.server(remote, alerts, dashboards).await;
+            audit.server(remote, &kinds).await;
         }
     }
     let Audit { mut report, inventory, .. } = audit;
     if servers == 0 && report.gaps.is_empty() {
-        bail!(
-            "there is nothing to audit; set GRAFANA_CLOUD_URL and GRAFANA_CLOUD_API_KEY, or create a Connection or a ProviderConfig"
-        );
+        bail!("there is nothing to audit; {}", how_to_connect(&audited));
     }
     let complete = report.gaps.is_empty() && (inventory.is_ok() || link.detached);
     report.gaps.dedup();
@@ -95,6 +96,29 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
         terminal::note(format!("Wrote {}.", path.display()));
     }
     Ok(ExitCode::from(u8::from(!complete)))
+}
+
+/// The ways of giving one of these backends a connection.
+fn how_to_connect(backends: &[&Backend]) -> String {
+    let mut ways = Vec::new();
+    for default in backends.iter().flat_map(|backend| &backend.default_connection) {
+        let credential = match default.auth {
+            DefaultAuth::Bearer(token) => token.name.to_owned(),
+            DefaultAuth::Basic { username, password } => format!("{} and {}", username.name, password.name),
+        };
+        ways.push(format!("set {} and {credential}", default.endpoint.name));
+    }
+    let mut kinds = Vec::new();
+    for kind in backends.iter().flat_map(|backend| &backend.connections).map(|kinds| kinds.namespaced.name()) {
+        if !kinds.contains(&kind) {
+            kinds.push(kind);
+        }
+    }
+    ways.push(match kinds.as_slice() {
+        [] => "--backends leaves out all that have alerts or dashboards".to_owned(),
+        kinds => format!("create a {}", kinds.join(" or a ")),
+    });
+    ways.join(", or ")
 }
 
 async fn inventory(args: &Args, link: &Link) -> Result<Inventory> {
@@ -132,21 +156,27 @@ impl Audit<'_> {
         self.report.gaps.push(format!("{} through the connection {reference}: {failure}", backend.name));
     }
 
-    async fn server(&mut self, remote: Arc<Remote>, alerts: &Registered, dashboards: &Registered) {
-        let mut items = Vec::new();
-        for (known, noun) in [(alerts, "alert"), (dashboards, "dashboard")] {
+    async fn server(&mut self, remote: Arc<Remote>, kinds: &[(&Registered, Treatment)]) {
+        let mut listed = Vec::new();
+        for &(known, treatment) in kinds {
+            let noun = treatment.noun();
             let _spinner = terminal::progress(format!("Listing {noun}s at {}", remote.url()), None);
             match async { self.link.session(known).await?.survey(remote.clone()).await }.await {
                 Ok(surveyed) => {
-                    items.extend(surveyed.into_iter().map(|surveyed| self.item(known, noun, &remote, surveyed)))
+                    let items = surveyed.into_iter().map(|surveyed| self.item(known, noun, &remote, surveyed));
+                    listed.push((known, treatment, items.collect::<Vec<_>>()));
                 }
                 Err(failure) => self.gap(&known.backend, remote.reference(), &failure.scrubbed(&remote.secrets())),
             }
         }
-        if let Err(failure) = self.judge(&mut items, &remote, alerts).await {
-            self.gap(&alerts.backend, remote.reference(), &failure.scrubbed(&remote.secrets()));
+        let shared = self.args.also_context.is_empty()
+            && listed.iter().flat_map(|(_, _, items)| items).any(|item| item.ownership == Standing::OtherCluster);
+        for (known, treatment, mut items) in listed {
+            if let Err(failure) = self.judge(&mut items, &remote, known, treatment, shared).await {
+                self.gap(&known.backend, remote.reference(), &failure.scrubbed(&remote.secrets()));
+            }
+            self.report.items.append(&mut items);
         }
-        self.report.items.append(&mut items);
     }
 
     fn item(
@@ -163,7 +193,9 @@ impl Audit<'_> {
             (Ownership::Unmarked, _) => (Standing::Unmanaged, None),
             (Ownership::Protected(by), _) => (Standing::Unmanaged, Some(format!("belongs to {by}"))),
             _ if self.link.detached => (Standing::Managed, said("by its mark; there is no cluster to ask")),
-            (Ownership::Legacy, _) => (Standing::Orphaned, said("left by grafana-cloud-operator")),
+            (Ownership::Legacy, _) => {
+                (Standing::Orphaned, Some(format!("left by {}", known.kind.tooling().replaced_operator())))
+            }
             (Ownership::Ours(mark) | Ownership::OtherInstall(mark), _) if mark.fate == Fate::Keep => {
                 (Standing::Orphaned, said("kept on purpose"))
             }
@@ -178,7 +210,7 @@ impl Audit<'_> {
             noun,
             id: object.id.clone(),
             title: object.title.clone(),
-            url: pages::url(&known.kind.id, remote.url(), &object.id),
+            url: pages::url(&known.kind, remote.url(), &object.id),
             ownership: standing,
             owner,
             verdict: None,
@@ -186,26 +218,35 @@ impl Audit<'_> {
         }
     }
 
-    /// Gives a verdict to each alert among `items` that no cluster manages.
-    async fn judge(&self, items: &mut [Item], remote: &Arc<Remote>, alerts: &Registered) -> Result<(), Failure> {
-        let is_open =
-            |item: &Item| item.noun == "alert" && matches!(item.ownership, Standing::Unmanaged | Standing::Orphaned);
+    /// If `items` are alerts, gives a verdict to each that no cluster manages. `shared` says that
+    /// other clusters use the server too.
+    async fn judge(
+        &self,
+        items: &mut [Item],
+        remote: &Arc<Remote>,
+        known: &Registered,
+        treatment: Treatment,
+        shared: bool,
+    ) -> Result<(), Failure> {
+        let is_open = |item: &Item| matches!(item.ownership, Standing::Unmanaged | Standing::Orphaned);
         let ids: BTreeSet<_> = items.iter().filter(|item| is_open(item)).map(|item| item.id.as_str()).collect();
-        let Some(adapter) = alerts.kind.adapter().filter(|_| !ids.is_empty()) else { return Ok(()) };
+        let Some(adapter) = known.kind.adapter().filter(|_| !ids.is_empty()) else { return Ok(()) };
         let clusters: Vec<_> =
             self.link.context.identity.cluster_ids().map(str::to_owned).chain(self.args.also_context.clone()).collect();
         let judge = Judge {
             inventory: self.inventory.as_ref().map_err(String::as_str),
             clusters: &clusters,
-            shared: self.args.also_context.is_empty()
-                && items.iter().any(|item| item.ownership == Standing::OtherCluster),
+            shared,
             lookback: &display_duration(&self.args.lookback),
         };
-        let mut judgements = if alerts.backend.name == bowline_grafana::NAME {
-            let lookback = Some(self.args.lookback).filter(|_| !self.args.no_series);
-            grafana::judge_rules(bowline_grafana::Client::new(remote), &ids, &judge, lookback).await?
-        } else {
-            signoz::judge_rules(adapter.as_ref(), &self.link.call(remote.clone()), &ids, &judge).await
+        let call = self.link.call(remote.clone());
+        let mut judgements = match treatment {
+            Treatment::Alert(needs) => alerts::by_cluster(adapter.as_ref(), needs, &call, &ids, &judge).await,
+            Treatment::AlertWithDatasources(datasources) => {
+                let lookback = Some(self.args.lookback).filter(|_| !self.args.no_series);
+                alerts::by_datasources(datasources, &call, &ids, &judge, lookback).await?
+            }
+            _ => return Ok(()),
         };
         let secrets = remote.secrets();
         for item in items.iter_mut().filter(|item| is_open(item)) {
@@ -217,5 +258,18 @@ impl Audit<'_> {
                 judgement.evidence.iter().map(|line| bowline_engine::compare::scrub(line, &secrets)).collect();
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lookback_is_a_duration_above_zero() {
+        assert_eq!(["1d12h", "129600"].map(parse_lookback), [Ok(Duration::from_secs(129_600)); 2]);
+        for text in ["0", "0s", "-5", "1e99", "NaN", "soon", ""] {
+            assert!(parse_lookback(text).is_err(), "{text}");
+        }
     }
 }

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use bowline_engine::compare::Difference;
 use bowline_engine::failure::Class;
+use bowline_engine::tooling::KeyOrder;
 use bowline_engine::{Failure, Preview, reason};
 use futures::{StreamExt, stream};
 use serde::Serialize;
@@ -68,6 +69,8 @@ struct Change {
     cautions: Vec<String>,
     /// The content of an object to be created.
     body: Option<Value>,
+    #[serde(skip)]
+    key_order: KeyOrder,
 }
 
 #[derive(Serialize)]
@@ -125,6 +128,7 @@ fn change(checked: &Checked<'_>, preview: Result<(Preview, Vec<String>), Failure
         name: resource.name().to_owned(),
         source: checked.manifest.location(),
         cautions: preview.as_ref().map(|(_, cautions)| cautions.clone()).unwrap_or_default(),
+        key_order: checked.kind.kind.tooling().key_order(),
         ..Change::default()
     };
     match preview.map(|(preview, _)| preview) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bowline_engine::compare::{Difference, MASK};
+use bowline_engine::tooling::KeyOrder;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
@@ -60,7 +61,7 @@ fn section(out: &mut String, change: &Change) {
     }
     change.cautions.iter().for_each(|caution| line(out, Tone::Doubtful, format!("  caution: {caution}")));
     if let Some(body) = &change.body {
-        lines(out, Tone::Good, "+ ", &to_yaml(body));
+        lines(out, Tone::Good, "+ ", &to_yaml(body, change.key_order));
     }
     if matches!(change.action, Action::Adopt | Action::Update)
         && change.differences.is_empty()
@@ -68,11 +69,11 @@ fn section(out: &mut String, change: &Change) {
     {
         line(out, Tone::Faint, "  no field changes its meaning");
     }
-    change.differences.iter().for_each(|difference| field(out, difference));
+    change.differences.iter().for_each(|difference| field(out, difference, change.key_order));
     out.push('\n');
 }
 
-fn field(out: &mut String, Difference { path, observed, desired }: &Difference) {
+fn field(out: &mut String, Difference { path, observed, desired }: &Difference, key_order: KeyOrder) {
     line(out, Tone::Strong, format!("  {path}"));
     match (observed, desired) {
         (Some(old), Some(new)) if old == MASK && new == MASK => line(out, Tone::Doubtful, "    a secret value changes"),
@@ -83,7 +84,7 @@ fn field(out: &mut String, Difference { path, observed, desired }: &Difference) 
             for (value, tone, margin) in [(observed, Tone::Bad, "-   "), (desired, Tone::Good, "+   ")] {
                 match value {
                     Some(Value::String(text)) if text.contains('\n') => lines(out, tone, margin, text),
-                    Some(value) => lines(out, tone, margin, &to_yaml(value)),
+                    Some(value) => lines(out, tone, margin, &to_yaml(value, key_order)),
                     None => {}
                 }
             }
@@ -123,7 +124,11 @@ mod tests {
     fn long_text_is_compared_by_line() {
         let text = |middle| Some(format!("1\n2\n3\n{middle}\n5\n6\n7\n").into());
         let mut out = String::new();
-        field(&mut out, &Difference { path: "contents".into(), observed: text("old"), desired: text("new") });
+        field(
+            &mut out,
+            &Difference { path: "contents".into(), observed: text("old"), desired: text("new") },
+            KeyOrder::default(),
+        );
         let plain = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap().replace_all(&out, "").into_owned();
         assert_eq!(plain, "  contents\n    2\n    3\n-   old\n+   new\n    5\n    6\n");
     }

@@ -29,10 +29,10 @@ pub async fn check(report: &mut Report, link: &Link, installed: &Result<Installe
     let mut served = Vec::new();
     for backend in context.registry.backends() {
         if crds(report, link, backend, named).await {
-            served.push(Backend::clone(backend));
+            served.push(backend.name);
         }
     }
-    let served = Registry::new(served);
+    let served = context.registry.only(|backend| served.contains(&backend.name));
     if served.kinds().is_empty() && !named {
         report.fail(
             "CRDs",
@@ -78,7 +78,7 @@ async fn crds(report: &mut Report, link: &Link, backend: &Arc<Backend>, named: b
         &KindId::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions", false),
         "",
     );
-    let own = Registry::new(vec![Backend::clone(backend)]);
+    let own = link.context.registry.only(|other| other.name == backend.name);
     let (mut missing, mut stale, mut in_use) = (Vec::new(), Vec::new(), false);
     let wanted: Vec<_> = own.kinds().iter().filter(|known| known.kind.enabled).collect();
     for known in &wanted {
@@ -146,7 +146,7 @@ async fn webhook(report: &mut Report, link: &Link, served: &Registry) {
                 && rule.resources.iter().flatten().any(|plural| *plural == id.api.plural)
         })
     };
-    let covered: Vec<_> = served.kinds().iter().map(|known| &known.kind.id).filter(|id| covers(id)).collect();
+    let covered: Vec<_> = served.kinds().iter().map(|known| &known.kind).filter(|kind| covers(&kind.id)).collect();
     if covered.is_empty() {
         let (detail, fix) =
             ("none is configured, so some mistakes show only in status", "set webhook.enabled in the chart");
@@ -155,7 +155,7 @@ async fn webhook(report: &mut Report, link: &Link, served: &Registry) {
             false => report.warn("webhook", detail, fix),
         };
     }
-    let Some((kind, spec)) = covered.iter().find_map(|id| Some((id, refusable(id.name())?))) else {
+    let Some((kind, spec)) = covered.iter().find_map(|kind| Some((&kind.id, kind.tooling().refused_spec()?))) else {
         return report.ok("webhook", format!("configured for {}", count(covered.len(), "kind")));
     };
     let mut probe = Resource {
@@ -189,14 +189,4 @@ async fn webhook(report: &mut Report, link: &Link, served: &Registry) {
             report.fail("webhook", format!("it is configured, but let a bad {} through in a dry run", kind.name()), fix)
         }
     }
-}
-
-/// A spec that the schema admits and only the webhook refuses.
-fn refusable(kind: &str) -> Option<Value> {
-    Some(match kind {
-        "GrafanaDashboard" => json!({"json": "not JSON"}),
-        "Pipeline" => json!({"contents": "receivers: {}"}),
-        "Dashboard" => json!({"providerConfigRef": {"name": "none"}, "objectTemplate": {"jsonSpec": "not JSON"}}),
-        _ => return None,
-    })
 }

@@ -2,17 +2,21 @@
 
 mod backends;
 mod cluster;
-mod facts;
 mod rights;
 mod scratch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+use bowline_engine::failure::Class;
+use bowline_engine::tooling::doctor::{Check, Outcome};
+use bowline_engine::{Failure, Registry, reason};
 use serde::Serialize;
 
 use super::installed::Installed;
 use super::link::{self, Link};
+use crate::plugins::Plugins;
+use crate::registry::DEFAULT_DATASOURCE;
 use crate::terminal::{self, Format, Tone, count};
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     write_test: bool,
     /// The datasource of the scratch SLO
-    #[arg(long, value_name = "UID", default_value = "grafanacloud-prom")]
+    #[arg(long, value_name = "UID", default_value = DEFAULT_DATASOURCE)]
     datasource: String,
     /// The service account whose rights to check, in the operator's namespace [default: the Deployment's]
     #[arg(long, value_name = "NAME")]
@@ -32,38 +36,47 @@ pub struct Args {
     output: Format,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Outcome {
-    Ok,
-    /// How the backend behaves, where Bowline copes either way.
-    Fact,
-    Warning,
-    Failed,
-}
-
 #[derive(Debug, Serialize)]
-struct Check {
+struct Line {
     area: String,
-    name: String,
-    outcome: Outcome,
-    detail: String,
-    fix: Option<String>,
+    #[serde(flatten)]
+    check: Check,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Report {
-    checks: Vec<Check>,
+    checks: Vec<Line>,
     /// The heading under which checks are being added.
     #[serde(skip)]
     area: String,
+    /// What a credential needs in each backend.
+    #[serde(skip)]
+    roles: Vec<&'static str>,
 }
 
 impl Report {
+    fn push(&mut self, check: Check) {
+        self.checks.push(Line { area: self.area.clone(), check });
+    }
+
     fn add(&mut self, outcome: Outcome, name: &str, detail: impl ToString, fix: Option<&str>) {
-        let (area, name, detail, fix) =
-            (self.area.clone(), name.to_owned(), detail.to_string(), fix.map(str::to_owned));
-        self.checks.push(Check { area, name, outcome, detail, fix });
+        self.push(Check::new(outcome, name, detail, fix));
+    }
+
+    /// What to do about a failed call.
+    fn fix(&self, failure: &Failure) -> String {
+        if failure.class == Class::Unauthorized {
+            return format!("use a credential that has not expired and may write: {}", self.roles.join(", "));
+        }
+        match failure.reason {
+            reason::NOT_APPLIED | reason::UNSUPPORTED => "check the server's version and the credential's role",
+            reason::PROVIDER_CONFIG_NOT_READY => "correct the connection or its Secret",
+            reason::BACKEND_UNREACHABLE => {
+                "check the URL, the CA and any proxy; a server inside the cluster can only be checked from there"
+            }
+            _ => "check that the URL is the server's own, and look at the server's log",
+        }
+        .to_owned()
     }
 
     fn ok(&mut self, name: &str, detail: impl ToString) {
@@ -83,14 +96,14 @@ impl Report {
     }
 
     fn number(&self, outcome: Outcome) -> usize {
-        self.checks.iter().filter(|check| check.outcome == outcome).count()
+        self.checks.iter().filter(|line| line.check.outcome == outcome).count()
     }
 
     fn text(&self) -> String {
         let mut out = String::new();
         for area in self.checks.chunk_by(|a, b| a.area == b.area) {
-            out.extend(area.first().map(|check| Tone::Strong.paint(&check.area) + "\n"));
-            for check in area {
+            out.extend(area.first().map(|line| Tone::Strong.paint(&line.area) + "\n"));
+            for Line { check, .. } in area {
                 let sign = match check.outcome {
                     Outcome::Ok => Tone::Good.paint("ok  "),
                     Outcome::Fact => Tone::Faint.paint("fact"),
@@ -117,10 +130,17 @@ impl Report {
 }
 
 /// `installed` is the operator's Deployment, or why it was not found.
-pub async fn run(args: Args, flags: &link::Flags, installed: Result<Installed, String>) -> Result<ExitCode> {
+pub async fn run(
+    args: Args,
+    flags: &link::Flags,
+    plugins: &Plugins,
+    registry: Registry,
+    installed: Result<Installed, String>,
+) -> Result<ExitCode> {
     let spinner = terminal::progress("Checking", None);
-    let mut report = Report { area: "Cluster".to_owned(), ..Report::default() };
-    match Link::open(flags).await {
+    let roles = plugins.iter().filter_map(|plugin| plugin.role()).collect();
+    let mut report = Report { checks: Vec::new(), area: "Cluster".to_owned(), roles };
+    match Link::open(flags, registry).await {
         Err(error) => report.fail(
             "Kubernetes",
             error,
@@ -139,7 +159,7 @@ pub async fn run(args: Args, flags: &link::Flags, installed: Result<Installed, S
                 rights::check(&mut report, &link, &served, installed.as_ref().ok(), args.service_account.as_deref())
                     .await;
             }
-            backends::check(&mut report, &link, &args).await;
+            backends::check(&mut report, &link, plugins, &args).await;
         }
     }
     spinner.finish_and_clear();

@@ -11,22 +11,20 @@ use bowline_engine::connection::ConnectionRef;
 use bowline_engine::failure::Class;
 use bowline_engine::fingerprint::letters;
 use bowline_engine::mark::{Fate, Marker, Owner};
+use bowline_engine::tooling::doctor::Scratch;
 use bowline_engine::{
     Adapter, Backend, Call, Context, Desired, Failure, Identity, Inputs, Key, Kind, Observed, Resource, Settings,
     WriteGate, compare, listing, reason,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Report;
-use super::backends::fix;
 use crate::commands::link::Link;
 use crate::manifest::Files;
 
 /// How long a backend may take to finish with an object.
 const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(500);
-/// Every run uses one folder, since an empty one cannot be removed before Grafana 13.
-const FOLDER: &str = "bowline_doctor";
 
 pub async fn run(
     report: &mut Report,
@@ -46,12 +44,13 @@ pub async fn run(
         Context::new(link.context.client.clone(), link.context.registry.clone(), settings, identity, WriteGate::open());
     let remote = match writing.connections.open(backend, reference).await {
         Ok(remote) => remote,
-        Err(failure) => return report.fail("write test", &failure, fix(&failure)),
+        Err(failure) => return report.fail("write test", &failure, &report.fix(&failure)),
     };
     remote.recognise();
     let call = Call { remote, identity: writing.identity.clone(), since: Instant::now() };
     for kind in kinds {
-        let specs = ["first", "second"].map(|edition| spec(kind.id.name(), &name, edition, datasource));
+        let specs =
+            ["first", "second"].map(|edition| kind.tooling().scratch(&Scratch::new(&name, edition, datasource)));
         let (Some(adapter), [Some(first), Some(second)]) = (kind.adapter(), specs) else { continue };
         let mut trial =
             Trial { kind, adapter: adapter.as_ref(), call: &call, name: &name, made: Vec::new(), facts: Vec::new() };
@@ -61,7 +60,7 @@ pub async fn run(
             (Ok(()), Ok(())) => report.ok(&check, "created, read, changed and deleted"),
             (outcome, cleaned) => {
                 if let Err(failure) = outcome {
-                    report.fail(&check, failure.clone().scrubbed(&secrets), fix(&failure));
+                    report.fail(&check, failure.clone().scrubbed(&secrets), &report.fix(&failure));
                 }
                 if let Err(failure) = cleaned {
                     report.fail(
@@ -74,43 +73,6 @@ pub async fn run(
         }
         trial.facts.iter().for_each(|fact| report.fact(kind.id.name(), compare::scrub(fact, &secrets)));
     }
-}
-
-fn spec(kind: &str, name: &str, edition: &str, datasource: &str) -> Option<Value> {
-    let about = format!("The {edition} edition of a scratch object of bowline doctor; safe to delete.");
-    let signoz = |body: Value| json!({"objectTemplate": {"jsonSpec": body.to_string()}});
-    Some(match kind {
-        "GrafanaAlertRule" => json!({
-            "title": name, "folder": FOLDER, "ruleGroup": name, "isPaused": true, "annotations": {"summary": about},
-            "condition": "A", "data": [{"refId": "A", "model": {"type": "math", "expression": "0"}}],
-        }),
-        "GrafanaDashboard" => {
-            json!({"json": json!({"title": name, "description": about, "schemaVersion": 39, "panels": []}).to_string()})
-        }
-        "GrafanaSLO" => json!({
-            "title": name, "description": about, "target": 99,
-            "indicator": {"type": "ratio", "source": datasource, "params": {"good": format!("{name}_good_total"), "total": format!("{name}_total")}},
-        }),
-        "Pipeline" => json!({
-            "name": name, "enabled": false, "configType": "Alloy", "matchers": [format!("{name}=never")],
-            "contents": format!("prometheus.exporter.self   \"{edition}\"   {{\n\n}}\n"),
-        }),
-        "Dashboard" => signoz(json!({
-            "schemaVersion": "v6", "name": name.replace('_', "-"), "tags": [],
-            "spec": {"display": {"name": name, "description": about}, "variables": [], "panels": {}, "layouts": []},
-        })),
-        "Rule" => signoz(json!({
-            "alert": name, "alertType": "METRIC_BASED_ALERT", "ruleType": "promql_rule", "description": about,
-            "version": "v5", "schemaVersion": "v2alpha1",
-            "condition": {
-                "compositeQuery": {"queryType": "promql", "panelType": "graph", "queries": [{"type": "promql", "spec": {"name": "A", "query": name}}]},
-                "thresholds": {"kind": "basic", "spec": [{"name": "critical", "target": 1, "op": "above", "matchType": "at_least_once", "channels": []}]},
-            },
-            "evaluation": {"kind": "rolling", "spec": {"evalWindow": "5m", "frequency": "1m"}},
-            "notificationSettings": {"usePolicy": true},
-        })),
-        _ => return None,
-    })
 }
 
 struct Trial<'a> {
@@ -197,30 +159,23 @@ impl Trial<'_> {
         Ok(object)
     }
 
-    /// Resumes a paused rule and changes nothing else, which is the write that Grafana may drop.
-    async fn resume(&mut self, mut spec: Value, object: &Observed) -> Result<(), Failure> {
-        spec["isPaused"] = false.into();
+    /// Makes the kind's own last edit, if it has one.
+    async fn edit(&mut self, mut spec: Value, object: &Observed) -> Result<(), Failure> {
+        let Some(fact) = self.kind.tooling().scratch_edit(&mut spec) else { return Ok(()) };
         let desired = self.render(spec).await?;
         let write = Write { desired: &desired, id: Some(&object.id), mark: object.mark.as_deref() };
         self.adapter.update(self.call, write, object).await?;
         self.read_back(&object.id, &desired).await?;
-        self.facts.push("a change of only the pause takes effect".to_owned());
+        self.facts.push(fact.to_owned());
         Ok(())
     }
 
     async fn write(&mut self, first: Value, second: Value) -> Result<(), Failure> {
-        let paused = (second["isPaused"] == true).then(|| second.clone());
+        let last = second.clone();
         let (first, second, traits) = (self.render(first).await?, self.render(second).await?, self.adapter.traits());
         let id = self.create(&first).await?;
         let object = self.read_back(&id, &first).await?;
-        if let (Some(sent), Some(stored)) =
-            (first.body.get("contents"), object.body.as_ref().map(|body| &body["contents"]))
-        {
-            self.facts.push(format!(
-                "the server {} contents",
-                if sent == stored { "keeps the layout of" } else { "reformats" }
-            ));
-        }
+        self.facts.extend(self.kind.tooling().scratch_fact(&first, &object));
 
         let mark = self.mark(Some(&id), &second);
         let write = Write { desired: &second, id: Some(&id), mark: traits.marked.then_some(&mark) };
@@ -235,9 +190,7 @@ impl Trial<'_> {
             );
         }
 
-        if let Some(spec) = paused {
-            self.resume(spec, &object).await?;
-        }
+        self.edit(last, &object).await?;
         if let Some(adapter) = self.kind.adapter() {
             let listed = listing::of(&self.kind.id, adapter, &Call { since: Instant::now(), ..self.call.clone() })
                 .await?

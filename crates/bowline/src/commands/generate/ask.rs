@@ -1,100 +1,99 @@
-//! One question, answered by a flag, by a person, or by its default.
+//! Answers a generator's questions from flags, from a person, or from their defaults.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
-use bowline_grafana::promql;
+use bowline_engine::tooling::generate::{Ask, Error, Question, Reader};
+use bowline_prometheus::promql;
 use inquire::autocompletion::{Autocomplete, Replacement};
 use inquire::validator::Validation;
-use inquire::{Confirm, CustomUserError, Text};
+use inquire::{Confirm, CustomUserError, InquireError, Text};
 use parking_lot::Mutex;
 
-/// Says what is wrong with an answer.
-pub type Check = fn(&str) -> Result<(), String>;
-
-#[derive(Clone, Copy)]
-pub struct Question<'a> {
-    flag: &'static str,
-    prompt: &'static str,
-    help: &'static str,
-    default: Option<&'a str>,
-    check: Check,
-    is_query: bool,
-}
-
-impl<'a> Question<'a> {
-    pub fn new(flag: &'static str, prompt: &'static str, help: &'static str) -> Self {
-        Self { flag, prompt, help, default: None, check: |_| Ok(()), is_query: false }
-    }
-
-    pub fn folder() -> Self {
-        Self::new("--folder", "Folder:", "a title, or a path such as payments/alerts; it is made if missing")
-    }
-
-    pub fn datasource() -> Self {
-        Self::new("--datasource", "Datasource:", "its uid in Grafana").or("grafanacloud-prom")
-    }
-
-    pub fn or(self, default: &'a str) -> Self {
-        Self { default: Some(default), ..self }
-    }
-
-    pub fn checked(self, check: Check) -> Self {
-        Self { check, ..self }
-    }
-
-    /// The answer is PromQL, and is checked at each key press.
-    pub fn query(self) -> Self {
-        Self { is_query: true, ..self.checked(promql::check) }
-    }
-}
+use crate::{manifest, terminal};
 
 /// Whether there is a person to ask.
 pub fn has_terminal() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
+/// Why a prompt gave no answer.
+pub fn unanswered(error: InquireError) -> Error {
+    match error {
+        InquireError::OperationCanceled | InquireError::OperationInterrupted => Error::Cancelled,
+        other => Error::Unusable(other.to_string()),
+    }
+}
+
 /// Gets answers. It prompts only if the flags left out something that has no default.
 pub struct Asker {
     prompts: bool,
+    name: Option<String>,
 }
 
 impl Asker {
-    /// `needed` lists the flags without a default, and whether each was given.
-    pub fn new(needed: &[(&str, bool)]) -> Result<Self> {
-        let missing: Vec<_> = needed.iter().filter(|(_, given)| !given).map(|(flag, _)| *flag).collect();
-        if !missing.is_empty() && !has_terminal() {
-            bail!("there is no terminal to ask on; pass {}", missing.join(", "));
-        }
-        Ok(Self { prompts: !missing.is_empty() })
+    /// `name` is the resource's, if the command line has it.
+    pub fn new(name: Option<String>) -> Self {
+        Self { prompts: false, name }
     }
 
-    pub fn required(&self, question: Question<'_>, given: Option<String>) -> Result<String> {
-        self.answer(question, given, true)?.ok_or_else(|| anyhow!("{} must not be empty", question.flag))
+    /// The resource's name. It is asked for once at most.
+    pub fn name(&mut self) -> Result<String, Error> {
+        let check = |name: &str| match manifest::is_dns_subdomain(name) {
+            true => Ok(()),
+            false => Err("use lower-case letters, digits and '-', as in high-error-rate".to_owned()),
+        };
+        let question = Question::new("the name", "Name:", "the resource's name, such as high-error-rate");
+        let name = self.required(question.checked(check), self.name.clone())?;
+        Ok(self.name.insert(name).clone())
     }
 
-    pub fn optional(&self, question: Question<'_>, given: Option<String>) -> Result<Option<String>> {
-        self.answer(question, given, false)
-    }
-
-    pub fn yes(&self, prompt: &str, default: bool) -> Result<bool> {
-        Ok(if self.prompts { Confirm::new(prompt).with_default(default).prompt()? } else { default })
-    }
-
-    fn answer(&self, question: Question<'_>, given: Option<String>, required: bool) -> Result<Option<String>> {
+    fn answer(&self, question: &Question<'_>, given: Option<String>, required: bool) -> Result<Option<String>, Error> {
         let answer = match given {
-            None if self.prompts => Some(prompt(question, required)?),
+            None if self.prompts => Some(prompt(question, required).map_err(unanswered)?),
             given => given.or(question.default.map(str::to_owned)),
         };
         let answer = answer.map(|answer| answer.trim().to_owned()).filter(|answer| !answer.is_empty());
-        answer.as_deref().map_or(Ok(()), question.check).map_err(|cause| anyhow!("{}: {cause}", question.flag))?;
+        answer.as_deref().map_or(Ok(()), &*question.check).map_err(|cause| format!("{}: {cause}", question.flag))?;
         Ok(answer)
     }
 }
 
-fn prompt(question: Question<'_>, required: bool) -> Result<String> {
-    let check = question.check;
+impl Ask for Asker {
+    fn begin(&mut self, needed: &[(&str, bool)]) -> Result<String, Error> {
+        let name = [("a name", self.name.is_some())];
+        let missing: Vec<_> = name.iter().chain(needed).filter(|(_, given)| !given).map(|(flag, _)| *flag).collect();
+        if !missing.is_empty() && !has_terminal() {
+            return Err(format!("there is no terminal to ask on; pass {}", missing.join(", ")).into());
+        }
+        self.prompts = !missing.is_empty();
+        self.name()
+    }
+
+    fn required(&self, question: Question<'_>, given: Option<String>) -> Result<String, Error> {
+        self.answer(&question, given, true)?.ok_or_else(|| format!("{} must not be empty", question.flag).into())
+    }
+
+    fn optional(&self, question: Question<'_>, given: Option<String>) -> Result<Option<String>, Error> {
+        self.answer(&question, given, false)
+    }
+
+    fn yes(&self, prompt: &str, default: bool) -> Result<bool, Error> {
+        if self.prompts { Confirm::new(prompt).with_default(default).prompt().map_err(unanswered) } else { Ok(default) }
+    }
+
+    fn warn(&self, warning: &str) {
+        terminal::note(format!("warning: {warning}"));
+    }
+
+    fn reader(&self) -> Reader {
+        |path| manifest::read_text(Path::new(path)).map_err(|error| format!("cannot read {path}: {error}"))
+    }
+}
+
+fn prompt(question: &Question<'_>, required: bool) -> Result<String, InquireError> {
+    let check = question.check.clone();
     let verdict = Verdict::default();
     let (validated, shown) = (verdict.clone(), verdict.clone());
     let format = move |answer: &str| shown.typed_or(answer);

@@ -1,41 +1,28 @@
 //! `bowline generate`: a first manifest, from prompts or from flags.
 
-mod alert;
 mod ask;
-mod dashboard;
-mod pipeline;
-mod slo;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
-use bowline_engine::{KindId, Registry};
-use inquire::{Confirm, InquireError};
-use serde_json::{Value, json};
+use anyhow::{Context as _, Result, bail};
+use bowline_engine::Registry;
+use bowline_engine::tooling::generate::{Error, Generator};
+use clap::{ArgMatches, Args as _, Command, FromArgMatches};
+use inquire::Confirm;
+use serde_json::json;
 
-use self::ask::{Asker, Question};
+use self::ask::Asker;
 use super::saving;
 use crate::manifest::{self, Checker, Problem};
+use crate::plugins::Plugins;
 use crate::terminal;
 
 /// What a shell reports for a command that was interrupted.
 const INTERRUPTED: u8 = 130;
 
-#[derive(Debug, clap::Subcommand)]
-pub enum Generate {
-    /// A GrafanaAlertRule
-    Alert(alert::Args),
-    /// A GrafanaDashboard
-    Dashboard(dashboard::Args),
-    /// A GrafanaSLO
-    Slo(slo::Args),
-    /// A Pipeline for Grafana Fleet Management
-    Pipeline(pipeline::Args),
-}
-
 #[derive(Debug, clap::Args)]
-pub struct Common {
+struct Common {
     /// The resource's name
     name: Option<String>,
     /// The namespace to write into the manifest [default: none]
@@ -49,40 +36,21 @@ pub struct Common {
     force: bool,
 }
 
-impl Common {
-    fn needed(&self) -> (&'static str, bool) {
-        ("a name", self.name.is_some())
-    }
-
-    fn name(&self, ask: &Asker) -> Result<String> {
-        let check = |name: &str| match manifest::is_dns_subdomain(name) {
-            true => Ok(()),
-            false => Err("use lower-case letters, digits and '-', as in high-error-rate".to_owned()),
-        };
-        ask.required(
-            Question::new("the name", "Name:", "the resource's name, such as high-error-rate").checked(check),
-            self.name.clone(),
-        )
-    }
+fn generators(plugins: &Plugins) -> impl Iterator<Item = Generator> {
+    plugins.iter().flat_map(|plugin| plugin.generators())
 }
 
-/// The answers, as a spec. Its null fields are left out.
-pub struct Draft {
-    common: Common,
-    noun: &'static str,
-    kind: KindId,
-    name: String,
-    spec: Value,
+/// One subcommand for each generator.
+pub fn commands(plugins: &Plugins) -> impl Iterator<Item = Command> {
+    generators(plugins)
+        .map(|generator| Common::augment_args(Command::new(generator.noun)).args(generator.flags).about(generator.help))
 }
 
-pub async fn run(what: Generate, registry: &Registry) -> Result<ExitCode> {
-    match generate(what, registry).await {
-        Err(error)
-            if matches!(
-                error.downcast_ref(),
-                Some(InquireError::OperationCanceled | InquireError::OperationInterrupted)
-            ) =>
-        {
+pub async fn run(noun: &str, matches: &ArgMatches, plugins: &Plugins) -> Result<ExitCode> {
+    let generator = generators(plugins).find(|generator| generator.noun == noun);
+    let generator = generator.with_context(|| format!("nothing generates a {noun}"))?;
+    match generate(&generator, matches, &plugins.defaults(&[])?).await {
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => {
             terminal::note("Nothing was written.");
             Ok(ExitCode::from(INTERRUPTED))
         }
@@ -90,13 +58,11 @@ pub async fn run(what: Generate, registry: &Registry) -> Result<ExitCode> {
     }
 }
 
-async fn generate(what: Generate, registry: &Registry) -> Result<()> {
-    let Draft { common, noun, kind, name, mut spec } = match what {
-        Generate::Alert(args) => alert::draft(args),
-        Generate::Dashboard(args) => dashboard::draft(args),
-        Generate::Slo(args) => slo::draft(args),
-        Generate::Pipeline(args) => pipeline::draft(args),
-    }?;
+async fn generate(generator: &Generator, matches: &ArgMatches, registry: &Registry) -> Result<()> {
+    let (noun, kind, common) = (generator.noun, &generator.kind, Common::from_arg_matches(matches)?);
+    let mut asker = Asker::new(common.name);
+    let mut spec = generator.draft(matches, &mut asker)?;
+    let name = asker.name()?;
     spec.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
     let mut value =
         json!({"apiVersion": kind.api.api_version, "kind": kind.name(), "metadata": {"name": name}, "spec": spec});
@@ -110,13 +76,15 @@ async fn generate(what: Generate, registry: &Registry) -> Result<()> {
         bail!("the {noun} would be refused, so nothing was written");
     }
 
-    let yaml = manifest::to_yaml(&value);
+    let known = registry.find(&kind.api.api_version, kind.name());
+    let yaml = manifest::to_yaml(&value, known.map(|known| known.kind.tooling().key_order()).unwrap_or_default());
     let path = common.file.unwrap_or_else(|| format!("{name}-{noun}.yaml").into());
     if path == Path::new("-") {
         return Ok(terminal::print(&yaml)?);
     }
     let ask = !common.force && path.exists() && ask::has_terminal();
-    if ask && !Confirm::new(&format!("{} exists. Replace it?", path.display())).with_default(false).prompt()? {
+    let question = format!("{} exists. Replace it?", path.display());
+    if ask && !Confirm::new(&question).with_default(false).prompt().map_err(ask::unanswered)? {
         terminal::note("It stays as it is. This is the manifest:");
         return Ok(terminal::print(&yaml)?);
     }

@@ -1,7 +1,6 @@
 //! `bowline import`: manifests for what already exists, in a backend or in files.
 
 pub mod file;
-mod prometheus;
 pub mod remote;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -123,11 +122,12 @@ impl Destination {
         let mut summary = format!("Wrote {}", count(values.len(), "manifest"));
         match (&self.output_dir, self.output) {
             (Some(folder), _) => {
-                self.write_files(folder, &manifests)?;
+                self.write_files(folder, &manifests, registry)?;
                 summary += &format!(" to {}", folder.display());
             }
             (None, Encoding::Yaml) => {
-                terminal::print(&values.into_iter().map(manifest::to_yaml).collect::<Vec<_>>().join("---\n"))?
+                let documents: Vec<_> = manifests.iter().map(|manifest| to_yaml(manifest, registry)).collect();
+                terminal::print(&documents.join("---\n"))?
             }
             (None, Encoding::Json) => {
                 terminal::print(&format!("{:#}\n", json!({"apiVersion": "v1", "kind": "List", "items": values})))?
@@ -142,10 +142,10 @@ impl Destination {
     }
 
     /// Writes all files, or none if one of them would replace another.
-    fn write_files(&self, folder: &std::path::Path, manifests: &[Manifest]) -> Result<()> {
+    fn write_files(&self, folder: &std::path::Path, manifests: &[Manifest], registry: &Registry) -> Result<()> {
         let file = |manifest: &Manifest| {
             let name = manifest.value["metadata"]["name"].as_str().unwrap_or_default();
-            (folder.join(format!("{}-{name}.yaml", manifest.kind().to_lowercase())), manifest::to_yaml(&manifest.value))
+            (folder.join(format!("{}-{name}.yaml", manifest.kind().to_lowercase())), to_yaml(manifest, registry))
         };
         let mut files: Vec<_> = manifests.iter().map(file).collect();
         files.retain(|(path, text)| !fs::read(path).is_ok_and(|old| old == text.as_bytes()));
@@ -155,6 +155,11 @@ impl Destination {
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         files.iter().try_for_each(|(path, text)| saving::save(path, text, self.force))
     }
+}
+
+fn to_yaml(manifest: &Manifest, registry: &Registry) -> String {
+    let known = registry.find(manifest.api_version(), manifest.kind());
+    manifest::to_yaml(&manifest.value, known.map(|known| known.kind.tooling().key_order()).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -8,12 +8,14 @@ use bowline_engine::connection::{ConnectionKinds, ConnectionRef};
 use bowline_engine::kubernetes::Crd;
 use bowline_engine::mark::Ownership;
 use bowline_engine::registry::Registered;
+use bowline_engine::tooling::Tooling;
 use bowline_engine::{Adapter, Backend, Call, Failure, Key, Observed, Surveyed};
 use futures::{StreamExt, stream};
 use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{Destination, Entry, Names};
+use crate::cli::help;
 use crate::commands::link::{AT_ONCE, Link};
 use crate::commands::sync::find_kind;
 use crate::terminal;
@@ -31,8 +33,7 @@ pub struct Args {
     /// Only objects whose title matches
     #[arg(long, value_name = "REGEX")]
     title: Option<Regex>,
-    /// Only objects in this Grafana folder or below it
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help = help::IMPORT_FOLDER)]
     folder: Option<String>,
     /// Only the objects with these ids
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -135,7 +136,9 @@ async fn import_kind(
     wanted.sort_by_key(|object| (&object.title, &object.id));
 
     let bar = terminal::progress(format!("Reading {}", kind.api.plural), Some(wanted.len()));
-    let reads = stream::iter(&wanted).map(|object| import_one(adapter.as_ref(), &call, object, args)).buffered(AT_ONCE);
+    let reads = stream::iter(&wanted)
+        .map(|object| import_one(adapter.as_ref(), known.kind.tooling(), &call, object, args))
+        .buffered(AT_ONCE);
     let results: Vec<_> = reads.inspect(|_| bar.inc(1)).collect().await;
     bar.finish_and_clear();
     for (object, result) in wanted.into_iter().zip(results) {
@@ -156,6 +159,7 @@ async fn import_kind(
 /// `None` if the object is outside the folder asked for.
 async fn import_one(
     adapter: &dyn Adapter,
+    tooling: &dyn Tooling,
     call: &Call,
     listed: &Observed,
     args: &Args,
@@ -163,9 +167,8 @@ async fn import_one(
     let object =
         adapter.read(call, &listed.id).await?.ok_or_else(|| Failure::backend("it was deleted during the import"))?;
     let imported = adapter.import(call, &object).await?;
-    let folder = |path: &str| bowline_grafana::FolderPath::parse(path).0;
-    let own = folder(imported.spec["folder"].as_str().unwrap_or_default());
-    Ok(args.folder.as_ref().is_none_or(|asked| own.starts_with(&folder(asked))).then_some(imported))
+    let folder = args.folder.as_deref().filter(|folder| !folder.is_empty());
+    Ok(folder.is_none_or(|folder| tooling.is_in_folder(&imported.spec, folder)).then_some(imported))
 }
 
 async fn connection(

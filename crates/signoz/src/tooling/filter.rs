@@ -5,9 +5,8 @@
 
 use std::sync::LazyLock;
 
+use bowline_prometheus::selectors::{Needs, Selector, Term, Wanted, is_templated};
 use regex::Regex;
-
-use super::query::{Needs, Selector, Term, Wanted, is_templated};
 
 const MAX_TOKENS: usize = 2000;
 const MAX_DEPTH: usize = 32;
@@ -21,6 +20,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 /// Alternatives, each a list of terms that must all hold.
 type Alternatives = Vec<Vec<Term>>;
 
+/// What a filter expression selects.
 pub fn from_filter(expression: &str) -> Needs {
     let tokens: Vec<_> = TOKEN.find_iter(expression).map(|token| token.as_str()).collect();
     let mut parser = Parser { rest: &tokens };

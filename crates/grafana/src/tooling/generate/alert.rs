@@ -1,19 +1,15 @@
 //! `bowline generate alert`.
 
-use anyhow::Result;
-use bowline_grafana::rule::{self, Threshold};
+use bowline_engine::tooling::generate::{Ask, Error, Question};
 use serde_json::{Value, json};
 
-use super::ask::{Asker, Question};
-use super::{Common, Draft};
+use super::{which_datasource, which_folder};
+use crate::rule::Threshold;
 
 const REDUCERS: [&str; 7] = ["last", "mean", "median", "min", "max", "sum", "count"];
 
 #[derive(Debug, clap::Args)]
-#[group(skip)]
 pub struct Args {
-    #[command(flatten)]
-    common: Common,
     /// The Grafana folder: a title, or a path such as payments/alerts
     #[arg(long)]
     folder: Option<String>,
@@ -40,14 +36,12 @@ pub struct Args {
     contact_point: Option<String>,
 }
 
-pub fn draft(args: Args) -> Result<Draft> {
-    let ask =
-        Asker::new(&[args.common.needed(), ("--folder", args.folder.is_some()), ("--query", args.query.is_some())])?;
-    let name = args.common.name(&ask)?;
-    let folder = ask.required(Question::folder(), args.folder)?;
+pub fn draft(args: Args, ask: &mut dyn Ask) -> Result<Value, Error> {
+    let name = ask.begin(&[("--folder", args.folder.is_some()), ("--query", args.query.is_some())])?;
+    let folder = ask.required(which_folder(), args.folder)?;
     let title =
         ask.required(Question::new("--title", "Title:", "what people see when it fires").or(&name), args.title)?;
-    let datasource = ask.required(Question::datasource(), args.datasource)?;
+    let datasource = ask.required(which_datasource(), args.datasource)?;
     let query = ask.required(Question::new("--query", "Query:", "PromQL").query(), args.query)?;
     let reduce = Question::new(
         "--reduce",
@@ -72,7 +66,7 @@ pub fn draft(args: Args) -> Result<Draft> {
         None => (spec["expr"], spec["threshold"]) = (query.into(), json!(threshold)),
     }
     spec["notificationSettings"] = json!(receiver.map(|receiver| json!({"receiver": receiver})));
-    Ok(Draft { common: args.common, noun: "alert", kind: rule::id(), name, spec })
+    Ok(spec)
 }
 
 fn check_reducer(text: &str) -> Result<(), String> {

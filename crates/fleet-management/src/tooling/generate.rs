@@ -1,25 +1,15 @@
 //! `bowline generate pipeline`.
 
-use std::path::Path;
+use bowline_engine::tooling::generate::{Ask, Error, Question};
+use serde_json::{Value, json};
 
-use anyhow::{Context as _, Result};
-use bowline_engine::KindId;
-use bowline_fleet_management::matcher::Matcher;
-use bowline_fleet_management::{GROUP, VERSION};
-use serde_json::json;
-
-use super::ask::{Asker, Question};
-use super::{Common, Draft};
-use crate::manifest;
+use crate::matcher::Matcher;
 
 /// Valid, and harmless on any collector: it only names a source that nothing scrapes yet.
 const STARTER: &str = "// Add a prometheus.scrape and a prometheus.remote_write to send these metrics somewhere.\nprometheus.exporter.self \"alloy\" { }\n";
 
 #[derive(Debug, clap::Args)]
-#[group(skip)]
 pub struct Args {
-    #[command(flatten)]
-    common: Common,
     /// Alloy configuration, or OpenTelemetry Collector configuration in a .yaml file [default: an Alloy starter]
     #[arg(long, value_name = "FILE")]
     from_file: Option<String>,
@@ -28,16 +18,15 @@ pub struct Args {
     matcher: Vec<String>,
 }
 
-pub fn draft(args: Args) -> Result<Draft> {
-    let ask = Asker::new(&[args.common.needed(), ("--matcher", !args.matcher.is_empty())])?;
-    let name = args.common.name(&ask)?;
+pub fn draft(args: Args, ask: &mut dyn Ask) -> Result<Value, Error> {
+    let name = ask.begin(&[("--matcher", !args.matcher.is_empty())])?;
+    let read = ask.reader();
     let file = Question::new(
         "--from-file",
         "Configuration file:",
         "Alloy, or OpenTelemetry Collector YAML; empty for an Alloy starter",
     );
-    let file =
-        ask.optional(file.checked(|path| read(path).map(drop).map_err(|error| format!("{error:#}"))), args.from_file)?;
+    let file = ask.optional(file.checked(move |path| read(path).map(drop)), args.from_file)?;
     let check = |text: &str| Matcher::parse(text).map(drop).map_err(|error| error.to_string());
     let mut matchers = args.matcher;
     if matchers.is_empty() {
@@ -54,21 +43,10 @@ pub fn draft(args: Args) -> Result<Draft> {
     let is_otel = file.as_ref().is_some_and(|path| path.ends_with(".yaml") || path.ends_with(".yml"));
     // Alloy turns a pipeline's name into an identifier, which has no hyphens or dots.
     let remote_name = Some(name.replace(['-', '.'], "_")).filter(|remote| *remote != name);
-    let spec = json!({
+    Ok(json!({
         "name": remote_name,
         "configType": is_otel.then_some("OpenTelemetryCollector"),
         "matchers": matchers,
         "contents": file.as_deref().map_or(Ok(STARTER.to_owned()), read)?,
-    });
-    Ok(Draft {
-        common: args.common,
-        noun: "pipeline",
-        kind: KindId::new(GROUP, VERSION, "Pipeline", "pipelines", true),
-        name,
-        spec,
-    })
-}
-
-fn read(path: &str) -> Result<String> {
-    manifest::read_text(Path::new(path)).with_context(|| format!("cannot read {path}"))
+    }))
 }

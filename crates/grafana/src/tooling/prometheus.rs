@@ -1,9 +1,10 @@
 //! From Prometheus rule groups to GrafanaAlertRule specs.
 
-use bowline_grafana::{Converted, rule};
 use bowline_prometheus::rules::{File, Group, Pairs, Rule};
 use bowline_prometheus::{duration, template};
 use serde_json::{Map, Value, json};
+
+use crate::{Converted, rule};
 
 /// Grafana's scheduler ticks this often, in seconds.
 const TICK: u64 = 10;

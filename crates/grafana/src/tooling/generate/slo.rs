@@ -1,17 +1,14 @@
 //! `bowline generate slo`.
 
-use anyhow::{Result, anyhow};
-use bowline_grafana::slo;
-use serde_json::json;
+use bowline_engine::tooling::generate::{Ask, Error, Question};
+use bowline_prometheus::promql;
+use bowline_prometheus::promql_parser::parser::Expr;
+use serde_json::{Value, json};
 
-use super::ask::{Asker, Question};
-use super::{Common, Draft};
+use super::which_datasource;
 
 #[derive(Debug, clap::Args)]
-#[group(skip)]
 pub struct Args {
-    #[command(flatten)]
-    common: Common,
     /// The SLO's title [default: the name]
     #[arg(long)]
     title: Option<String>,
@@ -35,9 +32,8 @@ pub struct Args {
     no_alerts: bool,
 }
 
-pub fn draft(args: Args) -> Result<Draft> {
-    let ask = Asker::new(&[args.common.needed(), ("--good", args.good.is_some()), ("--total", args.total.is_some())])?;
-    let name = args.common.name(&ask)?;
+pub fn draft(args: Args, ask: &mut dyn Ask) -> Result<Value, Error> {
+    let name = ask.begin(&[("--good", args.good.is_some()), ("--total", args.total.is_some())])?;
     let title = ask.required(Question::new("--title", "Title:", "the SLO's name in Grafana").or(&name), args.title)?;
     let target = ask.required(
         Question::new("--target", "Target:", "in percent").or("99.9").checked(|text| percent(text).map(drop)),
@@ -45,20 +41,19 @@ pub fn draft(args: Args) -> Result<Draft> {
     )?;
     let window =
         ask.required(Question::new("--window", "Window:", "7d or more").or("28d").checked(check_window), args.window)?;
-    let source = ask.required(Question::datasource(), args.datasource)?;
+    let source = ask.required(which_datasource(), args.datasource)?;
     let good = Question::new("--good", "Good events:", r#"a counter, such as http_requests_total{status!~"5.."}"#);
     let good = ask.required(good.query().checked(check_counter), args.good)?;
     let total = Question::new("--total", "All events:", "a counter, such as http_requests_total");
     let total = ask.required(total.query().checked(check_counter), args.total)?;
     let alerts = !args.no_alerts && ask.yes("Alert when the error budget burns?", true)?;
-    let spec = json!({
+    Ok(json!({
         "title": title,
-        "target": percent(&target).map_err(|cause| anyhow!(cause))?,
+        "target": percent(&target)?,
         "timeWindow": window,
         "indicator": {"type": "ratio", "source": source, "params": {"good": good, "total": total}},
         "alerting": alerts.then(|| json!({"fastBurn": {}, "slowBurn": {}})),
-    });
-    Ok(Draft { common: args.common, noun: "slo", kind: slo::id(), name, spec })
+    }))
 }
 
 fn percent(text: &str) -> Result<f64, String> {
@@ -78,8 +73,8 @@ fn check_window(text: &str) -> Result<(), String> {
 }
 
 fn check_counter(text: &str) -> Result<(), String> {
-    match bowline_grafana::promql::parse(text)? {
-        bowline_grafana::promql_parser::parser::Expr::VectorSelector(_) => Ok(()),
+    match promql::parse(text)? {
+        Expr::VectorSelector(_) => Ok(()),
         _ => Err("write the bare counter; Grafana adds rate() and sum() itself".to_owned()),
     }
 }

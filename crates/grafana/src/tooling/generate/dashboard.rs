@@ -1,20 +1,13 @@
 //! `bowline generate dashboard`.
 
-use std::path::Path;
-
-use anyhow::{Context as _, Result, anyhow};
-use bowline_grafana::dashboard;
+use bowline_engine::tooling::generate::{Ask, Error, Question, Reader};
 use serde_json::{Value, json};
 
-use super::ask::{Asker, Question};
-use super::{Common, Draft};
-use crate::{manifest, terminal};
+use super::{which_datasource, which_folder};
+use crate::dashboard;
 
 #[derive(Debug, clap::Args)]
-#[group(skip)]
 pub struct Args {
-    #[command(flatten)]
-    common: Common,
     /// The Grafana folder: a title, or a path such as payments/overview [default: none]
     #[arg(long)]
     folder: Option<String>,
@@ -32,42 +25,35 @@ pub struct Args {
     query: Option<String>,
 }
 
-pub fn draft(args: Args) -> Result<Draft> {
-    let ask = Asker::new(&[
-        args.common.needed(),
-        ("--query or --from-file", args.query.is_some() || args.from_file.is_some()),
-    ])?;
-    let name = args.common.name(&ask)?;
-    let folder = ask.optional(Question::folder(), args.folder)?;
+pub fn draft(args: Args, ask: &mut dyn Ask) -> Result<Value, Error> {
+    let name = ask.begin(&[("--query or --from-file", args.query.is_some() || args.from_file.is_some())])?;
+    let folder = ask.optional(which_folder(), args.folder)?;
+    let reader = ask.reader();
     let file = Question::new("--from-file", "JSON file:", "a dashboard saved from Grafana; empty to start a new one");
     let file = match args.query {
         Some(_) => None,
-        None => ask.optional(
-            file.checked(|path| read(path).map(drop).map_err(|error| format!("{error:#}"))),
-            args.from_file,
-        )?,
+        None => ask.optional(file.checked(move |path| read(reader, path).map(drop)), args.from_file)?,
     };
     let content = match file {
-        Some(path) => read(&path)?,
+        Some(path) => read(reader, &path)?,
         None => {
             let title = ask.required(
                 Question::new("--title", "Title:", "the dashboard's name in Grafana").or(&name),
                 args.title,
             )?;
-            let datasource = ask.required(Question::datasource(), args.datasource)?;
+            let datasource = ask.required(which_datasource(), args.datasource)?;
             let query =
                 ask.required(Question::new("--query", "Query:", "PromQL for the first panel").query(), args.query)?;
             starter(&title, &datasource, &query)
         }
     };
-    let converted = dashboard::from_json(&content, folder.as_deref()).map_err(|cause| anyhow!(cause))?;
-    converted.notes.iter().for_each(|note| terminal::note(format!("warning: {note}")));
-    Ok(Draft { common: args.common, noun: "dashboard", kind: dashboard::id(), name, spec: converted.spec })
+    let converted = dashboard::from_json(&content, folder.as_deref())?;
+    converted.notes.iter().for_each(|note| ask.warn(note));
+    Ok(converted.spec)
 }
 
-fn read(path: &str) -> Result<Value> {
-    let text = manifest::read_text(Path::new(path)).with_context(|| format!("cannot read {path}"))?;
-    serde_json::from_str(&text).with_context(|| format!("{path} is not JSON"))
+fn read(reader: Reader, path: &str) -> Result<Value, String> {
+    serde_json::from_str(&reader(path)?).map_err(|error| format!("{path} is not JSON: {error}"))
 }
 
 fn starter(title: &str, datasource: &str, query: &str) -> Value {

@@ -1,0 +1,137 @@
+//! What the commands need to know of each kind.
+
+use bowline_engine::tooling::audit::Audit;
+use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::{KeyOrder, Tooling};
+use serde_json::{Value, json};
+
+use super::audit::ThroughGrafana;
+use crate::{FolderPath, dashboard, rule, slo};
+
+const REPLACED: &str = "grafana-cloud-operator";
+/// Every write test uses one folder, since an empty one cannot be removed before Grafana 13.
+const SCRATCH_FOLDER: &str = "bowline_doctor";
+const KEY_ORDER: KeyOrder = KeyOrder {
+    first: &[
+        "title",
+        "alert",
+        "refId",
+        "folder",
+        "uid",
+        "type",
+        "datasourceUid",
+        "expr",
+        "threshold",
+        "condition",
+        "for",
+        "keepFiringFor",
+        "ruleGroup",
+        "evaluationInterval",
+        "labels",
+        "annotations",
+        "from",
+    ],
+    last: &["data", "model", "json", "gzipJson"],
+};
+
+fn is_in_folder(spec: &Value, folder: &str) -> bool {
+    FolderPath::parse(spec["folder"].as_str().unwrap_or_default()).0.starts_with(&FolderPath::parse(folder).0)
+}
+
+pub struct Rules;
+
+impl Tooling for Rules {
+    fn page(&self, base: &str, id: &str) -> Option<String> {
+        Some(rule::url(base, id))
+    }
+
+    fn key_order(&self) -> KeyOrder {
+        KEY_ORDER
+    }
+
+    fn audit(&self) -> Option<Audit> {
+        Some(Audit::AlertWithDatasources(&ThroughGrafana))
+    }
+
+    fn replaced_operator(&self) -> &'static str {
+        REPLACED
+    }
+
+    fn is_in_folder(&self, spec: &Value, folder: &str) -> bool {
+        is_in_folder(spec, folder)
+    }
+
+    fn scratch(&self, scratch: &Scratch<'_>) -> Option<Value> {
+        Some(json!({
+            "title": scratch.name, "folder": SCRATCH_FOLDER, "ruleGroup": scratch.name, "isPaused": true,
+            "annotations": {"summary": scratch.description()},
+            "condition": "A", "data": [{"refId": "A", "model": {"type": "math", "expression": "0"}}],
+        }))
+    }
+
+    /// Grafana may drop a write that only resumes a rule. This rule is never true.
+    fn scratch_edit(&self, spec: &mut Value) -> Option<&'static str> {
+        spec["isPaused"] = false.into();
+        Some("a change of only the pause takes effect")
+    }
+}
+
+pub struct Dashboards;
+
+impl Tooling for Dashboards {
+    fn page(&self, base: &str, id: &str) -> Option<String> {
+        Some(dashboard::url(base, id))
+    }
+
+    fn key_order(&self) -> KeyOrder {
+        KEY_ORDER
+    }
+
+    fn audit(&self) -> Option<Audit> {
+        Some(Audit::Listed("dashboard"))
+    }
+
+    fn replaced_operator(&self) -> &'static str {
+        REPLACED
+    }
+
+    fn is_in_folder(&self, spec: &Value, folder: &str) -> bool {
+        is_in_folder(spec, folder)
+    }
+
+    fn refused_spec(&self) -> Option<Value> {
+        Some(json!({"json": "not JSON"}))
+    }
+
+    fn scratch(&self, scratch: &Scratch<'_>) -> Option<Value> {
+        let content =
+            json!({"title": scratch.name, "description": scratch.description(), "schemaVersion": 39, "panels": []});
+        Some(json!({"json": content.to_string()}))
+    }
+}
+
+pub struct Slos;
+
+impl Tooling for Slos {
+    fn page(&self, base: &str, id: &str) -> Option<String> {
+        Some(slo::url(base, id))
+    }
+
+    fn key_order(&self) -> KeyOrder {
+        KEY_ORDER
+    }
+
+    fn is_in_folder(&self, spec: &Value, folder: &str) -> bool {
+        is_in_folder(spec, folder)
+    }
+
+    /// It counts metrics that nothing reports.
+    fn scratch(&self, scratch: &Scratch<'_>) -> Option<Value> {
+        let name = scratch.name;
+        let params = json!({"good": format!("{name}_good_total"), "total": format!("{name}_total")});
+        Some(json!({
+            "title": name, "description": scratch.description(), "target": 99,
+            "indicator": {"type": "ratio", "source": scratch.datasource, "params": params},
+        }))
+    }
+}
