@@ -65,12 +65,21 @@ pub fn build_bowline(release: bool) -> anyhow::Result<PathBuf> {
     if let Some(given) = std::env::var_os("BOWLINE_TEST_BINARY") {
         return Ok(std::path::absolute(given)?);
     }
-    let mut build = cargo();
     // Selecting the workspace gives the dependencies the features that xtask was built with.
     let scope = if release { "--package=bowline" } else { "--workspace" };
-    build.args(["build", scope, "--bin=bowline", "--message-format=json-render-diagnostics"]);
+    build(&[scope, "--bin=bowline"], release)
+}
+
+/// Gives the path of an example program. `cargo test` has built it, unless one test target was named.
+pub fn build_example(name: &str) -> anyhow::Result<PathBuf> {
+    build(&["--workspace", "--example", name], !cfg!(debug_assertions))
+}
+
+fn build(selection: &[&str], release: bool) -> anyhow::Result<PathBuf> {
+    let mut build = cargo();
+    build.arg("build").args(selection).arg("--message-format=json-render-diagnostics");
     let output = build.args(release.then_some("--release")).stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "bowline did not build");
+    ensure!(output.status.success(), "cargo build {} failed", selection.join(" "));
     String::from_utf8_lossy(&output.stdout)
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())

@@ -4,6 +4,7 @@ mod agreement;
 mod audit;
 mod diff;
 mod doctor;
+mod example;
 mod generate;
 mod import;
 mod reading;
