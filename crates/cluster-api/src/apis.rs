@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use bowline_engine::kubernetes::describe;
+use bowline_engine::kubernetes::{describe, list_paged};
 use kube::{
     Api, Client,
-    api::{ApiResource, DynamicObject, ListParams},
+    api::{ApiResource, DynamicObject},
     runtime::watcher::Event,
 };
 
@@ -127,17 +127,7 @@ impl Apis {
         let mut world = self.empty_world();
         for &kind in self.served.keys() {
             let api = self.api(kind, "")?;
-            let mut params = ListParams::default().limit(PAGE);
-            loop {
-                let page = api.list(&params).await?;
-                for object in &page.items {
-                    world.absorb(kind, Event::Apply(object));
-                }
-                params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-                if params.continue_token.is_none() {
-                    break;
-                }
-            }
+            list_paged(&api, PAGE, |object| _ = world.absorb(kind, Event::Apply(&object))).await?;
         }
         Ok(world)
     }

@@ -65,7 +65,7 @@ impl Controller for ClusterApi {
                 }
             };
             let (cache, changed) = (Mutex::new(apis.empty_world()), Notify::new());
-            let writer = Writer { apis: &apis, settings: &settings, gate: &context.gate, cache: &cache };
+            let writer = Writer { apis: &apis, settings: &settings, gate: context.cluster.gate(), cache: &cache };
             tokio::select! {
                 () = kinds_changed => {}
                 () = watch(&context.cluster, &apis, &cache, &changed) => {}

@@ -5,44 +5,17 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fmt,
     hash::{DefaultHasher, Hash, Hasher},
 };
 
+pub use bowline_engine::Key;
+use bowline_engine::kubernetes::View;
 use kube::{ResourceExt, api::DynamicObject};
 use serde_json::{Map, Value, json};
 
 use crate::names;
 
 pub type Labels = BTreeMap<String, String>;
-
-/// A namespace and a name. The namespace of a cluster-scoped object is empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key {
-    pub namespace: String,
-    pub name: String,
-}
-
-impl Key {
-    pub fn new(namespace: impl Into<String>, name: impl Into<String>) -> Self {
-        Self { namespace: namespace.into(), name: name.into() }
-    }
-
-    pub fn of(object: &DynamicObject) -> Self {
-        Self::new(object.namespace().unwrap_or_default(), object.name_any())
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.namespace, self.name)
-    }
-}
-
-/// What is kept of an object.
-pub trait View: PartialEq {
-    fn read(object: &DynamicObject) -> Self;
-}
 
 /// What a Cluster API cluster says of its class.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +41,7 @@ pub struct CapiCluster {
     pub template: u64,
 }
 
-impl View for CapiCluster {
+impl View<DynamicObject> for CapiCluster {
     fn read(object: &DynamicObject) -> Self {
         let data = &object.data;
         let either = |v1beta2, v1beta1| text(data, v1beta2).or_else(|| text(data, v1beta1));
@@ -115,7 +88,7 @@ pub struct ManagementCluster {
     pub externally_managed: bool,
 }
 
-impl View for ManagementCluster {
+impl View<DynamicObject> for ManagementCluster {
     fn read(object: &DynamicObject) -> Self {
         let label = |key| object.labels().get(key);
         let owner = match (label(names::OWNER_NAMESPACE), label(names::OWNER_NAME), label(names::OWNED)) {
@@ -147,7 +120,7 @@ pub struct FleetCluster {
     pub applied: Applied,
 }
 
-impl View for FleetCluster {
+impl View<DynamicObject> for FleetCluster {
     fn read(object: &DynamicObject) -> Self {
         let spec = at(&object.data, "/spec").as_object().into_iter().flatten();
         Self {
@@ -196,7 +169,7 @@ pub struct Shared {
     pub applied: Applied,
 }
 
-impl View for Shared {
+impl View<DynamicObject> for Shared {
     fn read(object: &DynamicObject) -> Self {
         let paths = [
             ("bundleSelector", "/bundleSelector"),
@@ -231,7 +204,7 @@ pub struct ClusterClass {
     pub labels: Labels,
 }
 
-impl View for ClusterClass {
+impl View<DynamicObject> for ClusterClass {
     fn read(object: &DynamicObject) -> Self {
         Self { labels: object.labels().clone() }
     }

@@ -108,7 +108,7 @@ impl WriteGate {
 
 /// The clients, caches and settings of one process.
 pub struct Context {
-    /// The Kubernetes client. Check `gate` before writing through it directly.
+    /// The Kubernetes client. Check [`Cluster::gate`] before writing through it directly.
     pub client: Client,
     /// Reads, watches and gated writes of any kind.
     pub cluster: Cluster,
@@ -118,7 +118,7 @@ pub struct Context {
     pub identity: Arc<Identity>,
     /// The backends in use.
     pub registry: Registry,
-    /// Whether this process may write. It does not reflect a dry run: see `settings`.
+    /// Whether this process may write. Unlike [`Cluster::gate`], it does not reflect a dry run.
     pub gate: WriteGate,
     /// Wakes a reconcile when something that it read changes.
     pub signals: Arc<Signals>,
@@ -152,11 +152,16 @@ impl Context {
     ) -> Arc<Self> {
         let (settings, identity) = (Arc::new(settings), Arc::new(identity));
         let cluster = Cluster::new(client.clone(), settings.namespaces(), gate.clone());
+        let cluster = if settings.dry_run { cluster.for_dry_run() } else { cluster };
         let signals = Arc::new(Signals::default());
         let references = References::new(cluster.clone(), signals.clone(), settings.operator_namespace.clone());
-        let remote_gate = if settings.dry_run { WriteGate::closed() } else { gate.clone() };
-        let connections =
-            Connections::new(cluster.clone(), references.clone(), signals.clone(), settings.clone(), remote_gate);
+        let connections = Connections::new(
+            cluster.clone(),
+            references.clone(),
+            signals.clone(),
+            settings.clone(),
+            cluster.gate().clone(),
+        );
         let events = Events::new(client.clone(), gate.clone());
         Arc::new(Self { client, cluster, settings, identity, registry, gate, signals, references, connections, events })
     }

@@ -1,5 +1,6 @@
 //! The process's Prometheus registry, and the engine's own metrics. All labels are bounded.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -9,6 +10,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
+
+use crate::Key;
 
 /// Label names and values.
 pub type Labels = Vec<(&'static str, String)>;
@@ -157,5 +160,26 @@ impl Counted {
 impl Drop for Counted {
     fn drop(&mut self) {
         self.0.dec();
+    }
+}
+
+/// The shares of `bowline_resources` of one controller's resources, for as long as this lives.
+#[derive(Default)]
+pub struct Counts(Mutex<HashMap<Key, Counted>>);
+
+impl Counts {
+    /// Counts a resource by this status, in place of its earlier one.
+    pub fn set(&self, kind: &str, key: &Key, status: &serde_json::Value) {
+        self.0.lock().insert(key.clone(), Counted::new(kind, status));
+    }
+
+    /// Whether the resource is counted.
+    pub(crate) fn has(&self, key: &Key) -> bool {
+        self.0.lock().contains_key(key)
+    }
+
+    /// Stops counting a resource.
+    pub fn remove(&self, key: &Key) {
+        self.0.lock().remove(key);
     }
 }

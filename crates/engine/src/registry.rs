@@ -85,6 +85,7 @@ pub struct Kind {
     pub enabled: bool,
     build: Build,
     check: Option<Check>,
+    parent: bool,
     weigh: fn(&Resource) -> usize,
     tooling: &'static dyn Tooling,
 }
@@ -92,7 +93,16 @@ pub struct Kind {
 impl Kind {
     /// A kind whose CRD is complete as `crd` builds it, but for the category `bowline`.
     pub fn plain(id: KindId, crd: impl Fn() -> CustomResourceDefinition + Send + Sync + 'static) -> Self {
-        Self { id, role: Role::Plain, enabled: true, build: Arc::new(crd), check: None, weigh: |_| 0, tooling: &() }
+        Self {
+            id,
+            role: Role::Plain,
+            enabled: true,
+            build: Arc::new(crd),
+            check: None,
+            parent: false,
+            weigh: |_| 0,
+            tooling: &(),
+        }
     }
 
     /// A kind that mirrors a remote object. The engine adds the controls, the connection
@@ -134,6 +144,18 @@ impl Kind {
     /// What the commands need to know of the kind.
     pub fn tooling(&self) -> &'static dyn Tooling {
         self.tooling
+    }
+
+    /// Says that the kind's resources [derive](crate::derive) others, so that `bowline sweep` looks
+    /// for their brakes.
+    #[must_use]
+    pub fn parent(mut self) -> Self {
+        self.parent = true;
+        self
+    }
+
+    pub(crate) fn is_parent(&self) -> bool {
+        self.parent
     }
 
     /// Turns the kind's controller on or off.

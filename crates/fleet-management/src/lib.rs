@@ -3,7 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `pipeline` | Pipeline, an adapter on the engine |
-//! | `pipeline_discovery`, [`mirror`] | PipelineDiscovery, and what both discoveries share |
+//! | `pipeline_discovery`, `discovery` | PipelineDiscovery, and what both discoveries share |
 //! | [`collectors`], [`sources`] | Collectors, their attributes, and where those come from |
 //! | `tenancy` | TenantPolicy and the admission guards |
 //! | [`client`], [`matcher`], [`metrics`], [`census`] | What all of them use |
@@ -11,16 +11,15 @@
 pub mod census;
 pub mod client;
 pub mod collectors;
+mod discovery;
 mod flags;
 pub mod matcher;
 pub mod metrics;
-pub mod mirror;
 mod pipeline;
 mod pipeline_discovery;
 pub mod sources;
 mod tenancy;
 mod tooling;
-mod watching;
 
 use std::sync::Arc;
 
@@ -31,6 +30,11 @@ use bowline_engine::{
 
 use self::{census::Census, metrics::Metrics};
 pub use self::{flags::Flags, tooling::PLUGIN};
+
+/// What the two discoveries share.
+pub mod mirror {
+    pub use crate::discovery::*;
+}
 
 /// The backend's name in flags, metrics and a Connection's `type`.
 pub const NAME: &str = "fleet-management";

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use bowline_engine::kubernetes::list_paged;
 use bowline_engine::record::Record;
 use bowline_engine::status::{condition, lasting_cause};
 use bowline_engine::{Key, Kind, Registry, Resource};
-use kube::api::{Api, ListParams};
+use kube::api::Api;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -166,15 +167,9 @@ async fn rows(client: &kube::Client, kind: &Kind, namespace: Option<&str>) -> ku
         Some(namespace) => Api::namespaced_with(client.clone(), namespace, &kind.id.api),
         None => Api::all_with(client.clone(), &kind.id.api),
     };
-    let (mut rows, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
-    loop {
-        let page = api.list(&params).await?;
-        rows.extend(page.items.iter().map(|resource| Row::of(kind, resource)));
-        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-        if params.continue_token.is_none() {
-            return Ok(rows);
-        }
-    }
+    let mut rows = Vec::new();
+    list_paged(&api, PAGE, |resource| rows.push(Row::of(kind, &resource))).await?;
+    Ok(rows)
 }
 
 fn text(report: &Report, with_namespace: bool) -> String {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use bowline_engine::derive::HeldParent;
 use bowline_engine::sweep::{Batch, Moved, Scope, Sweep, Why};
-use bowline_engine::{Failure, WriteGate};
+use bowline_engine::{Context, Failure, WriteGate};
 use futures::future::join_all;
 use serde::Serialize;
 
@@ -62,6 +63,7 @@ struct Row {
 #[serde(rename_all = "kebab-case")]
 enum Cause {
     Moved,
+    Pruning,
     #[serde(untagged)]
     Orphan(Why),
 }
@@ -98,10 +100,10 @@ pub async fn run(args: &Args, registry: bowline_engine::Registry) -> anyhow::Res
     let mut by_server: BTreeMap<_, Vec<_>> = BTreeMap::new();
     moved.iter().for_each(|moved| by_server.entry(&moved.server).or_default().push(moved));
     let moves = by_server.values().map(|moved| confirm_moves(&sweep, moved, delete));
-    let (orphans, moves) = tokio::join!(join_all(orphans), join_all(moves));
+    let (orphans, moves, pruning) = tokio::join!(join_all(orphans), join_all(moves), confirm_pruning(&context, delete));
 
     let Report { mut rows, mut failures } = Report::default();
-    for report in orphans.into_iter().chain(moves) {
+    for report in orphans.into_iter().chain(moves).chain([pruning]) {
         rows.extend(report.rows);
         failures.extend(report.failures);
     }
@@ -188,6 +190,35 @@ async fn confirm_moves(sweep: &Sweep, all: &[&Moved], delete: bool) -> Report {
     report
 }
 
+/// One row for each parent whose pruning the brake holds back. The operator does the deleting.
+async fn confirm_pruning(context: &Context, confirm: bool) -> Report {
+    let parents = match HeldParent::all(context).await {
+        Ok(parents) => parents,
+        Err(failure) => return Report { rows: Vec::new(), failures: vec![failure.message] },
+    };
+    let mut report = Report::default();
+    for parent in &parents {
+        let outcome = if confirm { Some(parent.confirm(context).await) } else { None };
+        report.rows.push(Row {
+            backend: parent.backend,
+            connection: String::new(),
+            server: None,
+            kind: parent.kind.name().to_owned(),
+            id: parent.resource.key().to_string(),
+            title: parent.children().to_owned(),
+            why: Cause::Pruning,
+            braked: true,
+            action: match outcome {
+                None => "would prune",
+                Some(Ok(())) => "confirmed",
+                Some(Err(_)) => "failed",
+            },
+        });
+        report.failures.extend(outcome.and_then(Result::err).map(|failure| failure.message));
+    }
+    report
+}
+
 fn table(rows: &[Row], deleted: bool) -> String {
     let mut table = Table::new(["ACTION", "KIND", "ID", "TITLE", "CONNECTION", "WHY"]);
     for row in rows {
@@ -195,6 +226,7 @@ fn table(rows: &[Row], deleted: bool) -> String {
             Cause::Orphan(Why::ResourceGone) => "its resource is gone",
             Cause::Orphan(Why::PreviousInstall) => "an earlier install made it, and its resource is gone",
             Cause::Orphan(Why::Legacy) => "the replaced operator made it, and no resource matches",
+            Cause::Pruning => "it made these resources, and no longer selects them",
             Cause::Moved => {
                 &format!("its resource has moved, and left it on {}", row.server.as_deref().unwrap_or_default())
             }

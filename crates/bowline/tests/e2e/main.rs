@@ -13,5 +13,6 @@ mod neighbours;
 mod ownership;
 mod pipelines;
 mod production;
+mod runtime;
 mod signoz;
 mod support;

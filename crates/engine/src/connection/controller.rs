@@ -1,19 +1,15 @@
 //! Reports whether a connection object can be used, and keeps one that is in use from going.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use futures::StreamExt;
-use kube::core::ObjectMeta;
-use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::spec::Problem;
 use super::{ConnectionKinds, ConnectionRef};
-use crate::kubernetes::{Change, Detail, Next, Reconciler, Turn, Urgency, Workers};
-use crate::metrics::Counted;
+use crate::kubernetes::{ControlLoop, Next, Observer, Reconciler, Turn};
+use crate::metrics::Counts;
 use crate::mirror::Mirrors;
 use crate::registry::Role;
 use crate::status::{Condition, Status, is_true};
@@ -26,39 +22,23 @@ struct Controller {
     context: Arc<Context>,
     kind: KindId,
     mirrors: Mirrors,
-    counted: Mutex<HashMap<Key, Counted>>,
+    counts: Counts,
 }
 
 /// Serves one connection kind until dropped.
 pub(crate) async fn run(context: Arc<Context>, kind: KindId, mirrors: Mirrors) {
-    let mut changes = context.cluster.watch(&kind, Detail::Metadata);
-    let controller = Arc::new(Controller { context, kind, mirrors, counted: Mutex::default() });
-    let mut workers = Workers::new(controller.clone(), WORKERS);
-    let mut intents = HashMap::new();
-    while let Some(change) = changes.next().await {
-        match change {
-            Change::Applied(object) => {
-                // A change of status alone wakes nothing, or two installs would answer each other for ever.
-                let ObjectMeta { uid, generation, deletion_timestamp, finalizers, .. } = object.metadata.clone();
-                let intent = (uid, generation, deletion_timestamp, finalizers);
-                if intents.insert(object.key(), intent.clone()) != Some(intent) {
-                    workers.wake(&object.key(), Urgency::Edit);
-                }
-            }
-            Change::Deleted(key) => {
-                workers.forget(&key);
-                intents.remove(&key);
-                controller.counted.lock().remove(&key);
-                let reference = ConnectionRef::to(key);
-                // It can go before it got its finalizer, and its resources then need the credential.
-                let needed = controller.mirrors.all().iter().any(|mirror| mirror.user_of(&reference).is_some());
-                if !needed {
-                    controller
-                        .users()
-                        .for_each(|(backend, _)| controller.context.connections.forget(backend, &reference));
-                }
-            }
-            Change::Synced => {}
+    let control = ControlLoop::new(&context.cluster, &kind, WORKERS).metadata_only();
+    control.run(Arc::new(Controller { context, kind, mirrors, counts: Counts::default() })).await;
+}
+
+impl Observer for Controller {
+    fn deleted(&self, key: &Key) {
+        self.counts.remove(key);
+        let reference = ConnectionRef::to(key.clone());
+        // It can go before it got its finalizer, and its resources then need the credential.
+        let needed = self.mirrors.all().iter().any(|mirror| mirror.user_of(&reference).is_some());
+        if !needed {
+            self.users().for_each(|(backend, _)| self.context.connections.forget(backend, &reference));
         }
     }
 }
@@ -106,7 +86,7 @@ impl Controller {
         if shared
             && judged
             && !used
-            && !self.counted.lock().contains_key(turn.key)
+            && !self.counts.has(turn.key)
             && (verdict.is_err() || is_true(&object.status, "Ready"))
         {
             return Ok(Next::OnChange);
@@ -130,7 +110,7 @@ impl Controller {
         status.set_condition(&ready);
         status.set("observedRefVersions", if versions.is_empty() { Value::Null } else { json!(versions) });
         let status = status.into_value();
-        self.counted.lock().insert(turn.key.clone(), Counted::new(self.kind.name(), &status));
+        self.counts.set(self.kind.name(), turn.key, &status);
         if status != object.status {
             context.cluster.put_status(&self.kind, &object, &status).await?;
             tracing::info!(kind = self.kind.name(), object = %turn.key, reason = ready.reason, "{}", ready.message);

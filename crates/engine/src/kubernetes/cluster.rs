@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use http::Method;
-use kube::api::{Api, GetParams, ListParams, Patch, PatchParams, PostParams};
-use kube::core::{ObjectList, ObjectMeta, Request};
+use kube::api::{Api, GetParams, Patch, PatchParams, PostParams};
+use kube::core::{ObjectMeta, Request};
 use kube::{Client, Resource as _};
 use serde_json::{Value, json};
 
 use super::informer::Watches;
+use super::list_paged;
 use crate::{Failure, Key, KindId, Resource, WriteGate, reason};
 
 /// Objects per page of full bodies. Peak memory grows with it.
@@ -41,13 +42,29 @@ pub struct Cluster {
     pub(super) client: Client,
     namespaces: Vec<String>,
     gate: WriteGate,
+    dry_run: bool,
     pub(super) watches: Arc<Watches>,
 }
 
 impl Cluster {
     /// Serves `namespaces`; none means all.
     pub fn new(client: Client, namespaces: Vec<String>, gate: WriteGate) -> Self {
-        Self { client, namespaces, gate, watches: Arc::default() }
+        Self { client, namespaces, gate, dry_run: false, watches: Arc::default() }
+    }
+
+    /// The same cluster for a dry run, in which every write is refused.
+    pub(crate) fn for_dry_run(self) -> Self {
+        Self { gate: WriteGate::closed(), dry_run: true, ..self }
+    }
+
+    /// Whether this is a dry run. Its writes are refused anyway, so ask only to say what would be done.
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    /// Whether a write may leave now: this process leads, and it is no dry run.
+    pub fn gate(&self) -> &WriteGate {
+        &self.gate
     }
 
     /// The namespaces served; none means all.
@@ -107,18 +124,8 @@ impl Cluster {
     /// means that the list is incomplete.
     pub async fn list(&self, kind: &KindId, visit: &mut (dyn FnMut(Resource) + Send)) -> Result<(), Failure> {
         for namespace in self.scopes(kind) {
-            let mut params = ListParams::default().limit(PAGE);
-            loop {
-                let page: ObjectList<Resource> = self
-                    .send(Self::request(kind, &namespace).list(&params))
-                    .await
-                    .map_err(|error| Failure::kubernetes(format!("list {}", kind.api.plural), &error))?;
-                page.items.into_iter().for_each(&mut *visit);
-                params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-                if params.continue_token.is_none() {
-                    break;
-                }
-            }
+            let listed = list_paged(&self.api(kind, &namespace), PAGE, &mut *visit).await;
+            listed.map_err(|error| Failure::kubernetes(format!("list {}", kind.api.plural), &error))?;
         }
         Ok(())
     }
@@ -242,12 +249,12 @@ pub(super) fn crd_kind() -> KindId {
     KindId::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions", false)
 }
 
-fn patch_params() -> PatchParams {
+pub(super) fn patch_params() -> PatchParams {
     PatchParams { field_manager: Some("bowline".to_owned()), ..PatchParams::default() }
 }
 
 /// Only a 404 that names the object means that it is absent; an unserved kind gives a bare one.
-fn absent_if_missing<T>(result: kube::Result<T>) -> kube::Result<Option<T>> {
+pub(super) fn absent_if_missing<T>(result: kube::Result<T>) -> kube::Result<Option<T>> {
     match result {
         Err(kube::Error::Api(status))
             if status.code == 404 && status.details.as_ref().is_some_and(|details| !details.name.is_empty()) =>

@@ -20,6 +20,7 @@ use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::list::follow_pages;
 use super::{Cluster, describe, root_cause};
 use crate::{Key, Resource};
 
@@ -241,7 +242,7 @@ impl<K: kube::Resource + Clone + DeserializeOwned + Debug + Send + 'static> Info
 
     fn start_check(&mut self) {
         let (client, request) = (self.cluster.client.clone(), Request::new(self.api.resource_url()));
-        let mut params = ListParams {
+        let params = ListParams {
             field_selector: self.config.field_selector.clone(),
             label_selector: self.config.label_selector.clone(),
             limit: self.config.page_size,
@@ -250,17 +251,15 @@ impl<K: kube::Resource + Clone + DeserializeOwned + Debug + Send + 'static> Info
         let (before, grace) = (self.reported.newest, GRACE.min(self.interval));
         let list = async move {
             let mut snapshot = Snapshot::default();
-            loop {
-                let request = request.list_metadata(&params).map_err(kube::Error::BuildRequest)?;
-                let page: ObjectList<Resource> = client.request(request).await?;
-                let version = |object: &Resource| number(object.metadata.resource_version.as_deref());
-                snapshot.objects.extend(page.items.iter().map(|object| (object.key(), version(object))));
-                snapshot.version = number(page.metadata.resource_version.as_deref());
-                params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-                if params.continue_token.is_none() {
-                    break;
-                }
-            }
+            let fetch = |params: ListParams| {
+                let (client, request) = (client.clone(), request.list_metadata(&params));
+                async move { client.request::<ObjectList<Resource>>(request.map_err(kube::Error::BuildRequest)?).await }
+            };
+            let version = follow_pages(params, fetch, |object: Resource| {
+                snapshot.objects.insert(object.key(), number(object.metadata.resource_version.as_deref()));
+            })
+            .await?;
+            snapshot.version = number(version.as_deref());
             if snapshot.version >= before {
                 sleep(grace).await;
             }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use futures::stream::{self, BoxStream, StreamExt};
 use kube::api::Api;
-use kube::core::{ApiResource, DynamicResourceScope, ObjectMeta};
+use kube::core::{ApiResource, DynamicResourceScope, ObjectMeta, Selector};
 use kube::runtime::watcher::{self, Event};
 use serde::Deserialize;
 
@@ -38,9 +38,17 @@ pub enum Detail {
 impl Cluster {
     /// Watches `kind` in the namespaces served. It retries for ever and never ends.
     pub fn watch(&self, kind: &KindId, detail: Detail) -> BoxStream<'static, Change> {
+        self.watch_labelled(kind, detail, &Selector::default())
+    }
+
+    /// As [`Cluster::watch`], for the objects whose labels match. One that stops matching is
+    /// reported as deleted.
+    pub fn watch_labelled(&self, kind: &KindId, detail: Detail, labels: &Selector) -> BoxStream<'static, Change> {
+        let label_selector = (!labels.selects_all()).then(|| labels.to_string());
+        let config = watcher::Config { label_selector, ..watcher::Config::default() };
         let scopes = self.scopes(kind);
         let mut unsynced = scopes.len();
-        stream::select_all(scopes.iter().map(|namespace| self.watch_in(kind, namespace, detail, None)))
+        stream::select_all(scopes.iter().map(|namespace| self.watch_with(kind, namespace, detail, config.clone())))
             .filter(move |change| {
                 let synced = matches!(change, Change::Synced);
                 unsynced -= usize::from(synced);
@@ -62,8 +70,18 @@ impl Cluster {
         detail: Detail,
         name: Option<&str>,
     ) -> BoxStream<'static, Change> {
-        let mut config = watcher::Config::default().page_size(PAGE);
-        config.field_selector = name.map(|name| format!("metadata.name={name}"));
+        let field_selector = name.map(|name| format!("metadata.name={name}"));
+        self.watch_with(kind, namespace, detail, watcher::Config { field_selector, ..watcher::Config::default() })
+    }
+
+    fn watch_with(
+        &self,
+        kind: &KindId,
+        namespace: &str,
+        detail: Detail,
+        config: watcher::Config,
+    ) -> BoxStream<'static, Change> {
+        let config = config.page_size(PAGE);
         let events = match detail {
             Detail::Full => self.inform(self.api(kind, namespace), config),
             Detail::Metadata => {

@@ -171,14 +171,7 @@ impl Mirror {
     }
 
     pub(super) fn intent(&self, metadata: &ObjectMeta) -> Fingerprint {
-        let generation = format!("{:?} {}", metadata.generation, metadata.deletion_timestamp.is_some());
-        let annotations =
-            metadata.annotations.iter().flatten().filter(|(key, _)| *key != self.traits.create_attempt_annotation);
-        let pairs =
-            annotations.chain(metadata.labels.iter().flatten()).flat_map(|(key, value)| [key.as_str(), value.as_str()]);
-        Fingerprint::of_parts(
-            &[metadata.uid.as_deref().unwrap_or_default(), &generation].into_iter().chain(pairs).collect::<Vec<_>>(),
-        )
+        crate::kubernetes::intent(metadata, self.traits.create_attempt_annotation)
     }
 
     fn state(&self, status: &Value, connection: &ConnectionRef, mode: Mode, stored: Stored) -> State {
@@ -200,8 +193,8 @@ impl Mirror {
         }
     }
 
-    /// Takes in a watch event. Returns whether it calls for a reconcile.
-    pub(super) fn remember(&self, resource: Resource) -> bool {
+    /// Takes in a watch event.
+    pub(super) fn remember(&self, resource: Resource) {
         let mut new = self.entry(resource);
         let mut cache = self.cache.0.write();
         let old = cache.get(&new.key).filter(|old| old.metadata.uid == new.metadata.uid);
@@ -213,13 +206,7 @@ impl Mirror {
         if let Some(old) = old.filter(ours_is_newer) {
             new.state = old.state.clone();
         }
-        let finalizer = self.traits.finalizer;
-        let changed = old.is_none_or(|old| {
-            old.intent != new.intent || (old.has_finalizer(finalizer) && !new.has_finalizer(finalizer))
-        });
-
         cache.insert(new.key.clone(), Arc::new(new));
-        changed
     }
 
     /// Takes in a status that we are writing, ahead of the watch.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use futures::StreamExt;
 use serde_json::{Value, json};
 use tracing::Instrument;
 
@@ -16,7 +15,7 @@ use crate::adapter::Word;
 use crate::compare::scrub;
 use crate::controls::Mode;
 use crate::failure::Class;
-use crate::kubernetes::{Change, Detail, Next, Reconciler, Turn, Urgency, Workers};
+use crate::kubernetes::{ControlLoop, Next, Observer, Reconciler, Turn};
 use crate::ledger::Owed;
 use crate::status::{self, Outcome, Status};
 use crate::{Failure, Key, Resource, metrics, reason};
@@ -37,38 +36,32 @@ impl Drop for Running {
     }
 }
 
-/// Serves one kind until dropped. Nothing is reconciled before every resource is known, since
-/// one that is missing from the cache would pass for gone.
+/// Serves one kind until dropped.
 pub(crate) async fn serve(steward: Steward, mirrors: Mirrors) {
     let _running = Running(steward.clone(), mirrors.clone());
-    let mut changes = steward.context.cluster.watch(&steward.kind.id, Detail::Full);
-    let mut workers = Workers::new(Arc::new(steward.clone()), steward.traits.workers);
-    let mut synced = false;
-    while let Some(change) = changes.next().await {
-        match change {
-            Change::Applied(resource) => {
-                let key = resource.key();
-                if steward.remember(*resource) && synced {
-                    workers.wake(&key, Urgency::Edit);
-                }
-            }
-            Change::Deleted(key) => {
-                workers.forget(&key);
-                if let Some(entry) = steward.cache.remove(&key) {
-                    entry.record().inspect(|record| steward.context.signals.fire(&steward.release_topic(&record.id)));
-                }
-            }
-            Change::Synced => {
-                synced = true;
-                let mut all = steward.cache.matching(|_| true);
-                tracing::info!(kind = steward.kind.id.name(), resources = all.len(), "serving");
-                all.sort_by_key(|entry| (entry.metadata.creation_timestamp.clone(), entry.key.clone()));
-                all.iter().for_each(|entry| {
-                    workers.wake(&entry.key, if entry.is_deleting() { Urgency::Edit } else { Urgency::Routine })
-                });
-                mirrors.0.lock().insert(steward.kind.id.clone(), steward.mirror.clone());
-            }
+    let control = ControlLoop::new(&steward.context.cluster, &steward.kind.id, steward.traits.workers);
+    control.ignoring(steward.traits.create_attempt_annotation).run(Arc::new(Served { steward, mirrors })).await;
+}
+
+struct Served {
+    steward: Steward,
+    mirrors: Mirrors,
+}
+
+impl Observer for Served {
+    fn applied(&self, resource: Resource, _: bool) {
+        self.steward.remember(resource);
+    }
+
+    fn deleted(&self, key: &Key) {
+        let steward = &self.steward;
+        if let Some(entry) = steward.cache.remove(key) {
+            entry.record().inspect(|record| steward.context.signals.fire(&steward.release_topic(&record.id)));
         }
+    }
+
+    fn synced(&self) {
+        self.mirrors.0.lock().insert(self.steward.kind.id.clone(), self.steward.mirror.clone());
     }
 }
 
@@ -81,7 +74,7 @@ pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = Result
 }
 
 #[async_trait]
-impl Reconciler for Steward {
+impl Reconciler for Served {
     fn lane(&self, key: &Key) -> String {
         // A deletion goes to where the object is, which may not be where the spec points.
         let lane = |entry: Arc<Entry>| {
@@ -91,18 +84,18 @@ impl Reconciler for Steward {
                 .map_or(&entry.connection, |record| &record.connection)
                 .to_string()
         };
-        self.cache.get(key).map(lane).unwrap_or_default()
+        self.steward.cache.get(key).map(lane).unwrap_or_default()
     }
 
     async fn reconcile(&self, turn: Turn<'_>) -> Next {
-        let Some(entry) = self.cache.get(turn.key) else { return Next::OnChange };
+        let Some(entry) = self.steward.cache.get(turn.key) else { return Next::OnChange };
         let span = tracing::info_span!(
             "reconcile",
-            kind = self.kind.id.name(),
+            kind = self.steward.kind.id.name(),
             namespace = entry.key.namespace,
             name = entry.key.name
         );
-        self.run(&turn, &entry).instrument(span).await
+        self.steward.run(&turn, &entry).instrument(span).await
     }
 }
 

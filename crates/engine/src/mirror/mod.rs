@@ -124,7 +124,7 @@ impl Mirror {
         let crd = context.cluster.crd(&registered.kind.id).await?;
         let mirror = Self::new(context, registered, crd.uid().unwrap_or_default())?;
         if crd.uid().is_some() {
-            context.cluster.list(&registered.kind.id, &mut |resource| _ = mirror.remember(resource)).await?;
+            context.cluster.list(&registered.kind.id, &mut |resource| mirror.remember(resource)).await?;
         }
         Ok(mirror)
     }

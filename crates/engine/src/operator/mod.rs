@@ -6,15 +6,14 @@ mod predecessor;
 mod sweeping;
 
 use std::collections::{HashMap, HashSet};
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::{FutureExt, StreamExt};
+use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::kubernetes::Change;
+use crate::kubernetes::{Change, keep_running};
 use crate::ledger::Ledger;
 use crate::mirror::{self, Mirror, Mirrors, Steward};
 use crate::registry::{Registered, Role};
@@ -33,8 +32,6 @@ pub struct Operator {
     /// The mirrored kinds that should be running; `None` until the CRDs are known.
     expected: Mutex<Option<Vec<KindId>>>,
     predecessors: Predecessors,
-    /// A controller whose task has ended, which only a bug can cause.
-    dead: Mutex<Option<String>>,
 }
 
 /// Running tasks by name. A name includes the UIDs of the task's CRDs, so a replaced CRD
@@ -52,7 +49,6 @@ impl Operator {
             held_back: Arc::default(),
             expected: Mutex::default(),
             predecessors: Predecessors::default(),
-            dead: Mutex::default(),
         }
     }
 
@@ -62,10 +58,10 @@ impl Operator {
         Self { predecessors, ..self }
     }
 
-    /// A controller that has ended or is stuck, so that only a restart helps. An API server or a
+    /// A controller that is stuck, so that only a restart helps. An API server or a
     /// backend that does not answer is no such case.
     pub fn dead_loop(&self) -> Option<String> {
-        self.dead.lock().clone().or_else(|| self.context.cluster.stuck_watch())
+        self.context.cluster.stuck_watch()
     }
 
     /// Whether every kind that is served has a complete cache.
@@ -113,8 +109,6 @@ impl Operator {
                 Some(backends) = predecessors.next() => standing_by = Some(backends),
                 else => return,
             }
-            let ended = tasks.iter().find(|(_, task)| task.is_finished());
-            *self.dead.lock() = ended.and_then(|(name, _)| name.split(' ').next()).map(str::to_owned);
             if let Some(standing_by) = standing_by.as_ref().filter(|_| crds_known) {
                 self.adjust(&mut tasks, &installed, standing_by);
             }
@@ -165,16 +159,26 @@ impl Operator {
     }
 
     fn start_kind(&self, known: &Registered, crd_uid: &str) -> Option<AbortOnDropHandle<()>> {
+        let (context, mirrors, name) = (self.context.clone(), self.mirrors.clone(), known.kind.id.full_name());
         let task = match known.kind.role {
             Role::Mirror(_) => {
-                let mirror = Arc::new(Mirror::new(&self.context, known, crd_uid).ok()?);
-                tokio::spawn(mirror::serve(Steward { mirror, ledger: self.ledger.clone() }, self.mirrors.clone()))
+                let (known, crd_uid, ledger) = (known.clone(), crd_uid.to_owned(), self.ledger.clone());
+                tokio::spawn(keep_running(name, move || {
+                    let (mirror, ledger, mirrors) =
+                        (Mirror::new(&context, &known, &crd_uid), ledger.clone(), mirrors.clone());
+                    async move {
+                        if let Ok(mirror) = mirror {
+                            mirror::serve(Steward { mirror: Arc::new(mirror), ledger }, mirrors).await;
+                        }
+                    }
+                }))
             }
-            Role::Connection => tokio::spawn(connection::controller::run(
-                self.context.clone(),
-                known.kind.id.clone(),
-                self.mirrors.clone(),
-            )),
+            Role::Connection => {
+                let kind = known.kind.id.clone();
+                tokio::spawn(keep_running(name, move || {
+                    connection::controller::run(context.clone(), kind.clone(), mirrors.clone())
+                }))
+            }
             Role::Plain => return None,
         };
         Some(AbortOnDropHandle::new(task))
@@ -182,14 +186,12 @@ impl Operator {
 
     fn start_controller(&self, backend: &Arc<Backend>, controller: &Arc<dyn Controller>) -> AbortOnDropHandle<()> {
         let (context, backend, controller) = (self.context.clone(), backend.clone(), controller.clone());
-        AbortOnDropHandle::new(tokio::spawn(async move {
-            loop {
-                tracing::info!(controller = controller.name(), "serving");
-                let panicked =
-                    AssertUnwindSafe(controller.run(context.clone(), backend.clone())).catch_unwind().await.is_err();
-                tracing::warn!(controller = controller.name(), panicked, "ended; starting it again");
-                tokio::time::sleep(RESTART_DELAY).await;
+        AbortOnDropHandle::new(tokio::spawn(keep_running(controller.name().to_owned(), move || {
+            let (context, backend, controller) = (context.clone(), backend.clone(), controller.clone());
+            async move {
+                tracing::info!(controller = controller.name(), "starting");
+                controller.run(context, backend).await;
             }
-        }))
+        })))
     }
 }

@@ -15,7 +15,7 @@ use super::attributes::{Attributes, Interner, Pool, Text};
 use super::merge::Owned;
 use super::spec::{self, CollectorSpec};
 use super::stack::{CollectorType, Facts, seconds};
-use crate::mirror::COLLECTORS;
+use crate::discovery::COLLECTORS;
 
 /// Removes the attributes that were set, never the collector.
 pub(super) const FINALIZER: &str = "collector.fleetmanagement.grafana.com/finalizer";
@@ -44,7 +44,7 @@ pub(super) struct Collector {
     pub orphan: bool,
     pub force_sync: Option<Text>,
     pub invalid: Option<Box<Failure>>,
-    /// A mirror's labels and annotations, which all of one discovery's mirrors share.
+    /// A child's labels and annotations, which all of one discovery's children share.
     pub marks: Attributes,
 }
 
@@ -118,7 +118,7 @@ impl Collector {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
-    pub fn is_mirror(&self) -> bool {
+    pub fn is_child(&self) -> bool {
         self.marks.get(COLLECTORS.name_label).is_some()
     }
 
@@ -127,9 +127,9 @@ impl Collector {
         self.name.is_some() || self.enabled.is_some() || !self.attributes.is_empty()
     }
 
-    /// Whether it is a mirror that is still as its discovery made it.
-    pub fn is_bare_mirror(&self) -> bool {
-        self.is_mirror() && !self.has_wishes()
+    /// Whether it is a child that is still as its discovery made it.
+    pub fn is_bare_child(&self) -> bool {
+        self.is_child() && !self.has_wishes()
     }
 
     /// Enough of the resource to address it and to resolve its connection.
@@ -143,8 +143,8 @@ impl Collector {
         Resource { metadata, spec: json!({ "connectionRef": reference(&self.connection) }), ..Resource::default() }
     }
 
-    /// The metadata by which a discovery knows its mirrors.
-    pub fn mirror_metadata(&self) -> ObjectMeta {
+    /// The metadata by which a discovery knows its children.
+    pub fn child_metadata(&self) -> ObjectMeta {
         let marks = self.marks.iter().map(|(key, value)| (&**key, &**value));
         let marks = marks.chain([(COLLECTORS.id, &*self.id)]);
         let (labels, annotations) = marks

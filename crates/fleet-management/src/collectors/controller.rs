@@ -14,7 +14,7 @@ use super::collector::Entry;
 use super::merge::OwnerKind;
 use super::pass::Pass;
 use super::stack::Stack;
-use super::world::{COLLECTORS_SYNCED, Rules, TALLIED};
+use super::world::{COLLECTORS_SYNCED, PROGRESSED, Rules};
 use super::{COLLECTOR, Hub, POLICY, SYNC};
 
 /// How long changes gather before a pass, so that one `kubectl apply` is mostly one pass.
@@ -36,7 +36,7 @@ impl Controller for Collectors {
 
     async fn run(&self, context: Arc<Context>, backend: Arc<Backend>) {
         let world = &self.0.world;
-        let watching = world.watching(OwnerKind::Collector);
+        let _watching = world.watching(OwnerKind::Collector);
         let watch = async {
             let mut changes = context.cluster.watch(&COLLECTOR, Detail::Full);
             while let Some(change) = changes.next().await {
@@ -44,7 +44,7 @@ impl Controller for Collectors {
                     Change::Applied(resource) => world.see_collector(&resource, &context.settings),
                     Change::Deleted(key) => world.forget_collector(&key),
                     Change::Synced => {
-                        watching.synced();
+                        world.synced(OwnerKind::Collector);
                         context.signals.fire(COLLECTORS_SYNCED);
                     }
                 }
@@ -62,7 +62,7 @@ impl Controller for Collectors {
                 used.iter().for_each(|key| workers.wake(key, Urgency::Edit));
                 before = used;
                 // A rule whose namespace has no Collector gets no pass to wake it.
-                context.signals.fire(TALLIED);
+                context.signals.fire(PROGRESSED);
             }
         };
         tokio::select! {
@@ -120,9 +120,9 @@ impl Passes {
             let rivals = self.rivals(&remote, &connection, &entries).await;
             pass.run(remote, entries, rivals, &rules, dormant).await;
         }
-        let (tallies, next) = pass.finish(&rules);
-        world.set_tallies(&connection, tallies);
-        self.context.signals.fire(TALLIED);
+        let (progress, next) = pass.finish(&rules);
+        world.set_progress(&connection, progress);
+        self.context.signals.fire(PROGRESSED);
         next
     }
 

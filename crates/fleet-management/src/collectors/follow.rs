@@ -1,15 +1,14 @@
 //! The controller of a kind that has few resources: discoveries, policies and syncs.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use bowline_engine::adapter::FORCE_SYNC;
-use bowline_engine::kubernetes::{Change, Crd, Detail, Next, Reconciler, Turn, Urgency, Workers};
+use bowline_engine::kubernetes::{ControlLoop, Next, Observer, Reconciler, Store, Turn};
+use bowline_engine::metrics::{self, Counts};
 use bowline_engine::status::{self, Status};
-use bowline_engine::{Backend, Context, Controller, Key, KindId, Resource, metrics};
-use futures::StreamExt;
+use bowline_engine::{Backend, Context, Controller, Key, KindId, Resource};
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -78,23 +77,6 @@ impl Follower {
     pub fn of(hub: &Arc<Hub>, handler: impl Handler) -> Arc<dyn Controller> {
         Arc::new(Self { hub: hub.clone(), handler: Arc::new(handler) })
     }
-
-    /// Deleting a CRD deletes all its resources, which is no wish to undo what they did.
-    async fn is_installed(&self, context: &Context) -> bool {
-        loop {
-            match context.cluster.crd(self.handler.kind()).await {
-                Ok(crd) => return matches!(crd, Crd::Installed(_)),
-                Err(failure) => tracing::warn!(%failure, "retrying"),
-            }
-            tokio::time::sleep(AFTER_ERROR).await;
-        }
-    }
-}
-
-/// What makes a resource worth a new reconcile.
-pub(super) fn edition(resource: &Resource) -> (Option<&str>, Option<i64>, Option<&str>) {
-    let metadata = &resource.metadata;
-    (metadata.uid.as_deref(), metadata.generation, resource.annotation(FORCE_SYNC))
 }
 
 #[async_trait]
@@ -108,48 +90,18 @@ impl Controller for Follower {
     }
 
     async fn run(&self, context: Arc<Context>, backend: Arc<Backend>) {
-        let (hub, handler, world) = (&self.hub, &self.handler, &self.hub.world);
-        let watching = handler.owner_kind().map(|kind| world.watching(kind));
+        let (hub, handler) = (&self.hub, &self.handler);
+        let watching = handler.owner_kind().map(|kind| hub.world.watching(kind));
         let reconciler = Arc::new(Reconciles {
             tools: Tools { hub: hub.clone(), context: context.clone(), backend },
             handler: handler.clone(),
             resources: Mutex::default(),
+            counts: Counts::default(),
         });
-        let mut workers = Workers::new(reconciler.clone(), handler.width(hub));
-        let (mut urgency, mut counted) = (Urgency::Routine, HashMap::new());
-        let mut changes = context.cluster.watch(handler.kind(), Detail::Full);
-        while let Some(change) = changes.next().await {
-            if !matches!(change, Change::Applied(_)) && !self.is_installed(&context).await {
-                break;
-            }
-            match change {
-                Change::Applied(resource) => {
-                    let (key, resource) = (resource.key(), Arc::<Resource>::from(resource));
-                    counted.insert(key.clone(), metrics::Counted::new(handler.kind().name(), &resource.status));
-                    // Held until the rule is in place, so that no reconcile sees one without the other.
-                    let mut resources = reconciler.resources.lock();
-                    let old = resources.insert(key.clone(), resource.clone());
-                    if old.is_none_or(|old| edition(&old) != edition(&resource)) {
-                        workers.forget(&key);
-                        handler.rule(hub, &resource).into_iter().for_each(|rule| world.see_rule(rule));
-                        workers.wake(&key, urgency);
-                    }
-                }
-                Change::Deleted(key) => {
-                    workers.forget(&key);
-                    reconciler.resources.lock().remove(&key);
-                    counted.remove(&key);
-                    handler.forget(hub, &key);
-                    handler.owner_kind().into_iter().for_each(|kind| world.forget_rule(kind, &key));
-                }
-                Change::Synced => {
-                    watching.iter().for_each(|watching| watching.synced());
-                    urgency = Urgency::Edit;
-                }
-            }
-        }
-        drop((workers, watching));
-        reconciler.resources.lock().keys().for_each(|key| handler.forget(hub, key));
+        let control = ControlLoop::new(&context.cluster, handler.kind(), handler.width(hub));
+        control.cancelling_on_change().ending_with_crd().run(reconciler.clone()).await;
+        drop(watching);
+        reconciler.resources.lock().iter().for_each(|(key, _)| handler.forget(hub, key));
         tokio::time::sleep(AFTER_ERROR).await;
     }
 }
@@ -157,7 +109,39 @@ impl Controller for Follower {
 struct Reconciles {
     tools: Tools,
     handler: Arc<dyn Handler>,
-    resources: Mutex<HashMap<Key, Arc<Resource>>>,
+    resources: Mutex<Store<Arc<Resource>>>,
+    counts: Counts,
+}
+
+impl Observer for Reconciles {
+    fn applied(&self, mut resource: Resource, changed: bool) {
+        let (hub, key) = (&self.tools.hub, resource.key());
+        // Held until the rule is in place, so that no reconcile sees one without the other.
+        let mut resources = self.resources.lock();
+        let same = resources.get(&key).filter(|known| known.metadata.uid == resource.metadata.uid);
+        // The watch can lag behind our writes, and must not bring back an older status.
+        if let Some(known) = same.filter(|_| resources.is_ahead_of(&resource.metadata)) {
+            resource.status = known.status.clone();
+        }
+        self.counts.set(self.handler.kind().name(), &key, &resource.status);
+        let resource = Arc::new(resource);
+        resources.insert(&resource.metadata, resource.clone());
+        if changed && let Some(rule) = self.handler.rule(hub, &resource) {
+            hub.world.see_rule(rule);
+        }
+    }
+
+    fn deleted(&self, key: &Key) {
+        let hub = &self.tools.hub;
+        self.resources.lock().remove(key);
+        self.counts.remove(key);
+        self.handler.forget(hub, key);
+        self.handler.owner_kind().into_iter().for_each(|kind| hub.world.forget_rule(kind, key));
+    }
+
+    fn synced(&self) {
+        self.handler.owner_kind().into_iter().for_each(|kind| self.tools.hub.world.synced(kind));
+    }
 }
 
 #[async_trait]
@@ -184,7 +168,7 @@ impl Reconciler for Reconciles {
         metrics::reconciled(kind.name(), &reason, started.elapsed());
         tracing::debug!(kind = kind.name(), resource = %turn.key, reason, "{message}");
         let Tools { hub, context, .. } = &self.tools;
-        if status == resource.status || context.settings.dry_run {
+        if status == resource.status {
             return report.next;
         }
 
@@ -194,10 +178,14 @@ impl Reconciler for Reconciles {
                 status["lastSuccessTime"] = status["lastSyncTime"].clone();
             }
         }
-        if let Err(failure) = context.cluster.put_status(kind, &resource, &status).await {
-            tracing::warn!(%failure, "cannot write a status");
-            return Next::after(AFTER_ERROR);
-        }
+        let stored = match context.cluster.report(kind, &resource, &status).await {
+            Ok(Some(stored)) => stored,
+            Ok(None) => return report.next,
+            Err(failure) => {
+                tracing::warn!(%failure, "cannot write a status");
+                return Next::after(AFTER_ERROR);
+            }
+        };
         hub.shared.metrics.synced(kind.name(), &reason);
         if readiness(&resource.status)[1] != reason {
             tracing::info!(kind = kind.name(), resource = %turn.key, reason, "{message}");
@@ -207,8 +195,10 @@ impl Reconciler for Reconciles {
                 _ => {}
             }
         }
-        if let Some(known) = self.resources.lock().get_mut(turn.key) {
-            Arc::make_mut(known).status = status;
+        let mut resources = self.resources.lock();
+        if let Some(known) = resources.get(turn.key).filter(|known| known.metadata.uid == stored.metadata.uid) {
+            let known = Resource { status, ..Resource::clone(known) };
+            resources.insert(&stored.metadata, Arc::new(known));
         }
         report.next
     }

@@ -3,7 +3,7 @@
 //! ```text
 //! CollectorDiscovery ──creates──▶ Collector ───┐
 //! RemoteAttributePolicy ─────────▶ rule ───────┼─▶ pass ─▶ BulkUpdateCollectors
-//! ExternalAttributeSync ─fetches─▶ rule ───────┘     └───▶ tallies ─▶ the rules' status
+//! ExternalAttributeSync ─fetches─▶ rule ───────┘     └───▶ progress ─▶ the rules' status
 //! ```
 //!
 //! There is no reconcile per collector. Watches keep a compact copy of every resource in the
@@ -23,12 +23,12 @@ pub mod merge;
 mod pass;
 mod plan;
 mod policy;
+mod progress;
 mod publish;
 mod rule;
 mod spec;
 mod stack;
 mod sync;
-mod tally;
 mod world;
 mod writer;
 
@@ -107,6 +107,7 @@ pub(crate) fn register(mut backend: Backend, flags: &Flags, shared: &Arc<Shared>
             .enabled(flags.enable_collector_controller),
         Kind::plain(DISCOVERY.clone(), crds::discovery)
             .checked_by(spec::check_discovery)
+            .parent()
             .enabled(flags.enable_collector_discovery_controller),
         Kind::plain(POLICY.clone(), crds::policy)
             .checked_by(spec::check_policy)

@@ -14,9 +14,9 @@ use super::attributes::Text;
 use super::collector::{Entry, SYNC_FAILED};
 use super::merge::OwnerKind;
 use super::plan::{self, Plan, Situation, Step, Verdict};
+use super::progress::{Progress, ProgressByRule};
 use super::publish::Publisher;
 use super::stack::Stack;
-use super::tally::{Tallies, Tally};
 use super::world::Rules;
 use super::writer::{BATCH, Lessons, Work, Writer};
 use super::{COLLECTOR, Hub};
@@ -44,7 +44,7 @@ pub(super) struct Pass<'a> {
     interval: Duration,
     retry_interval: Duration,
     next: Option<Instant>,
-    tallies: Tallies,
+    progress: ProgressByRule,
     /// The first write to Kubernetes that failed.
     unwritten: Option<Failure>,
 }
@@ -62,18 +62,18 @@ impl<'a> Pass<'a> {
             interval: interval.unwrap_or(context.settings.interval),
             retry_interval: retry_interval.unwrap_or(context.settings.retry_interval),
             next: None,
-            tallies: Tallies::new(),
+            progress: ProgressByRule::new(),
             unwritten: None,
         }
     }
 
     /// What was counted for each rule, and when to run again.
-    pub fn finish(mut self, rules: &Rules) -> (Tallies, Result<Next, Failure>) {
+    pub fn finish(mut self, rules: &Rules) -> (ProgressByRule, Result<Next, Failure>) {
         for rule in &rules.all {
-            self.tallies.entry(rule.version).or_insert_with(|| Ok(Tally::default()));
+            self.progress.entry(rule.version).or_insert_with(|| Ok(Progress::default()));
         }
         let next = self.next.map_or(Next::OnChange, Next::At);
-        (self.tallies, self.unwritten.map_or(Ok(next), Err))
+        (self.progress, self.unwritten.map_or(Ok(next), Err))
     }
 
     /// Lets deleted resources go.
@@ -86,7 +86,7 @@ impl<'a> Pass<'a> {
     pub async fn fail(&mut self, mut entries: Vec<Entry>, rules: &Rules, cause: &Failure) {
         let namespaces: HashSet<_> = entries.iter().map(|e| e.collector.namespace()).collect();
         for rule in rules.all.iter().filter(|rule| namespaces.contains(rule.namespace())) {
-            self.tallies.insert(rule.version, Err(cause.clone()));
+            self.progress.insert(rule.version, Err(cause.clone()));
         }
         let outage = self.outage(cause);
         let publisher = self.publisher;
@@ -266,8 +266,8 @@ impl<'a> Pass<'a> {
         memory.look_again = (missing > 0).then(|| planned.unwrap_or(Instant::now() + wait));
         memory.look_again.into_iter().for_each(|at| self.run_by(at));
 
-        for (version, tally) in plan.tallies {
-            self.tallies.entry(version).or_insert(Ok(tally));
+        for (version, progress) in plan.progress {
+            self.progress.entry(version).or_insert(Ok(progress));
         }
         if !unfinished {
             let kind = COLLECTOR.name();
@@ -313,11 +313,11 @@ impl<'a> Pass<'a> {
 struct Outage(Arc<Failure>);
 
 impl Outage {
-    /// Marking every mirror would cost two writes each for one blip, so those that are settled
+    /// Marking every child would cost two writes each for one blip, so those that are settled
     /// and that nobody has edited leave it to their policy and discovery to report.
     fn concerns(&self, entry: &Entry) -> bool {
         let collector = &entry.collector;
-        !collector.is_bare_mirror() || collector.deleted_at.is_some() || entry.is_edited()
+        !collector.is_bare_child() || collector.deleted_at.is_some() || entry.is_edited()
     }
 
     fn verdict(&self) -> Verdict {
@@ -339,7 +339,7 @@ async fn planned(situation: &Situation, outage: Option<Failure>) -> Result<Plan,
 /// Whether someone has written a Collector for a collector that is yet to register.
 fn is_awaited(entry: &Entry, situation: &Situation) -> bool {
     let collector = &entry.collector;
-    !collector.is_mirror() && collector.deleted_at.is_none() && !situation.roster.by_id.contains_key(&collector.id)
+    !collector.is_child() && collector.deleted_at.is_none() && !situation.roster.by_id.contains_key(&collector.id)
 }
 
 /// The collectors about which an older list is not good enough to act or to report.
@@ -347,7 +347,7 @@ fn doubtful(situation: &Situation, plan: &Plan, search: bool) -> HashSet<Text> {
     let steps = situation.entries.iter().zip(&plan.steps);
     let doubtful = steps.filter(|(entry, step)| {
         let collector = &entry.collector;
-        let just_listed = collector.is_bare_mirror() && collector.force_sync.is_none();
+        let just_listed = collector.is_bare_child() && collector.force_sync.is_none();
         match step.verdict {
             Verdict::Needs(_) => true,
             Verdict::InSync if collector.deleted_at.is_some() => true,

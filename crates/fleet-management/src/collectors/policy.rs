@@ -10,10 +10,10 @@ use super::collector::VALIDATION_ERROR;
 use super::conditions::{set_exactly, set_failure, set_flag};
 use super::follow::{Handler, Report, Tools, status_of};
 use super::merge::OwnerKind;
+use super::progress::{Progress, SAMPLE};
 use super::rule::{Content, Rule, Selector};
 use super::spec::{self, PolicySpec};
-use super::tally::{SAMPLE, Tally};
-use super::world::TALLIED;
+use super::world::PROGRESSED;
 use super::{Hub, POLICY};
 
 const KIND: OwnerKind = OwnerKind::RemoteAttributePolicy;
@@ -54,10 +54,10 @@ impl Handler for Policies {
         if let Some(failure) = hub.obstacle(&rule, &spec::check_policy(resource)) {
             set_failure(&mut status, &failure);
         } else {
-            tools.context.signals.subscribe(TALLIED.to_owned(), turn.listener);
-            match hub.world.tally(&rule) {
+            tools.context.signals.subscribe(PROGRESSED.to_owned(), turn.listener);
+            match hub.world.progress(&rule) {
                 None => return Report::silent(Next::OnChange),
-                Some(Ok(tally)) => describe(&tally, &mut status),
+                Some(Ok(progress)) => describe(&progress, &mut status),
                 Some(Err(cause)) => {
                     set_failure(&mut status, &Failure::recoverable("ListFailed", cause.message));
                 }
@@ -67,21 +67,21 @@ impl Handler for Policies {
     }
 }
 
-fn describe(tally: &Tally, status: &mut Status) {
-    let ids: Vec<_> = tally.sample.keys().collect();
-    status.set("matchedCount", tally.reached);
+fn describe(progress: &Progress, status: &mut Status) {
+    let ids: Vec<_> = progress.sample.keys().collect();
+    status.set("matchedCount", progress.reached);
     status.set("matchedCollectorIDs", (!ids.is_empty()).then(|| json!(ids)));
-    if let Some(failure) = tally.shortfall() {
+    if let Some(failure) = progress.shortfall() {
         set_failure(status, &failure);
-    } else if tally.reached > 0 {
-        let message = format!("collectors selected: {}", tally.reached);
+    } else if progress.reached > 0 {
+        let message = format!("collectors selected: {}", progress.reached);
         status.set_outcome(Outcome::InSync, "Matched", &message);
     } else {
         let message = "the selector picks no Collector resource in this namespace; \
             check it, or create Collectors or a CollectorDiscovery here";
         set_exactly(status, &[("Ready", false), ("Synced", true)], "NoMatch", message);
     }
-    let cut = (tally.reached > SAMPLE)
+    let cut = (progress.reached > SAMPLE)
         .then(|| format!("matchedCollectorIDs lists the first {SAMPLE}; the policy applies to all"));
     set_flag(status, "Truncated", cut, ["MatchedIDsTruncated", "NotTruncated"]);
 }

@@ -79,11 +79,11 @@ impl Publisher<'_> {
         Ok(())
     }
 
-    /// Publishes an event, unless it is about a mirror that nobody has edited: those come in
+    /// Publishes an event, unless it is about a child that nobody has edited: those come in
     /// thousands, and the policy or discovery behind them reports for all.
     fn event(self, entry: &Entry, warning: bool, reason: &str, message: &str) {
         let (collector, events) = (&entry.collector, &self.context.events);
-        if collector.is_bare_mirror() {
+        if collector.is_bare_child() {
             return;
         }
         if warning {

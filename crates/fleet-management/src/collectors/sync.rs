@@ -18,10 +18,10 @@ use super::collector::{VALIDATION_ERROR, attributes_of};
 use super::conditions::{set_exactly, set_failure, set_flag};
 use super::follow::{Attempt, Handler, Report, Tools, status_of};
 use super::merge::OwnerKind;
+use super::progress::Progress;
 use super::rule::{Content, Rule, Selector};
 use super::spec::{self, SyncSpec};
-use super::tally::Tally;
-use super::world::TALLIED;
+use super::world::PROGRESSED;
 use super::{Hub, SYNC};
 use crate::sources::{Credentials, Records, SECRET_KEYS, Schedule};
 
@@ -111,24 +111,24 @@ impl Handler for Syncs {
         if let Some(failure) = &fetched.failure {
             return failed(status, failure, next);
         }
-        tools.context.signals.subscribe(TALLIED.to_owned(), turn.listener);
+        tools.context.signals.subscribe(PROGRESSED.to_owned(), turn.listener);
         let Some(rule) = hub.world.rule(KIND, key) else {
             return Report::silent(next);
         };
-        let (Content::Fetched { records, .. }, Some(tally)) = (&rule.content, hub.world.tally(&rule)) else {
+        let (Content::Fetched { records, .. }, Some(progress)) = (&rule.content, hub.world.progress(&rule)) else {
             return Report::silent(next);
         };
-        let tally = match tally {
-            Ok(tally) => tally,
+        let progress = match progress {
+            Ok(progress) => progress,
             Err(cause) => return failed(status, &Failure::recoverable("ListFailed", cause.message), next),
         };
         status.set("recordsSeen", records.seen);
-        if tally.held > 0 {
-            describe_stall(records, &tally, &mut status);
+        if progress.held > 0 {
+            describe_stall(records, &progress, &mut status);
             return Report { status: Some(status), stamp: Some(Attempt::Failed), next };
         }
-        hub.shared.metrics.owned_keys(&key.namespace, &key.name, Some(tally.reached));
-        describe(records, &tally, &mut status);
+        hub.shared.metrics.owned_keys(&key.namespace, &key.name, Some(progress.reached));
+        describe(records, &progress, &mut status);
         Report { status: Some(status), stamp: Some(Attempt::Succeeded), next }
     }
 }
@@ -226,22 +226,22 @@ async fn read_secret(tools: &Tools, name: Option<&str>, turn: &Turn<'_>) -> Resu
     Ok((version, Credentials::new(entries)))
 }
 
-fn describe(records: &Records, tally: &Tally, status: &mut Status) {
+fn describe(records: &Records, progress: &Progress, status: &mut Status) {
     let mut room = SAMPLE_BYTES;
-    let sample = tally.sample.iter().map_while(|(id, attributes)| {
+    let sample = progress.sample.iter().map_while(|(id, attributes)| {
         let claim = json!({ "collectorID": id, "attributes": attributes });
         room = room.checked_sub(claim.to_string().len())?;
         Some(claim)
     });
     let sample: Vec<Value> = sample.collect();
-    let cut = (sample.len() < tally.reached)
+    let cut = (sample.len() < progress.reached)
         .then(|| format!("ownedKeys lists the first {}; all records are applied", sample.len()));
-    status.set("recordsApplied", tally.reached);
+    status.set("recordsApplied", progress.reached);
     status.set("ownedKeys", (!sample.is_empty()).then_some(sample));
-    match tally.shortfall() {
+    match progress.shortfall() {
         Some(failure) => set_failure(status, &failure),
         None => {
-            let (seen, usable, applied) = (records.seen, records.by_collector.len(), tally.reached);
+            let (seen, usable, applied) = (records.seen, records.by_collector.len(), progress.reached);
             let message = format!("records: {seen}; usable: {usable}; for selected collectors: {applied}");
             set_exactly(status, &[("Ready", true), ("Synced", true), ("Stalled", false)], "Synced", &message);
         }
@@ -249,13 +249,13 @@ fn describe(records: &Records, tally: &Tally, status: &mut Status) {
     set_flag(status, "Truncated", cut, ["OwnedKeysExceeded", "NotTruncated"]);
 }
 
-fn describe_stall(records: &Records, tally: &Tally, status: &mut Status) {
+fn describe_stall(records: &Records, progress: &Progress, status: &mut Status) {
     let cause = match (records.seen, records.by_collector.len()) {
         (0, _) => "the source returned no records (set allowEmptyResults if that is right)",
         (_, 0) => "no record has an ID, the required keys and a mapped field (check the mapping)",
         _ => "no record is for a selected collector (check collectorIDField)",
     };
-    let message = format!("{cause}; collectors that keep their earlier values: {}", tally.held);
+    let message = format!("{cause}; collectors that keep their earlier values: {}", progress.held);
     set_exactly(status, &[("Ready", false), ("Synced", false), ("Stalled", true)], "Stalled", &message);
 }
 

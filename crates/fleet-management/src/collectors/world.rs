@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use bowline_engine::connection::ConnectionRef;
-use bowline_engine::kubernetes::Listener;
+use bowline_engine::kubernetes::{Listener, Store};
 use bowline_engine::metrics::Counted;
 use bowline_engine::{Failure, Key, Resource, Settings};
 use parking_lot::{Mutex, MutexGuard};
@@ -14,11 +14,11 @@ use super::COLLECTOR;
 use super::attributes::Text;
 use super::collector::{Collector, Entry, FINALIZER, Pools, Stored};
 use super::merge::OwnerKind;
+use super::progress::{Progress, ProgressByRule};
 use super::rule::{Content, Rule};
-use super::tally::{Tallies, Tally};
 
-/// The signal for new tallies.
-pub(super) const TALLIED: &str = "fleet-management/tallies";
+/// The signal that a pass has counted the progress of rules.
+pub(super) const PROGRESSED: &str = "fleet-management/progress";
 /// The signal for a complete first list of Collector resources.
 pub(super) const COLLECTORS_SYNCED: &str = "fleet-management/collectors";
 
@@ -33,27 +33,24 @@ pub(super) struct World {
 #[derive(Default)]
 struct State {
     synced: BTreeSet<OwnerKind>,
-    /// By `namespace/name`.
-    collectors: BTreeMap<Text, Held>,
+    collectors: Store<Held>,
     /// How many of them each namespace has on each connection.
     users: BTreeMap<(String, Arc<ConnectionRef>), usize>,
     rules: HashMap<(OwnerKind, Text), Arc<Rule>>,
-    tallies: HashMap<ConnectionRef, Tallies>,
+    progress: HashMap<ConnectionRef, ProgressByRule>,
     versions: u64,
     edits: u64,
 }
 
 struct Held {
     entry: Entry,
-    /// The resource version of our last write.
-    written: u64,
     _counted: Counted,
 }
 
 impl Held {
-    fn new(entry: Entry, written: u64) -> Self {
+    fn new(entry: Entry) -> Self {
         let conditions: Value = serde_json::from_str(&entry.stored.conditions).unwrap_or_default();
-        Self { _counted: Counted::new(COLLECTOR.name(), &json!({ "conditions": conditions })), entry, written }
+        Self { _counted: Counted::new(COLLECTOR.name(), &json!({ "conditions": conditions })), entry }
     }
 }
 
@@ -73,21 +70,8 @@ impl State {
     }
 }
 
-fn version(resource: &Resource) -> u64 {
-    let version = resource.metadata.resource_version.as_deref();
-    version.and_then(|text| text.parse().ok()).unwrap_or_default()
-}
-
 /// Marks a kind as unknown again when its controller stops.
 pub(super) struct Watching<'a>(&'a World, OwnerKind);
-
-impl Watching<'_> {
-    /// Every resource of the kind has been seen.
-    pub fn synced(&self) {
-        self.0.state.lock().synced.insert(self.1);
-        self.0.changed.signal();
-    }
-}
 
 impl Drop for Watching<'_> {
     fn drop(&mut self) {
@@ -95,9 +79,9 @@ impl Drop for Watching<'_> {
         state.synced.remove(&self.1);
         state.rules.retain(|(kind, _), _| *kind != self.1);
         if self.1 == OwnerKind::Collector {
-            state.collectors.clear();
+            state.collectors = Store::default();
             state.users.clear();
-            state.tallies.clear();
+            state.progress.clear();
         }
         self.0.changed.signal();
     }
@@ -122,6 +106,12 @@ impl World {
         Watching(self, kind)
     }
 
+    /// Every resource of the kind that is being watched has been seen.
+    pub fn synced(&self, kind: OwnerKind) {
+        self.state.lock().synced.insert(kind);
+        self.changed.signal();
+    }
+
     /// Takes in a Collector from the watch. The echo of our own write changes nothing.
     pub fn see_collector(&self, resource: &Resource, settings: &Settings) {
         let mut entry = {
@@ -132,12 +122,10 @@ impl World {
             }
         };
         let mut state = self.state.lock();
-        let mut written = 0;
-        if let Some((old, at)) = state.collectors.get(&entry.collector.path).map(|old| (old.entry.clone(), old.written))
-        {
+        if let Some(old) = state.collectors.get(&resource.key()).map(|old| old.entry.clone()) {
             // The watch can lag behind our writes, and must not bring back an older record.
-            if old.collector.uid == entry.collector.uid && version(resource) < at {
-                (entry.stored, written) = (old.stored.clone(), at);
+            if old.collector.uid == entry.collector.uid && state.collectors.is_ahead_of(&resource.metadata) {
+                entry.stored = old.stored.clone();
             }
             if old == entry {
                 return;
@@ -145,24 +133,23 @@ impl World {
             state.count(&old.collector, -1);
         }
         state.count(&entry.collector, 1);
-        state.collectors.remove(&entry.collector.path);
-        state.collectors.insert(entry.collector.path.clone(), Held::new(entry, written));
+        state.collectors.insert(&resource.metadata, Held::new(entry));
         self.changed.signal();
     }
 
     /// Notes a write of ours, to which the API server answered with `reply`.
     pub fn wrote(&self, written: &Entry, reply: &Resource) {
         let mut state = self.state.lock();
-        let known = state.collectors.get_mut(&written.collector.path);
+        let known = state.collectors.get(&reply.key());
         if let Some(held) = known.filter(|held| held.entry.collector.uid == written.collector.uid) {
             let entry = Entry { stored: written.stored.clone(), ..held.entry.clone() };
-            *held = Held::new(entry, version(reply));
+            state.collectors.insert(&reply.metadata, Held::new(entry));
         }
     }
 
     pub fn forget_collector(&self, key: &Key) {
         let mut state = self.state.lock();
-        if let Some(old) = state.collectors.remove(key.to_string().as_str()) {
+        if let Some(old) = state.collectors.remove(key) {
             state.count(&old.entry.collector, -1);
             self.changed.signal();
         }
@@ -171,7 +158,7 @@ impl World {
     /// The Collectors that `wanted` picks, in order, or `None` before all have been seen.
     pub fn collectors(&self, wanted: impl Fn(&Collector) -> bool) -> Option<Vec<Entry>> {
         let state = self.state.lock();
-        let entries = state.collectors.values().map(|held| &held.entry);
+        let entries = state.collectors.iter().map(|(_, held)| &held.entry);
         let entries = entries.filter(|entry| wanted(&entry.collector)).cloned();
         state.synced.contains(&OwnerKind::Collector).then(|| entries.collect())
     }
@@ -180,7 +167,7 @@ impl World {
     pub fn connections(&self) -> BTreeSet<ConnectionRef> {
         let mut state = self.state.lock();
         let used: BTreeSet<_> = state.users.keys().map(|(_, c)| (**c).clone()).collect();
-        state.tallies.retain(|connection, _| used.contains(connection));
+        state.progress.retain(|connection, _| used.contains(connection));
         used
     }
 
@@ -227,18 +214,18 @@ impl World {
         self.state.lock().edits
     }
 
-    pub fn set_tallies(&self, connection: &ConnectionRef, tallies: Tallies) {
-        self.state.lock().tallies.insert(connection.clone(), tallies);
+    pub fn set_progress(&self, connection: &ConnectionRef, progress: ProgressByRule) {
+        self.state.lock().progress.insert(connection.clone(), progress);
     }
 
-    /// A rule's tally over all connections of its namespace, once each of them has counted it.
-    pub fn tally(&self, rule: &Rule) -> Option<Result<Tally, Failure>> {
+    /// A rule's progress over all connections of its namespace, once each of them has counted it.
+    pub fn progress(&self, rule: &Rule) -> Option<Result<Progress, Failure>> {
         let state = self.state.lock();
         state.synced.get(&OwnerKind::Collector)?;
-        let mut sum = Tally::default();
+        let mut sum = Progress::default();
         for (_, connection) in state.users.keys().filter(|(ns, _)| ns == rule.namespace()) {
-            match state.tallies.get(&**connection)?.get(&rule.version)? {
-                Ok(tally) => sum.add(tally),
+            match state.progress.get(&**connection)?.get(&rule.version)? {
+                Ok(progress) => sum.add(progress),
                 Err(failure) => return Some(Err(failure.clone())),
             }
         }

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     Shared,
     client::{Client, Code, Error, RATE_LIMITED, Rpc},
-    mirror::PIPELINES,
+    discovery::PIPELINES,
 };
 
 const KIND: &str = "Pipeline";
@@ -199,8 +199,8 @@ impl Adapter for Pipelines {
 
     fn controls(&self, resource: &Resource, controls: &mut Controls) {
         controls.adopt = naming::adopts(resource);
-        // Older mirrors have no `reclaimPolicy`, and no mirror takes its original with it.
-        controls.orphan |= PIPELINES.is_mirror(&resource.metadata);
+        // Older children have no `reclaimPolicy`, and no child takes its original with it.
+        controls.orphan |= PIPELINES.is_child(&resource.metadata);
         if naming::is_read_only(resource) {
             controls.mode = Mode::ReadOnly;
         } else if controls.mode == Mode::Managed && resource.spec["paused"] == true {

@@ -8,8 +8,8 @@ use super::{
     spec::{ConfigType, PipelineSpec, Source, SourceType},
 };
 use crate::{
+    discovery::is_dns_label,
     matcher::{self, ID_KEY, Matcher},
-    mirror::is_dns_label,
 };
 
 pub(super) const MAX_NAME: usize = 253;

@@ -3,7 +3,7 @@
 use bowline_engine::{Id, Resource, adapter::ADOPT};
 use serde_json::{Value, json};
 
-use crate::mirror::PIPELINES;
+use crate::discovery::PIPELINES;
 
 pub(crate) const IMPORT_MODE: &str = "fleetmanagement.grafana.com/import-mode";
 pub(crate) const READ_ONLY: &str = "read-only";
@@ -71,13 +71,13 @@ pub(crate) fn adoption_target(resource: &Resource) -> Option<Value> {
 /// The id that the resource is tied to.
 ///
 /// Anyone who can write the resource can write its id annotation, so an id only ever narrows what
-/// a managed resource may touch: it keeps a mirror from creating anew what was deleted.
+/// a managed resource may touch: it keeps a child from creating anew what was deleted.
 pub(super) fn pinned_id(resource: &Resource) -> Id {
     let annotated = PIPELINES.id_of(&resource.metadata);
     let recorded = resource.status["id"].as_str().filter(|id| !id.is_empty());
     let id = if is_read_only(resource) {
         annotated.or(recorded)
-    } else if PIPELINES.is_mirror(&resource.metadata) {
+    } else if PIPELINES.is_child(&resource.metadata) {
         recorded.or(annotated)
     } else {
         None

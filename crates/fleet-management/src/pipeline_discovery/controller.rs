@@ -9,8 +9,9 @@ use async_trait::async_trait;
 use bowline_engine::{
     Backend, Context, Controller, Failure, Key, KindId, Resource,
     failure::Class,
-    kubernetes::{Next, Reconciler, Turn},
-    metrics, reason,
+    kubernetes::{ControlLoop, Next, Observer, Reconciler, Turn},
+    metrics::{self, Counts},
+    reason,
     status::{self, Condition, Outcome, Status},
 };
 use serde_json::json;
@@ -22,10 +23,9 @@ use super::{
 };
 use crate::{
     client::Client,
+    discovery::{self, SAMPLE},
     metrics::Metrics,
-    mirror::{self, SAMPLE},
     pipeline::{self, NameScope},
-    watching,
 };
 
 const INVALID_CONFIG: &str = "InvalidConfig";
@@ -51,8 +51,8 @@ impl Controller for Discoveries {
     }
 
     async fn run(&self, context: Arc<Context>, backend: Arc<Backend>) {
-        let poller = Poller { settings: self.clone(), context: context.clone(), backend };
-        watching::run(&context, &super::kind(), Arc::new(poller), 1).await;
+        let poller = Poller { settings: self.clone(), context: context.clone(), backend, counts: Counts::default() };
+        ControlLoop::new(&context.cluster, &super::kind(), 1).run(Arc::new(poller)).await;
     }
 }
 
@@ -64,6 +64,17 @@ struct Poller {
     settings: Discoveries,
     context: Arc<Context>,
     backend: Arc<Backend>,
+    counts: Counts,
+}
+
+impl Observer for Poller {
+    fn applied(&self, resource: Resource, _: bool) {
+        self.counts.set(super::kind().name(), &resource.key(), &resource.status);
+    }
+
+    fn deleted(&self, key: &Key) {
+        self.counts.remove(key);
+    }
 }
 
 #[async_trait]
@@ -87,9 +98,10 @@ impl Poller {
         else {
             return Ok(Next::OnChange);
         };
-        let (findings, failure) = match self.poll(&resource, turn).await {
+        let mut status = Status::new(&resource.status, resource.metadata.generation);
+        let (findings, failure) = match self.poll(&resource, turn, &mut status).await {
             Ok(findings) => {
-                let failure = summary(&findings.failures);
+                let failure = summary(&findings.failures).or_else(|| findings.held.clone());
                 (Some(findings), failure)
             }
             Err(failure) => (None, Some(failure)),
@@ -102,11 +114,9 @@ impl Poller {
         }
         self.settings.metrics.synced(kind.name(), reason);
         metrics::reconciled(kind.name(), reason, started.elapsed());
-        if !self.context.settings.dry_run {
-            self.report(&resource, findings.as_ref(), failure.as_ref()).await?;
-        }
+        self.report(&resource, status, findings.as_ref(), failure.as_ref()).await?;
 
-        let interval = mirror::poll_interval(resource.spec["pollInterval"].as_str());
+        let interval = discovery::poll_interval(resource.spec["pollInterval"].as_str());
         Ok(match failure {
             None => Next::after(interval),
             Some(failure) if failure.class == Class::Terminal => Next::OnChange,
@@ -114,7 +124,7 @@ impl Poller {
         })
     }
 
-    async fn poll(&self, resource: &Resource, turn: &Turn<'_>) -> Result<Findings, Failure> {
+    async fn poll(&self, resource: &Resource, turn: &Turn<'_>, status: &mut Status) -> Result<Findings, Failure> {
         let context = self.context.as_ref();
         super::registered().require_valid(resource).map_err(|failure| Failure { reason: INVALID_CONFIG, ..failure })?;
         let spec: DiscoverySpec = resource.spec_as()?;
@@ -128,17 +138,17 @@ impl Poller {
         let slots = remote.state::<Slots>();
         let _slot = slots.0.get_or_init(|| Semaphore::new(self.settings.width.max(1))).acquire().await;
         let client = Client::new(remote, &self.settings.metrics);
-        Poll { context, resource, spec: &spec, scope: self.settings.scope }.run(&client).await
+        Poll { context, resource, spec: &spec, scope: self.settings.scope }.run(&client, status).await
     }
 
     /// Writes the status and tells of it, unless the poll changed nothing.
     async fn report(
         &self,
         resource: &Resource,
+        mut status: Status,
         findings: Option<&Findings>,
         failure: Option<&Failure>,
     ) -> Result<(), Failure> {
-        let mut status = Status::new(&resource.status, resource.metadata.generation);
         let mut message = String::new();
         if let Some(findings) = findings {
             record(&mut status, findings);
@@ -156,7 +166,9 @@ impl Poller {
             status.set("lastSuccessTime", status::now());
         }
         let (kind, events) = (super::kind(), &self.context.events);
-        self.context.cluster.put_status(&kind, resource, &status.into_value()).await?;
+        if self.context.cluster.report(&kind, resource, &status.into_value()).await?.is_none() {
+            return Ok(());
+        }
 
         match failure {
             Some(failure) => events.warning(&kind, resource, "SyncFailed", &failure.message),

@@ -1,10 +1,11 @@
 //! PipelineDiscovery: a Pipeline resource for each pipeline that a stack already has.
 //!
-//! A discovery only reads the stack. Its mirrors are reconciled like any Pipeline, but removing
-//! one never deletes what it mirrors.
+//! A discovery only reads the stack. Its children are reconciled like any Pipeline, but removing
+//! one never deletes its pipeline.
 
+mod children;
 mod controller;
-mod mirrors;
+mod manifest;
 mod poll;
 mod spec;
 
@@ -19,7 +20,7 @@ fn kind() -> KindId {
 }
 
 fn registered() -> Kind {
-    Kind::plain(kind(), spec::crd).checked_by(spec::check)
+    Kind::plain(kind(), spec::crd).checked_by(spec::check).parent()
 }
 
 pub(crate) fn register(backend: &mut Backend, flags: &Flags, shared: &Arc<Shared>) {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    mirror::{self, OnRemoved, SAMPLE},
+    discovery::{self, OnRemoved, SAMPLE},
     pipeline::{ConfigType, api::Content},
 };
 
@@ -26,7 +26,7 @@ pub(super) struct DiscoverySpec {
 }
 
 impl DiscoverySpec {
-    /// Where the mirrors of a discovery in the namespace `own` go.
+    /// Where the children of a discovery in the namespace `own` go.
     pub fn target<'a>(&'a self, own: &'a str) -> &'a str {
         if self.target_namespace.is_empty() { own } else { &self.target_namespace }
     }
@@ -64,7 +64,7 @@ pub(super) fn check(resource: &Resource) -> Vec<Finding> {
         Ok(spec) => spec,
         Err(failure) => return vec![Finding::error("spec", failure.message)],
     };
-    let mut findings = mirror::check(spec.poll_interval.as_deref(), Some(&spec.target_namespace));
+    let mut findings = discovery::check(spec.poll_interval.as_deref(), Some(&spec.target_namespace));
     if spec.selector == Selector::default() {
         findings.push(Finding::warning("spec.selector", "is empty, so every pipeline of the stack is mirrored"));
     }
@@ -163,7 +163,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_namespaced_connection_cannot_follow_mirrors_elsewhere() {
+    fn a_namespaced_connection_cannot_follow_children_elsewhere() {
         let paths = |kind: &str| -> Vec<_> {
             let spec = json!({"selector": {"enabled": true}, "targetNamespace": "b", "connectionRef": {"kind": kind, "name": "c"}});
             check(&Resource { spec, ..Resource::default() }).into_iter().map(|finding| finding.path).collect()

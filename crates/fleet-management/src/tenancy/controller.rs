@@ -8,13 +8,13 @@ use std::{
 use async_trait::async_trait;
 use bowline_engine::{
     Backend, Context, Controller, Failure, Key, Kind, KindId, Resource,
-    kubernetes::{Next, Reconciler, Turn},
-    metrics,
+    kubernetes::{ControlLoop, Next, Observer, Reconciler, Turn},
+    metrics::{self, Counts},
     status::{Condition, Status},
 };
 use serde_json::Value;
 
-use crate::{metrics::Metrics, watching};
+use crate::metrics::Metrics;
 
 const RETRY: Duration = Duration::from_secs(5);
 
@@ -31,8 +31,13 @@ impl Controller for Policies {
     }
 
     async fn run(&self, context: Arc<Context>, _: Arc<Backend>) {
-        let reporter = Reporter { context: context.clone(), kind: super::registered(), metrics: self.0.clone() };
-        watching::run(&context, &super::kind(), Arc::new(reporter), 1).await;
+        let reporter = Reporter {
+            context: context.clone(),
+            kind: super::registered(),
+            metrics: self.0.clone(),
+            counts: Counts::default(),
+        };
+        ControlLoop::new(&context.cluster, &super::kind(), 1).run(Arc::new(reporter)).await;
     }
 }
 
@@ -40,6 +45,17 @@ struct Reporter {
     context: Arc<Context>,
     kind: Kind,
     metrics: Metrics,
+    counts: Counts,
+}
+
+impl Observer for Reporter {
+    fn applied(&self, policy: Resource, _: bool) {
+        self.counts.set(self.kind.id.name(), &policy.key(), &policy.status);
+    }
+
+    fn deleted(&self, key: &Key) {
+        self.counts.remove(key);
+    }
 }
 
 #[async_trait]
@@ -62,8 +78,8 @@ impl Reporter {
             return Ok(());
         };
         let (reason, status) = judge(&policy, self.kind.require_valid(&policy).err());
-        if status != policy.status && !self.context.settings.dry_run {
-            cluster.put_status(kind, &policy, &status).await?;
+        if status != policy.status {
+            cluster.report(kind, &policy, &status).await?;
         }
         tracing::debug!(policy = %key, reason, "reconciled a TenantPolicy");
         self.metrics.synced(kind.name(), reason);

@@ -15,7 +15,7 @@ pub(super) struct CrossNamespace;
 #[async_trait]
 impl Guard for CrossNamespace {
     async fn admit(&self, context: &Context, request: Admission<'_>) -> Vec<Finding> {
-        let mirrors = match request.kind.name() {
+        let children = match request.kind.name() {
             "PipelineDiscovery" => "pipelines",
             "CollectorDiscovery" => "collectors",
             _ => return Vec::new(),
@@ -25,10 +25,10 @@ impl Guard for CrossNamespace {
         if target.is_empty() || target == request.new.namespace() || unchanged {
             return Vec::new();
         }
-        let message = match may_create(context, request.user, mirrors, target).await {
+        let message = match may_create(context, request.user, children, target).await {
             Ok(true) => return Vec::new(),
             Ok(false) => format!(
-                "{:?} may not create {mirrors} in namespace {target:?}, so may not have them mirrored there; get that right or remove the field",
+                "{:?} may not create {children} in namespace {target:?}, so may not have them mirrored there; get that right or remove the field",
                 request.user.username.as_deref().unwrap_or_default()
             ),
             Err(failure) => format!("{failure}; try again"),

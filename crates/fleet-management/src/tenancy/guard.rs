@@ -75,7 +75,7 @@ impl Tenants {
     }
 
     /// A policy on a wide group such as `system:serviceaccounts` must not stop the operator from
-    /// keeping its mirrors.
+    /// keeping its children.
     async fn is_operator(&self, context: &Context, user: &UserInfo) -> bool {
         let ask = async || {
             let api = Api::all(context.client.clone());

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use bowline_engine::Failure;
+use bowline_engine::kubernetes::list_paged;
 use bowline_prometheus::selectors::{Term, Wanted};
-use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, ListParams};
+use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind};
 use serde_json::Value;
 
 use crate::manifest::is_dns_subdomain;
@@ -79,20 +80,8 @@ impl Inventory {
         for (group, kind) in KINDS {
             let resource = ApiResource::from_gvk(&GroupVersionKind::gvk(group, "v1", kind));
             let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
-            let mut params = ListParams::default().limit(PAGE);
-            loop {
-                let page = api
-                    .list(&params)
-                    .await
-                    .map_err(|error| Failure::kubernetes(format!("list {}", resource.plural), &error))?;
-                for object in page.items {
-                    self.learn(kind, &serde_json::to_value(object)?);
-                }
-                params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-                if params.continue_token.is_none() {
-                    break;
-                }
-            }
+            let listed = list_paged(&api, PAGE, |object| self.learn(kind, &json!(object))).await;
+            listed.map_err(|error| Failure::kubernetes(format!("list {}", resource.plural), &error))?;
         }
         Ok(())
     }

@@ -62,3 +62,47 @@ async fn where_a_matcher_is_ambiguous_the_service_decides() {
         }
     }
 }
+
+#[tokio::test]
+async fn the_brake_holds_a_mass_prune_through_a_restart_until_it_is_confirmed() {
+    let site = Site::new(&["a", "b", "c", "d", "e"]).await;
+    let mut operator = site.operator().start().await;
+    let spec = json!({"selector": linux(), "policy": {"onCollectorRemoved": "Delete"}});
+    let discovery = site.apply("CollectorDiscovery", "all", spec).await;
+    discovery.ready().await;
+    for id in ["a", "b", "c", "d", "e"] {
+        site.sandbox.object(API, "Collector", id).ready().await;
+    }
+
+    discovery.patch(json!({"spec": {"selector": {"collectorIDs": ["a"]}}})).await;
+    let message = discovery.condition("Ready", "False", "BrakeHeld").await;
+    assert!(message.contains("4 of its 5 Collector resources: b, c, d, e"), "{message}");
+
+    // One prune would not have tripped it.
+    operator.restart().await;
+    discovery.patch(json!({"spec": {"selector": {"collectorIDs": ["a", "b", "c", "d"]}}})).await;
+    discovery.force_sync().await;
+    let held = "1 of its 5 Collector resources: e";
+    assert_eq!(discovery.condition("PruningHeld", "True", "BrakeHeld").await, held);
+    assert!(operator.cli(&["sweep"]).await.stdout.contains(held));
+    let last = site.sandbox.object(API, "Collector", "e");
+    assert!(last.get().await["metadata"]["deletionTimestamp"].is_null());
+
+    assert!(operator.cli(&["sweep", "--yes"]).await.stdout.contains("confirmed"));
+    last.gone().await;
+    discovery.ready().await;
+    assert_eq!(site.sandbox.list(API, "Collector").await.len(), 4);
+}
+
+#[tokio::test]
+async fn a_dry_run_of_a_discovery_says_what_it_would_create_and_writes_nothing() {
+    let site = Site::new(&["a"]).await;
+    let discovery = site.apply("CollectorDiscovery", "all", json!({})).await;
+    let operator = site.operator().flag("dry-run", "true").start().await;
+    assert!(operator.logged("would change a derived resource").await.contains("create"));
+
+    let lists = site.stack.calls("ListCollectors");
+    discovery.annotate("force-sync", "1").await;
+    wait::until("a poll", || site.stack.calls("ListCollectors") > lists).await;
+    assert_eq!(kube_writes(&operator), [""; 0]);
+}

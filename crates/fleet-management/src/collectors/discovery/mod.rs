@@ -1,36 +1,30 @@
 //! CollectorDiscovery: keeps one Collector resource for each collector that it selects.
 
-mod survey;
+mod children;
 
 use std::collections::HashSet;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bowline_engine::connection::{ConnectionKinds, ConnectionRef};
+use bowline_engine::derive::{self, Plan, Removal};
 use bowline_engine::kubernetes::{Next, Turn, Urgency};
 use bowline_engine::status::{Outcome, Status};
 use bowline_engine::{Failure, Key, KindId, Resource};
-use futures::future::BoxFuture;
-use futures::{FutureExt, StreamExt, stream};
-use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use self::survey::{Edit, Survey, compare};
+use self::children::Children;
 use super::attributes::Text;
-use super::collector::{Entry, FINALIZER, reference};
 use super::conditions::{set_failure, set_flag};
 use super::follow::{Attempt, Handler, Report, Tools, status_of};
-use super::pass::WRITES_AT_ONCE;
 use super::spec::{self, DiscoverySpec};
 use super::stack::{Roster, Stack};
 use super::world::COLLECTORS_SYNCED;
-use super::{COLLECTOR, DISCOVERY, Hub};
+use super::{DISCOVERY, Hub};
+use crate::discovery::{self, Discovery, SAMPLE};
 use crate::matcher::{Anchoring, Matchers};
-use crate::mirror::{self, COLLECTORS, Discovery, SAMPLE};
 
 const INVALID_CONFIG: &str = "InvalidConfig";
-/// When this many writes fail before any succeeds, the fault is not with single mirrors.
-const HOPELESS: usize = 50;
 
 pub(super) struct Discoveries;
 
@@ -65,7 +59,7 @@ impl Handler for Discoveries {
                 target => target,
             },
             connection: ConnectionKinds::bowline().named_by(resource),
-            interval: mirror::poll_interval(spec.poll_interval.as_deref()),
+            interval: discovery::poll_interval(spec.poll_interval.as_deref()),
             spec: &spec,
         };
         let mut status = status_of(resource);
@@ -101,15 +95,11 @@ struct Poll<'a> {
 }
 
 impl Poll<'_> {
-    fn discovery(&self) -> Discovery<'_> {
-        Discovery { namespace: self.resource.namespace(), name: self.resource.name() }
-    }
-
     fn check(&self) -> Result<(), Failure> {
         self.tools.hub.require_collectors()?;
         let findings = spec::check_discovery(self.resource);
         spec::refusal(&findings, INVALID_CONFIG).map_or(Ok(()), Err)?;
-        // A pattern that matches nothing would have every mirror pruned.
+        // A pattern that matches nothing would have every child pruned.
         if let Some(finding) = findings.iter().find(|f| f.path.starts_with("spec.selector.matchers")) {
             return Err(Failure::terminal(INVALID_CONFIG, finding.to_string()));
         }
@@ -133,59 +123,44 @@ impl Poll<'_> {
     async fn run(&self, turn: &Turn<'_>, status: &mut Status) -> Result<(), Failure> {
         let Tools { hub, context, .. } = self.tools;
         let unlisted = |cause: Failure| Failure::recoverable("ListCollectorsFailed", cause.message);
-        let survey = self.survey(turn).await.map_err(unlisted)?;
-        let key = turn.key;
-        hub.shared.metrics.discovered_collectors(&key.namespace, &key.name, Some(survey.observed));
+        let children = self.children(turn).await.map_err(unlisted)?;
+        let (key, observed) = (turn.key, children.selected.len());
+        hub.shared.metrics.discovered_collectors(&key.namespace, &key.name, Some(observed));
         // The passes check for drift in any list, whoever asked for it.
         hub.world.changed.signal();
 
-        let (mut created, mut pruned, mut done, mut failures) = (0, 0, 0, Vec::new());
-        let writes: Box<dyn Iterator<Item = BoxFuture<_>> + Send> =
-            Box::new(survey.edits.iter().map(|edit| self.apply(edit).map(move |outcome| (outcome, edit)).boxed()));
-        let mut outcomes = stream::iter(writes).buffered(WRITES_AT_ONCE);
-        while let Some((outcome, edit)) = outcomes.next().await {
-            done += usize::from(outcome.is_ok());
-            match (outcome, edit) {
-                (Ok(()), Edit::Create { .. }) => created += 1,
-                (Ok(()), Edit::Delete { .. }) => pruned += 1,
-                (Ok(()), Edit::Patch { .. }) => {}
-                (Err(failure), _) => failures.push(failure),
-            }
-            if done == 0 && failures.len() >= HOPELESS {
-                break;
+        let report = derive::apply(context, &DISCOVERY, self.resource, &children, status).await;
+        for (reason, count) in [("Discovered", report.created.len()), ("Pruned", report.pruned.len())] {
+            if count > 0 {
+                let message = format!("Collector resources in {}: {count}", self.target);
+                context.events.normal(&DISCOVERY, self.resource, reason, &message);
             }
         }
-
-        let conflicts = sample(&survey.conflicts);
-        if !context.settings.dry_run {
-            for (reason, count) in [("Discovered", created), ("Pruned", pruned)] {
-                if count > 0 {
-                    let message = format!("Collector resources in {}: {count}", self.target);
-                    context.events.normal(&DISCOVERY, self.resource, reason, &message);
-                }
-            }
-            if !conflicts.is_null() && conflicts != self.resource.status["conflicts"] {
-                let message = "some mirrors' names are taken; see status.conflicts";
-                context.events.warning(&DISCOVERY, self.resource, "Conflict", message);
-            }
+        let conflicts = sample(report.conflicts.iter().map(|conflict| children.describe(conflict)));
+        if !conflicts.is_null() && conflicts != self.resource.status["conflicts"] && !context.cluster.is_dry_run() {
+            let message = "some mirrors' names are taken; see status.conflicts";
+            context.events.warning(&DISCOVERY, self.resource, "Conflict", message);
         }
-        status.set("collectorsObserved", survey.observed);
-        status.set("collectorsManaged", survey.kept + created);
-        status.set("staleCollectors", sample(&survey.stale));
+        // A create is overtaken by our own, if the watch has not reported that yet.
+        let created = report.created.len() + report.overtaken.len();
+        let stale = report.stale.iter().map(|&child| Value::from(&*children.existing[child].collector.id));
+        status.set("collectorsObserved", observed);
+        status.set("collectorsManaged", report.present + report.stale.len() + created);
+        status.set("staleCollectors", sample(stale));
         status.set("conflicts", conflicts);
-        let cut = (survey.conflicts.len() > SAMPLE)
-            .then(|| format!("conflicts lists {SAMPLE} of {}", survey.conflicts.len()));
+        let conflicts = report.conflicts.len();
+        let cut = (conflicts > SAMPLE).then(|| format!("conflicts lists {SAMPLE} of {conflicts}"));
         set_flag(status, "TruncatedConflicts", cut, ["ConflictsTruncated", "NoConflictsTruncated"]);
-        if let Some(first) = failures.first() {
+        if let Some(first) = report.failed_writes.first().or(report.failed_removals.first()) {
             return Err(Failure::recoverable("UpsertFailed", &first.message).scrubbed(&[]));
         }
-        let (observed, conflicts) = (survey.observed, survey.conflicts.len());
+        report.held.map_or(Ok(()), Err)?;
         let message = format!("collectors selected: {observed}; names taken: {conflicts}");
         status.set_outcome(Outcome::InSync, "Synced", &message);
         Ok(())
     }
 
-    async fn survey(&self, turn: &Turn<'_>) -> Result<Survey, Failure> {
+    async fn children(&self, turn: &Turn<'_>) -> Result<Children<'_>, Failure> {
         let Tools { hub, context, backend } = self.tools;
         let remote = context.connections.resolve(backend, self.resource, Some(turn.listener)).await?;
         let stack = Stack::new(hub, remote);
@@ -193,22 +168,31 @@ impl Poll<'_> {
         let roster = stack.roster(self.interval / 2, not_before).await?;
         let existing = hub.world.collectors(|collector| collector.namespace() == self.target);
         let existing = existing.ok_or_else(|| Failure::pending("Collectors are being listed"))?;
-        let survey = self.compare(&self.select(&stack, &roster).await?, &existing);
+        let selected = self.select(&stack, &roster).await?;
+        let children = Children {
+            discovery: Discovery::of(self.resource),
+            target: self.target,
+            connection: &self.connection,
+            on_removed: self.spec.policy.on_collector_removed,
+            selected,
+            existing,
+            rechecked: None,
+        };
 
-        // Deleting a mirror removes its attributes, and a paged list can skip a collector when
+        // Deleting a child removes its attributes, and a paged list can skip a collector when
         // others come and go. So that takes a second look.
-        let doomed = survey.edits.iter().filter_map(|edit| match edit {
-            Edit::Delete { id, .. } => Some(id.clone()),
-            _ => None,
-        });
-        let doomed: HashSet<_> = doomed.collect();
-        if doomed.is_empty() {
-            return Ok(survey);
+        let id_of = |child: usize| children.existing[child].collector.id.clone();
+        let unwanted: HashSet<_> = Plan::new(&children).prunes().map(id_of).collect();
+        if unwanted.is_empty() {
+            return Ok(children);
         }
-        let roster = stack.refresh(&doomed).await?;
-        let mut survey = self.compare(&self.select(&stack, &roster).await?, &existing);
-        survey.edits.retain(|edit| !matches!(edit, Edit::Delete { id, .. } if !doomed.contains(id)));
-        Ok(survey)
+        let roster = stack.refresh(&unwanted).await?;
+        let selected = self.select(&stack, &roster).await?;
+        let rechecked = unwanted.into_iter().map(|id| {
+            let active = roster.by_id.get(&id).is_some_and(|live| live.facts.inactive_at.is_none());
+            (id, if active { Removal::Prune } else { Removal::Expire })
+        });
+        Ok(Children { selected, rechecked: Some(rechecked.collect()), ..children })
     }
 
     /// The selected IDs, in order.
@@ -245,56 +229,10 @@ impl Poll<'_> {
         certain.sort();
         Ok(certain)
     }
-
-    fn compare(&self, selected: &[Text], existing: &[Entry]) -> Survey {
-        let on_removed = self.spec.policy.on_collector_removed;
-        compare(self.discovery(), &self.connection, on_removed, selected, existing)
-    }
-
-    async fn apply(&self, edit: &Edit) -> Result<(), Failure> {
-        let context = &self.tools.context;
-        if context.settings.dry_run {
-            tracing::info!(namespace = self.target, ?edit, "dry run: would change a mirror");
-            return Ok(());
-        }
-        context.gate.check()?;
-        let api = context.cluster.api(&COLLECTOR, self.target);
-        let (name, written) = match edit {
-            Edit::Create { name, id } => {
-                let mut mirror = Resource {
-                    api_version: COLLECTOR.api.api_version.clone(),
-                    kind: COLLECTOR.name().to_owned(),
-                    metadata: COLLECTORS.metadata(self.discovery(), self.target, name, id),
-                    spec: json!({ "id": id }),
-                    ..Resource::default()
-                };
-                // Adding it later would cost a write per collector.
-                mirror.metadata.finalizers = Some(vec![FINALIZER.to_owned()]);
-                if self.connection != ConnectionRef::Default {
-                    mirror.spec["connectionRef"] = reference(&self.connection);
-                }
-                return context.cluster.put(&COLLECTOR, &mirror).await.map(drop);
-            }
-            Edit::Patch { name, patch } => {
-                let patch = Patch::Merge(patch);
-                (name, api.patch(name, &PatchParams::default(), &patch).await.map(drop))
-            }
-            Edit::Delete { name, uid, id } => {
-                tracing::info!(namespace = self.target, name, id = &**id, "deleting a mirror");
-                let same = Preconditions { uid: Some(uid.clone()), resource_version: None };
-                (name, api.delete(name, &DeleteParams::default().preconditions(same)).await.map(drop))
-            }
-        };
-        match written {
-            Err(kube::Error::Api(status)) if status.code == 404 => Ok(()),
-            written => {
-                written.map_err(|error| Failure::kubernetes(format!("change Collector {}/{name}", self.target), &error))
-            }
-        }
-    }
 }
 
-fn sample<T: serde::Serialize>(items: &[T]) -> Value {
-    let first: Vec<_> = items.iter().take(SAMPLE).collect();
-    if first.is_empty() { Value::Null } else { json!(first) }
+/// The first of `items` as a list, or null if there are none.
+fn sample(items: impl Iterator<Item = Value>) -> Value {
+    let first: Vec<_> = items.take(SAMPLE).collect();
+    if first.is_empty() { Value::Null } else { Value::Array(first) }
 }

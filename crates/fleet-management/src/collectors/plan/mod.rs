@@ -8,9 +8,9 @@ use bowline_engine::Failure;
 use super::attributes::{Attributes, Interner, Text};
 use super::collector::{Entry, VALIDATION_ERROR};
 use super::merge::{self, Layer, Owned, OwnerKind, Says};
+use super::progress::Progress;
 use super::rule::{Content, Picks, Rule};
 use super::stack::{Live, Roster};
-use super::tally::Tally;
 use super::writer::Work;
 
 pub(super) const NOT_REGISTERED: &str = "NotRegistered";
@@ -58,13 +58,13 @@ pub(super) struct Plan {
     /// One for each of the situation's entries.
     pub steps: Vec<Step>,
     /// By rule version.
-    pub tallies: HashMap<u64, Tally>,
+    pub progress: HashMap<u64, Progress>,
 }
 
 /// `outage` is why work that is still needed could not be sent.
 pub(super) fn plan(situation: &Situation, outage: Option<&Failure>) -> Plan {
     let mut planner = Planner::new(situation);
-    let mut tallies: HashMap<u64, Tally> = HashMap::new();
+    let mut progress: HashMap<u64, Progress> = HashMap::new();
     let holders = planner.holders();
     let steps = situation.entries.iter().map(|entry| {
         let step = planner.step(entry, holders.get(&*entry.collector.id).copied());
@@ -72,11 +72,11 @@ pub(super) fn plan(situation: &Situation, outage: Option<&Failure>) -> Plan {
             Verdict::Failed(failure) => Some(&**failure),
             _ => outage,
         };
-        planner.count(entry, step.verdict == Verdict::Suspended, cause, &mut tallies);
+        planner.count(entry, step.verdict == Verdict::Suspended, cause, &mut progress);
         step
     });
     let steps = steps.collect();
-    Plan { steps, tallies }
+    Plan { steps, progress }
 }
 
 struct Planner<'a> {
@@ -179,7 +179,7 @@ impl<'a> Planner<'a> {
         let mut contenders: Vec<_> =
             all().filter(|entry| shared.contains(&*entry.collector.id) && self.contends(entry)).collect();
         contenders.sort_by_key(|&Entry { collector, stored }| {
-            (stored.record.is_empty(), collector.is_mirror(), collector.created_at, &collector.path)
+            (stored.record.is_empty(), collector.is_child(), collector.created_at, &collector.path)
         });
         let weakest_first = contenders.into_iter().rev();
         weakest_first.map(|entry| (&*entry.collector.id, entry)).collect()
@@ -251,7 +251,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn count(&self, entry: &'a Entry, suspended: bool, cause: Option<&Failure>, tallies: &mut HashMap<u64, Tally>) {
+    fn count(&self, entry: &'a Entry, suspended: bool, cause: Option<&Failure>, progress: &mut HashMap<u64, Progress>) {
         let (id, selecting) = (&entry.collector.id, self.selecting(entry));
         if selecting.is_empty() || entry.collector.deleted_at.is_some() {
             return;
@@ -259,15 +259,15 @@ impl<'a> Planner<'a> {
         let claims = self.claims(entry, &entry.stored.record);
         let live = self.live(entry).filter(|_| !suspended);
         for (rule, says) in selecting {
-            let tally = tallies.entry(rule.version).or_default();
+            let progress = progress.entry(rule.version).or_default();
             let won = |claim: &&Owned| claim.owner_kind == rule.kind && claim.owner_name == rule.path;
             let mut won = claims.values().filter(won).peekable();
             match says {
-                Says::Set(attributes) => tally.reach(id, attributes),
-                Says::Unknown(_) => tally.held += usize::from(won.peek().is_some()),
+                Says::Set(attributes) => progress.reach(id, attributes),
+                Says::Unknown(_) => progress.held += usize::from(won.peek().is_some()),
             }
             if live.is_some_and(|live| won.any(|c| live.remote.get(&c.key) != Some(&c.value))) {
-                tally.fall_behind(id, cause);
+                progress.fall_behind(id, cause);
             }
         }
     }

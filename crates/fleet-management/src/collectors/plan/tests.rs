@@ -127,7 +127,7 @@ fn only_an_empty_fetch_that_is_allowed_removes_everything() {
         let entry = entry("a/host", "", (OwnerKind::ExternalAttributeSync, "a/cmdb"), "k=1");
         let plan = planned(vec![entry], vec![sync], "k=1");
         assert_eq!(shown(&plan), [expected]);
-        let held = plan.tallies.get(&1).map_or(0, |tally| tally.held);
+        let held = plan.progress.get(&1).map_or(0, |progress| progress.held);
         assert_eq!(held, usize::from(expected.is_empty()));
     }
 }

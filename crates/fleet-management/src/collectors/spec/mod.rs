@@ -9,9 +9,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::attributes::{MAX_ATTRIBUTES, RESERVED_PREFIX, oversize};
-use crate::mirror::OnRemoved;
+use crate::discovery::OnRemoved;
 use crate::sources::{self, AllowList, Mapping, Schedule, Source};
-use crate::{matcher, mirror};
+use crate::{discovery, matcher};
 
 type Strings = BTreeMap<String, String>;
 
@@ -39,12 +39,12 @@ pub(super) struct DiscoverySpec {
     pub selector: SelectorSpec,
     pub target_namespace: String,
     pub include_inactive: bool,
-    pub policy: MirrorPolicy,
+    pub policy: RemovalPolicy,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct MirrorPolicy {
+pub(super) struct RemovalPolicy {
     pub on_collector_removed: OnRemoved,
 }
 
@@ -146,7 +146,7 @@ pub(super) fn check_collector(resource: &Resource) -> Vec<Finding> {
 pub(super) fn check_discovery(resource: &Resource) -> Vec<Finding> {
     checked(resource, |spec: DiscoverySpec, findings| {
         let target = spec.target_namespace.as_str();
-        findings.extend(mirror::check(spec.poll_interval.as_deref(), Some(target)));
+        findings.extend(discovery::check(spec.poll_interval.as_deref(), Some(target)));
         if check_selector(&spec.selector, findings) {
             let message = "is empty, so every collector of the stack is mirrored";
             findings.push(Finding::warning("spec.selector", message));

@@ -29,7 +29,7 @@ fn each_fault_of_a_collector_or_policy_names_its_field() {
 }
 
 #[test]
-fn mirrors_cannot_take_a_namespaced_connection_elsewhere() {
+fn children_cannot_take_a_namespaced_connection_elsewhere() {
     let spec = |kind| {
         json!({
             "selector": {"matchers": ["a=b"]},

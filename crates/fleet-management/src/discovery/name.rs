@@ -5,9 +5,9 @@ use sha2::{Digest, Sha256};
 /// Leaves room for the suffix within the 63 characters of a label value.
 const MAX_BASE: usize = 53;
 
-/// The name of the mirror of a collector id or a pipeline name.
+/// The name of the child of a collector id or a pipeline name.
 ///
-/// Equal to fleet-management-operator's choice, or its mirrors would be duplicated.
+/// Equal to fleet-management-operator's choice, or its children would be duplicated.
 pub fn name_for(original: &str) -> String {
     let mut base = String::new();
     // One character for one, as in Go; `str::to_lowercase` can add combining marks.

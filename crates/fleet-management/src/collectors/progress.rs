@@ -10,11 +10,11 @@ use super::attributes::{Attributes, Text};
 pub(super) const SAMPLE: usize = 1000;
 
 /// What one pass found for each version of each rule, or why it could not look.
-pub(super) type Tallies = HashMap<u64, Result<Tally, Failure>>;
+pub(super) type ProgressByRule = HashMap<u64, Result<Progress, Failure>>;
 
 /// One rule's reach.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Tally {
+pub(super) struct Progress {
     /// Collectors that it selects and has attributes for.
     pub reached: usize,
     /// The first of them by ID.
@@ -27,7 +27,7 @@ pub(super) struct Tally {
     pub trouble: Option<(Text, Failure)>,
 }
 
-impl Tally {
+impl Progress {
     pub fn reach(&mut self, id: &Text, attributes: &Attributes) {
         self.reached += 1;
         self.add_to_sample(id, attributes);

@@ -1,4 +1,4 @@
-//! What a pipeline's mirror looks like.
+//! What a pipeline's child looks like.
 
 use bowline_engine::{
     Failure, Resource,
@@ -19,7 +19,7 @@ fn is_free(ownership: &Ownership) -> bool {
     *ownership == Ownership::Unmarked || ownership.mark().is_some_and(|mark| mark.fate == Fate::Keep)
 }
 
-/// A new mirror. It is read-only, whatever the mode, if the pipeline is someone else's.
+/// A new child. It is read-only, whatever the mode, if the pipeline is someone else's.
 pub(super) fn new(
     spec: &DiscoverySpec,
     metadata: ObjectMeta,
@@ -27,43 +27,43 @@ pub(super) fn new(
     ownership: &Ownership,
 ) -> Result<Resource, Failure> {
     let api = pipeline::kind().api;
-    let mut mirror = Resource {
+    let mut child = Resource {
         api_version: api.api_version,
         kind: api.kind,
         metadata,
         spec: pipeline::spec_of(content)?,
         ..Resource::default()
     };
-    mirror.spec["reclaimPolicy"] = "Orphan".into();
+    child.spec["reclaimPolicy"] = "Orphan".into();
     if let Some(reference) = &spec.connection_ref {
-        mirror.spec["connectionRef"] = reference.clone();
+        child.spec["connectionRef"] = reference.clone();
     }
     if spec.import_mode == ImportMode::Adopt && is_free(ownership) {
-        annotate(&mut mirror, ADOPT, "true");
+        annotate(&mut child, ADOPT, "true");
     } else {
-        annotate(&mut mirror, IMPORT_MODE, READ_ONLY);
+        annotate(&mut child, IMPORT_MODE, READ_ONLY);
     }
-    Ok(mirror)
+    Ok(child)
 }
 
-/// `mirror` brought up to date, if it is read-only and behind.
-pub(super) fn refreshed(mirror: &Resource, content: &Content) -> Result<Option<Resource>, Failure> {
-    if !pipeline::is_read_only(mirror) || mirror.is_deleting() || pipeline::asks_for(mirror, content) {
+/// `child` brought up to date, if it is read-only and behind.
+pub(super) fn refreshed(child: &Resource, content: &Content) -> Result<Option<Resource>, Failure> {
+    if !pipeline::is_read_only(child) || child.is_deleting() || pipeline::asks_for(child, content) {
         return Ok(None);
     }
-    let mut spec = mirror.spec.as_object().cloned().unwrap_or_default();
+    let mut spec = child.spec.as_object().cloned().unwrap_or_default();
     spec.retain(|field, _| !COPIED.contains(&field.as_str()));
     if let Value::Object(copied) = pipeline::spec_of(content)? {
         spec.extend(copied);
     }
-    let mut mirror = Resource { spec: spec.into(), ..mirror.clone() };
+    let mut child = Resource { spec: spec.into(), ..child.clone() };
     // It may have been read-only only by a source that the pipeline no longer has.
-    annotate(&mut mirror, IMPORT_MODE, READ_ONLY);
-    Ok(Some(mirror))
+    annotate(&mut child, IMPORT_MODE, READ_ONLY);
+    Ok(Some(child))
 }
 
-fn annotate(mirror: &mut Resource, key: &str, value: &str) {
-    mirror.metadata.annotations.get_or_insert_default().insert(key.to_owned(), value.to_owned());
+fn annotate(child: &mut Resource, key: &str, value: &str) {
+    child.metadata.annotations.get_or_insert_default().insert(key.to_owned(), value.to_owned());
 }
 
 #[cfg(test)]
@@ -90,13 +90,13 @@ mod tests {
     }
 
     #[test]
-    fn only_read_only_mirrors_follow_the_stack_and_they_keep_the_users_fields() {
+    fn only_read_only_children_follow_the_stack_and_they_keep_the_users_fields() {
         assert_eq!(refreshed(&adopted(Ownership::Unmarked), &content("b {}")), Ok(None));
 
-        let mut mirror = adopted(Ownership::OtherCluster);
-        mirror.spec["interval"] = "1h".into();
-        assert_eq!(refreshed(&mirror, &content("a {}")), Ok(None));
-        let spec = refreshed(&mirror, &content("b {}")).unwrap().unwrap().spec;
+        let mut child = adopted(Ownership::OtherCluster);
+        child.spec["interval"] = "1h".into();
+        assert_eq!(refreshed(&child, &content("a {}")), Ok(None));
+        let spec = refreshed(&child, &content("b {}")).unwrap().unwrap().spec;
         assert_eq!((&spec["contents"], &spec["interval"]), (&json!("b {}"), &json!("1h")));
     }
 }

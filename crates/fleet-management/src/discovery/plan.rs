@@ -1,7 +1,6 @@
-//! Decides which mirrors to create, mark and remove.
+//! The engine's pairing of children in a discovery's terms, for callers that have only metadata.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-
+use bowline_engine::derive::{Existing, Pairing, Parent, Wanted};
 use kube::core::ObjectMeta;
 
 use super::{Discovery, OnRemoved, Scheme, name_for};
@@ -11,31 +10,31 @@ use super::{Discovery, OnRemoved, Scheme, name_for};
 pub struct Listed<'a> {
     /// Its id.
     pub id: &'a str,
-    /// What its mirror is named after.
+    /// What its child is named after.
     pub name: &'a str,
 }
 
-/// A listed item and its mirror.
+/// A listed item and its child.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// The item's position in the list.
     pub index: usize,
-    /// The mirror's name.
+    /// The child's name.
     pub name: String,
 }
 
-/// A mirror that is kept although its original is not listed.
+/// A child that is kept although its original is not listed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stale {
-    /// The mirror's name.
+    /// The child's name.
     pub name: String,
-    /// The original's id; empty if the mirror does not record it.
+    /// The original's id; empty if the child does not record it.
     pub id: String,
-    /// Whether the mirror already says that it is stale.
+    /// Whether the child already says that it is stale.
     pub marked: bool,
 }
 
-/// A listed item whose mirror's name is taken.
+/// A listed item whose child's name is taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
     /// The item's position in the list.
@@ -46,18 +45,26 @@ pub struct Conflict {
     pub reason: ConflictReason,
 }
 
-/// What has taken a mirror's name.
+/// What has taken a child's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConflictReason {
     /// A resource that no discovery made.
     NotOwnedByDiscovery,
-    /// Another discovery's mirror.
+    /// Another discovery's child.
     OwnedByOtherDiscovery,
-    /// This discovery's mirror of something else.
+    /// This discovery's child of something else.
     NameSanitizationFailed,
 }
 
 impl ConflictReason {
+    pub(crate) fn of(taken_by: Parent) -> Self {
+        match taken_by {
+            Parent::Nobody => Self::NotOwnedByDiscovery,
+            Parent::Other => Self::OwnedByOtherDiscovery,
+            Parent::This => Self::NameSanitizationFailed,
+        }
+    }
+
     /// The reason as status spells it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -71,24 +78,24 @@ impl ConflictReason {
 /// What one poll has to do. Its order does not depend on the order of the service's list.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
-    /// Mirrors to create.
+    /// Children to create.
     pub create: Vec<Entry>,
-    /// Mirrors that exist and whose originals are listed.
+    /// Children that exist and whose originals are listed.
     pub present: Vec<Entry>,
     /// Those of `present` whose stale mark has to go.
     pub revive: Vec<String>,
-    /// Mirrors to keep as stale.
+    /// Children to keep as stale.
     pub stale: Vec<Stale>,
-    /// Mirrors to delete.
+    /// Children to delete.
     pub prune: Vec<String>,
-    /// Items that cannot be mirrored.
+    /// Items that can have no child.
     pub conflicts: Vec<Conflict>,
 }
 
 impl Scheme {
     /// Plans one poll from a complete list and every object of the kind in the target namespace.
     ///
-    /// A mirror follows its id, so it keeps its name when the original is renamed.
+    /// A child follows its id, so it keeps its name when the original is renamed.
     pub fn plan<'a>(
         &self,
         discovery: Discovery<'_>,
@@ -96,52 +103,32 @@ impl Scheme {
         existing: impl IntoIterator<Item = &'a ObjectMeta>,
         on_removed: OnRemoved,
     ) -> Plan {
-        let existing: BTreeMap<&str, &ObjectMeta> =
-            existing.into_iter().filter_map(|object| Some((object.name.as_deref()?, object))).collect();
-        let mut unclaimed = existing.clone();
-        unclaimed.retain(|_, object| self.owns(discovery, object));
-        let by_id: HashMap<&str, &str> =
-            unclaimed.iter().filter_map(|(name, object)| Some((self.id_of(object)?, *name))).collect();
-
-        let mut items: Vec<_> = listed.iter().enumerate().collect();
-        items.sort_by_key(|(_, item)| item.id);
-        items.dedup_by_key(|(_, item)| item.id);
+        let named = existing.into_iter().filter(|object| object.name.is_some());
+        let existing: Vec<_> =
+            named.map(|object| Existing { namespace: "", ..self.existing(discovery, object) }).collect();
+        let wanted: Vec<_> =
+            listed.iter().map(|item| Wanted { id: item.id, namespace: "", name: name_for(item.name) }).collect();
+        let pairing = Pairing::new(&wanted, &existing);
 
         let mut plan = Plan::default();
-        let mut planned = HashSet::new();
-        for (index, item) in items {
-            let name = by_id.get(item.id).map_or_else(|| name_for(item.name), |name| (*name).to_owned());
-            let mirror =
-                unclaimed.get(name.as_str()).filter(|mirror| self.id_of(mirror).is_none_or(|id| id == item.id));
-            if let Some(mirror) = mirror {
-                if self.is_stale(mirror) {
-                    plan.revive.push(name.clone());
-                }
-                unclaimed.remove(name.as_str());
-                plan.present.push(Entry { index, name });
-                continue;
-            }
-            let reason = match existing.get(name.as_str()) {
-                None if planned.insert(name.clone()) => {
-                    plan.create.push(Entry { index, name });
-                    continue;
-                }
-                Some(other) if !self.is_mirror(other) => ConflictReason::NotOwnedByDiscovery,
-                Some(other) if !self.owns(discovery, other) => ConflictReason::OwnedByOtherDiscovery,
-                _ => ConflictReason::NameSanitizationFailed,
-            };
-            plan.conflicts.push(Conflict { index, name, reason });
+        for index in pairing.missing {
+            plan.create.push(Entry { index, name: wanted[index].name.clone() });
         }
-
-        unclaimed.retain(|_, mirror| mirror.deletion_timestamp.is_none());
-        for (name, mirror) in unclaimed {
+        for (index, child) in pairing.present {
+            let Existing { name, stale, .. } = existing[child];
+            plan.revive.extend(stale.then(|| name.to_owned()));
+            plan.present.push(Entry { index, name: name.to_owned() });
+        }
+        for conflict in pairing.conflicts {
+            let (index, reason) = (conflict.source, ConflictReason::of(conflict.taken_by));
+            plan.conflicts.push(Conflict { index, name: wanted[index].name.clone(), reason });
+        }
+        for child in pairing.unwanted {
+            let Existing { name, id, stale: marked, .. } = existing[child];
+            let (name, id) = (name.to_owned(), id.unwrap_or_default().to_owned());
             match on_removed {
-                OnRemoved::Delete => plan.prune.push(name.to_owned()),
-                OnRemoved::Keep => plan.stale.push(Stale {
-                    name: name.to_owned(),
-                    id: self.id_of(mirror).unwrap_or_default().to_owned(),
-                    marked: self.is_stale(mirror),
-                }),
+                OnRemoved::Delete => plan.prune.push(name),
+                OnRemoved::Keep => plan.stale.push(Stale { name, id, marked }),
             }
         }
         plan
@@ -153,11 +140,11 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::mirror::PIPELINES;
+    use crate::discovery::PIPELINES;
 
     const OURS: Discovery<'_> = Discovery { namespace: "a", name: "all" };
 
-    fn mirror(name: &str, id: &str) -> ObjectMeta {
+    fn child(name: &str, id: &str) -> ObjectMeta {
         PIPELINES.metadata(OURS, "a", name, id)
     }
 
@@ -172,7 +159,7 @@ mod tests {
         let existing = [
             ObjectMeta { name: Some("x".into()), ..ObjectMeta::default() },
             PIPELINES.metadata(namesake, "a", "y", "2"),
-            mirror("z", "9"),
+            child("z", "9"),
         ];
         let plan = plan(&[("1", "x"), ("2", "y"), ("3", "z")], &existing, OnRemoved::Delete);
         let reasons: Vec<_> = plan.conflicts.iter().map(|c| c.reason.as_str()).collect();
@@ -181,15 +168,15 @@ mod tests {
     }
 
     #[test]
-    fn a_renamed_original_keeps_its_mirror() {
-        let plan = plan(&[("1", "new")], &[mirror("old", "1")], OnRemoved::Delete);
+    fn a_renamed_original_keeps_its_child() {
+        let plan = plan(&[("1", "new")], &[child("old", "1")], OnRemoved::Delete);
         let present = vec![Entry { index: 0, name: "old".into() }];
         assert_eq!(plan, Plan { present, ..Plan::default() });
     }
 
     #[test]
-    fn a_kept_mirror_goes_stale_and_comes_back() {
-        let mut existing = [mirror("x", "1")];
+    fn a_kept_child_goes_stale_and_comes_back() {
+        let mut existing = [child("x", "1")];
         let gone = plan(&[], &existing, OnRemoved::Keep);
         assert_eq!(gone.stale, [Stale { name: "x".into(), id: "1".into(), marked: false }]);
         assert!(gone.prune.is_empty());
@@ -212,7 +199,7 @@ mod tests {
         ) {
             let listed: Vec<_> = items.iter().map(|(id, name)| (id.as_str(), name.as_str())).collect();
             let first = plan(&listed, &[], OnRemoved::Delete);
-            let made: Vec<_> = first.create.iter().map(|e| mirror(&e.name, listed[e.index].0)).collect();
+            let made: Vec<_> = first.create.iter().map(|e| child(&e.name, listed[e.index].0)).collect();
             let settled = Plan { present: first.create, conflicts: first.conflicts, ..Plan::default() };
             prop_assert_eq!(plan(&listed, &made, OnRemoved::Delete), settled);
         }

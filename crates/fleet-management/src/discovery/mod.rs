@@ -1,14 +1,18 @@
-//! What the two discoveries share. A *mirror* is a resource that a discovery made for something
-//! it found in the service.
+//! What the two discoveries share. A *child* is a resource that a discovery made for something
+//! it found in the service. Users know it as a mirror.
 //!
-//! A mirror is tied to its discovery by labels and has no owner reference, so it outlives it.
+//! A child is tied to its discovery by labels and has no owner reference, so it outlives it.
 
 mod name;
 mod plan;
 
 use std::{collections::BTreeMap, time::Duration};
 
-use bowline_engine::{Finding, controls::parse_duration};
+use bowline_engine::{
+    Finding, Resource,
+    controls::parse_duration,
+    derive::{Existing, Parent},
+};
 use kube::core::ObjectMeta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,22 +31,22 @@ const DEFAULT_POLL_INTERVAL: Duration = Duration::from_secs(300);
 const MIN_POLL_INTERVAL: Duration = Duration::from_secs(60);
 const MAX_LABEL_VALUE: usize = 63;
 
-/// The labels and annotations of one kind of mirror.
+/// The labels and annotations of one kind of child.
 #[derive(Debug)]
 pub struct Scheme {
     /// Label: the discovery's name.
     pub name_label: &'static str,
-    /// Label: the discovery's namespace. The oldest mirrors lack it.
+    /// Label: the discovery's namespace. The oldest children lack it.
     pub namespace_label: &'static str,
     /// Annotation: the discovery, as `namespace/name`.
     pub discovered_by: &'static str,
-    /// Annotation: the id of what is mirrored.
+    /// Annotation: the id of what was discovered.
     pub id: &'static str,
-    /// Annotation: `"true"` while what is mirrored is no longer listed.
+    /// Annotation: `"true"` while what was discovered is no longer listed.
     pub stale: &'static str,
 }
 
-/// The scheme of Collector mirrors.
+/// The scheme of Collector children.
 pub const COLLECTORS: Scheme = Scheme {
     name_label: "fleetmanagement.grafana.com/discovery-name",
     namespace_label: "fleetmanagement.grafana.com/discovery-namespace",
@@ -51,7 +55,7 @@ pub const COLLECTORS: Scheme = Scheme {
     stale: "fleetmanagement.grafana.com/discovery-stale",
 };
 
-/// The scheme of Pipeline mirrors.
+/// The scheme of Pipeline children.
 pub const PIPELINES: Scheme = Scheme {
     name_label: "fleetmanagement.grafana.com/pipeline-discovery-name",
     namespace_label: "fleetmanagement.grafana.com/pipeline-discovery-namespace",
@@ -63,13 +67,17 @@ pub const PIPELINES: Scheme = Scheme {
 /// Names a discovery.
 #[derive(Clone, Copy, Debug)]
 pub struct Discovery<'a> {
-    /// Its namespace, which need not be that of its mirrors.
+    /// Its namespace, which need not be that of its children.
     pub namespace: &'a str,
     /// Its name.
     pub name: &'a str,
 }
 
-impl Discovery<'_> {
+impl<'a> Discovery<'a> {
+    pub(crate) fn of(resource: &'a Resource) -> Self {
+        Self { namespace: resource.namespace(), name: resource.name() }
+    }
+
     fn path(self) -> String {
         format!("{}/{}", self.namespace, self.name)
     }
@@ -80,7 +88,7 @@ impl Discovery<'_> {
     }
 }
 
-/// What becomes of a mirror once its original is no longer listed.
+/// What becomes of a child once its original is no longer listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum OnRemoved {
     // Variants have no doc comments, which would turn the schema's `enum` into a `oneOf`.
@@ -90,7 +98,7 @@ pub enum OnRemoved {
 }
 
 impl Scheme {
-    /// The metadata of a new mirror of `id`.
+    /// The metadata of a new child of `id`.
     pub fn metadata(&self, discovery: Discovery<'_>, namespace: &str, name: &str, id: &str) -> ObjectMeta {
         ObjectMeta {
             namespace: Some(namespace.to_owned()),
@@ -107,12 +115,12 @@ impl Scheme {
         }
     }
 
-    /// A merge patch that marks a mirror as stale, or clears that mark.
+    /// A merge patch that marks a child as stale, or clears that mark.
     pub fn stale_patch(&self, stale: bool) -> Value {
         json!({"metadata": {"annotations": {self.stale: stale.then_some("true")}}})
     }
 
-    /// Whether `object` is a mirror made by `discovery`.
+    /// Whether `object` is a child made by `discovery`.
     pub fn owns(&self, discovery: Discovery<'_>, object: &ObjectMeta) -> bool {
         entry(&object.labels, self.name_label).is_some_and(|name| name == discovery.label())
             && match entry(&object.labels, self.namespace_label) {
@@ -121,12 +129,38 @@ impl Scheme {
             }
     }
 
-    /// Whether `object` is a mirror made by any discovery.
-    pub fn is_mirror(&self, object: &ObjectMeta) -> bool {
+    /// Whether `object` is a child made by any discovery.
+    pub(crate) fn is_child(&self, object: &ObjectMeta) -> bool {
         entry(&object.labels, self.name_label).is_some()
     }
 
-    /// The id of what `object` mirrors.
+    /// Whether `object` was made by any discovery.
+    pub fn is_mirror(&self, object: &ObjectMeta) -> bool {
+        self.is_child(object)
+    }
+
+    /// Whose child `object` is, as `discovery` sees it.
+    pub(crate) fn parent_of(&self, discovery: Discovery<'_>, object: &ObjectMeta) -> Parent {
+        match (self.owns(discovery, object), self.is_child(object)) {
+            (true, _) => Parent::This,
+            (false, true) => Parent::Other,
+            (false, false) => Parent::Nobody,
+        }
+    }
+
+    /// Describes `object` to the engine.
+    pub(crate) fn existing<'a>(&self, discovery: Discovery<'_>, object: &'a ObjectMeta) -> Existing<'a> {
+        Existing {
+            namespace: object.namespace.as_deref().unwrap_or_default(),
+            name: object.name.as_deref().unwrap_or_default(),
+            parent: self.parent_of(discovery, object),
+            id: self.id_of(object),
+            stale: self.is_stale(object),
+            deleting: object.deletion_timestamp.is_some(),
+        }
+    }
+
+    /// The id of what `object` stands for.
     pub fn id_of<'a>(&self, object: &'a ObjectMeta) -> Option<&'a str> {
         entry(&object.annotations, self.id).filter(|id| !id.is_empty())
     }
@@ -194,20 +228,20 @@ mod tests {
     }
 
     #[test]
-    fn a_discovery_with_a_long_name_still_owns_its_mirrors() {
+    fn a_discovery_with_a_long_name_still_owns_its_children() {
         let name = "d".repeat(200);
         let discovery = Discovery { namespace: "a", name: &name };
-        let mirror = PIPELINES.metadata(discovery, "a", "m", "1");
-        assert!(entry(&mirror.labels, PIPELINES.name_label).unwrap().len() <= MAX_LABEL_VALUE);
-        assert!(PIPELINES.owns(discovery, &mirror));
+        let child = PIPELINES.metadata(discovery, "a", "m", "1");
+        assert!(entry(&child.labels, PIPELINES.name_label).unwrap().len() <= MAX_LABEL_VALUE);
+        assert!(PIPELINES.owns(discovery, &child));
     }
 
     #[test]
-    fn a_mirror_without_the_namespace_label_is_owned_by_its_annotation() {
+    fn a_child_without_the_namespace_label_is_owned_by_its_annotation() {
         let discovery = Discovery { namespace: "a", name: "d" };
-        let mut mirror = COLLECTORS.metadata(discovery, "a", "m", "1");
-        mirror.labels.as_mut().unwrap().remove(COLLECTORS.namespace_label);
-        assert!(COLLECTORS.owns(discovery, &mirror));
-        assert!(!COLLECTORS.owns(Discovery { namespace: "b", name: "d" }, &mirror));
+        let mut child = COLLECTORS.metadata(discovery, "a", "m", "1");
+        child.labels.as_mut().unwrap().remove(COLLECTORS.namespace_label);
+        assert!(COLLECTORS.owns(discovery, &child));
+        assert!(!COLLECTORS.owns(Discovery { namespace: "b", name: "d" }, &child));
     }
 }

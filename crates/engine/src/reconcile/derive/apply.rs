@@ -1,0 +1,159 @@
+//! Carries out a [`Plan`], and says how it went.
+
+use futures::{StreamExt, stream};
+use serde_json::json;
+
+use super::{Conflict, Derivation, Plan, Update, Write, brake};
+use crate::kubernetes::Cluster;
+use crate::status::Status;
+use crate::{Context, Failure, Key, KindId, Resource};
+
+/// What became of a parent's children. Numbers in lists are positions, as in [`Write`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many wanted children existed before.
+    pub present: usize,
+    /// The sources whose children were created.
+    pub created: Vec<usize>,
+    /// How many children were changed.
+    pub updated: usize,
+    /// The objects that were deleted.
+    pub pruned: Vec<usize>,
+    /// The objects that are kept as stale.
+    pub stale: Vec<usize>,
+    /// The wanted children whose names are taken.
+    pub conflicts: Vec<Conflict>,
+    /// The children that were created or changed by someone else since the objects were listed.
+    pub overtaken: Vec<Key>,
+    /// Why wanted children could not be created or changed.
+    pub failed_writes: Vec<Failure>,
+    /// Why children could not be deleted, or their stale annotation not be changed.
+    pub failed_removals: Vec<Failure>,
+    /// Says that the brake holds, and how to release it.
+    pub held: Option<Failure>,
+}
+
+/// Makes the children what `derivation` asks for, and keeps the brake in `status`, which the caller
+/// stores on `parent`. A child that fails stops no other. It is safe to cancel and to repeat, and a
+/// dry run only logs.
+pub async fn apply<D: Derivation>(
+    context: &Context,
+    parent_kind: &KindId,
+    parent: &Resource,
+    derivation: &D,
+    status: &mut Status,
+) -> Report {
+    let mut plan = Plan::new(derivation);
+    let held = apply_brake(context, parent, derivation, &mut plan, status);
+    let Plan { writes, present, stale, conflicts, failures, .. } = plan;
+    let mut report = Report { present, stale, conflicts, held, failed_writes: failures, ..Report::default() };
+    if context.cluster.is_dry_run() {
+        for write in &writes {
+            let (action, child) = (write.action(), write.key(derivation));
+            tracing::info!(kind = derivation.kind().name(), %child, action, "dry run: would change a derived resource");
+        }
+        return report;
+    }
+    if let Some(held) = report.held.as_ref().filter(|_| brake::held_since(parent).is_none()) {
+        tracing::error!(kind = parent_kind.name(), parent = %parent.key(), "{held}");
+        context.events.warning(parent_kind, parent, held.reason, &held.message);
+    }
+
+    let attempt = move |write: Write| async move { (write.send(&context.cluster, derivation).await, write) };
+    let mut outcomes = std::pin::pin!(stream::iter(writes).map(attempt).buffered(D::WRITES_AT_ONCE));
+    let (mut succeeded, mut failed) = (false, 0);
+    while let Some((outcome, write)) = outcomes.next().await {
+        succeeded |= outcome.is_ok();
+        failed += usize::from(outcome.is_err());
+        match (outcome, &write) {
+            (Ok(false), _) => report.overtaken.push(write.key(derivation)),
+            (Ok(true), Write::Create(source)) => report.created.push(*source),
+            (Ok(true), Write::Update(..) | Write::SetStale(..)) => report.updated += 1,
+            (Ok(true), Write::Prune(child)) => report.pruned.push(*child),
+            (Err(failure), Write::Create(_) | Write::Update(..)) => report.failed_writes.push(failure),
+            (Err(failure), Write::SetStale(..) | Write::Prune(_)) => report.failed_removals.push(failure),
+        }
+        if !succeeded && failed >= D::GIVE_UP_AFTER {
+            break;
+        }
+    }
+    report
+}
+
+/// Takes the prunes out of `plan` if the brake holds, and then says why.
+fn apply_brake(
+    context: &Context,
+    parent: &Resource,
+    derivation: &impl Derivation,
+    plan: &mut Plan,
+    status: &mut Status,
+) -> Option<Failure> {
+    if !brake::holds(parent, plan, context.settings.sweep_limit) {
+        status.remove_condition(brake::CONDITION);
+        return None;
+    }
+    let names: Vec<_> = plan.prunes().map(|child| derivation.existing(&derivation.objects()[child]).name).collect();
+    let condition = brake::condition(&derivation.kind(), &names, plan.children);
+    status.set_condition(&condition);
+    plan.writes.retain(|write| !matches!(write, Write::Prune(_)));
+    let message = format!(
+        "the brake holds back the deletion of {}; if they should go, confirm with `bowline sweep --yes` or delete them yourself",
+        condition.message
+    );
+    Some(Failure::recoverable(brake::REASON, message))
+}
+
+impl Write {
+    fn action(&self) -> &'static str {
+        match self {
+            Self::Create(_) => "create",
+            Self::Update(..) | Self::SetStale(_, false) => "update",
+            Self::SetStale(_, true) => "mark as stale",
+            Self::Prune(_) => "delete",
+        }
+    }
+
+    fn key(&self, derivation: &impl Derivation) -> Key {
+        match self {
+            Self::Create(source) => {
+                let wanted = derivation.wanted(&derivation.sources()[*source]);
+                Key::new(wanted.namespace, wanted.name)
+            }
+            Self::Update(child, _) | Self::SetStale(child, _) | Self::Prune(child) => {
+                Key::of(&derivation.metadata(&derivation.objects()[*child]))
+            }
+        }
+    }
+
+    /// Returns false if someone else wrote first.
+    async fn send<D: Derivation>(&self, cluster: &Cluster, derivation: &D) -> Result<bool, Failure> {
+        let kind = derivation.kind();
+        let target = |child: usize| derivation.metadata(&derivation.objects()[child]);
+        match self {
+            Self::Create(source) => {
+                let child = manifest(derivation, *source)?;
+                Ok(cluster.put(&kind, &child).await?.is_some())
+            }
+            Self::Update(_, Update::Replace(child)) => Ok(cluster.put(&kind, child).await?.is_some()),
+            Self::Update(child, Update::Patch(patch)) => {
+                cluster.patch(&kind, &target(*child), patch.clone()).await.map(|()| true)
+            }
+            Self::SetStale(child, stale) => {
+                let annotation = derivation.stale_annotation();
+                let patch = json!({ "metadata": { "annotations": { annotation: stale.then_some("true") } } });
+                cluster.patch(&kind, &target(*child), patch).await.map(|()| true)
+            }
+            Self::Prune(child) => {
+                let child = target(*child);
+                tracing::info!(kind = kind.name(), child = %Key::of(&child), "deleting a derived resource");
+                cluster.delete(&kind, &child).await.map(|()| true)
+            }
+        }
+    }
+}
+
+fn manifest(derivation: &impl Derivation, source: usize) -> Result<Resource, Failure> {
+    let source = &derivation.sources()[source];
+    derivation.create(source, &derivation.wanted(source))
+}

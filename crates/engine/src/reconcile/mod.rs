@@ -1,0 +1,3 @@
+//! The shapes that a reconcile can have.
+
+pub mod derive;
