@@ -20,6 +20,8 @@ pub mod reason {
     pub const PROVIDER_CONFIG_NOT_READY: &str = "ProviderConfigNotReady";
     /// The backend answered 5xx, 429 or something unreadable.
     pub const BACKEND_ERROR: &str = "BackendError";
+    /// A reply was longer than its request allowed.
+    pub const REPLY_TOO_LARGE: &str = "ReplyTooLarge";
     /// The backend did not answer.
     pub const BACKEND_UNREACHABLE: &str = "BackendUnreachable";
     /// Something that the spec names does not exist yet.
@@ -145,7 +147,7 @@ impl Failure {
 
     /// A call to the Kubernetes API failed while doing `what`.
     pub fn kubernetes(what: impl std::fmt::Display, error: &kube::Error) -> Self {
-        let cause = crate::kubernetes::describe(error);
+        let cause = describe(error);
         Self::recoverable(reason::KUBERNETES_ERROR, format!("cannot {what}: {cause}"))
     }
 
@@ -166,11 +168,24 @@ impl Failure {
     /// Removes `secrets` from the message and bounds its length.
     #[must_use]
     pub fn scrubbed(mut self, secrets: &[String]) -> Self {
-        self.message = crate::compare::scrub(&self.message, secrets);
+        self.message = crate::content::compare::scrub(&self.message, secrets);
         if self.message.len() > MAX_MESSAGE {
             self.message.truncate(self.message.floor_char_boundary(MAX_MESSAGE));
             self.message.push('…');
         }
         self
     }
+}
+
+/// The cause of a failed call, on one line.
+pub fn describe(error: &kube::Error) -> String {
+    match error {
+        kube::Error::Api(status) => status.message.clone(),
+        other => root_cause(other),
+    }
+}
+
+/// The innermost cause of `error`, which is the one that says what happened.
+pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -4,56 +4,50 @@
 //! object supplies an [`Adapter`], which only speaks to the server; the engine owns
 //! finalizers, ownership, status, retries and deletion.
 //!
-//! | Module | Job |
-//! |---|---|
-//! | [`adapter`], [`registry`] | What a backend provides |
-//! | [`plan`], [`mark`], [`record`] | Pure decisions, and the stored formats they rest on |
-//! | [`connection`], [`http`] | Reaching a backend |
-//! | [`document`], [`memory`] | The limits on one document, and the memory budget of the process |
-//! | [`kubernetes`] | Reading, watching and writing resources |
-//! | [`Operator`] | Runs the controllers, the ledger and the [`sweep`] |
-//! | [`Session`] | The same machinery, read-only, for one-off commands |
+//! The source is in layers, and each uses only those listed before it. Their modules are all
+//! exported here at the root.
+//!
+//! | Folder | Job | Start at |
+//! |---|---|---|
+//! | `content` | JSON documents | [`document`], [`compare`], [`fingerprint`] |
+//! | `failure`, `resource` | The words that all layers use | [`Failure`], [`Resource`], [`status`] |
+//! | `runtime` | The process and its cluster | [`kubernetes::ControlLoop`], [`memory`] |
+//! | `remote` | Reaching a backend | [`Remote`], [`http`] |
+//! | `kind` | What a backend registers | [`Backend`], [`Adapter`], [`tooling`] |
+//! | `ownership` | Stored formats and pure decisions | [`mark`], [`record`], [`plan`], [`ledger`] |
+//! | `reconcile` | One resource to one remote object, or to many resources | `object`, [`mod@derive`] |
+//! | `operator` | Runs it all, or looks on for a command | [`Operator`], [`sweep`], [`Session`] |
 
-pub mod adapter;
-pub mod compare;
-pub mod connection;
-pub mod context;
-pub mod controls;
-pub mod document;
+mod content;
 pub mod failure;
-pub mod fingerprint;
-pub mod http;
-pub mod identity;
-pub mod inputs;
-pub mod kubernetes;
-pub mod ledger;
-pub mod listing;
-pub mod locks;
-pub mod mark;
-pub mod memory;
-pub mod metrics;
-mod mirror;
+mod kind;
 mod operator;
-pub mod plan;
+mod ownership;
 mod reconcile;
-pub mod record;
-pub mod registry;
+mod remote;
 pub mod resource;
-pub mod schema;
-mod session;
-pub mod shared;
-pub mod status;
-pub mod sweep;
-pub mod tooling;
+mod runtime;
+
+/// How a resource reaches its backend: connection kinds, default connections and the resolver.
+pub mod connection {
+    pub use crate::kind::resolver::Connections;
+    pub use crate::remote::connection::*;
+}
 
 pub use adapter::{Adapter, Call, Desired, Id, Observed, Traits};
 pub use connection::Remote;
+pub use content::{compare, document, fingerprint};
 pub use context::{Context, Settings, WriteGate};
 pub use failure::{Failure, reason};
 pub use identity::Identity;
 pub use inputs::Inputs;
-pub use operator::{Operator, Predecessors};
+pub use kind::{adapter, context, controls, registry, schema, tooling};
+pub use operator::session::{Session, Surveyed};
+pub use operator::{Operator, Predecessors, sweep};
+pub use ownership::{ledger, listing, mark, plan, record};
 pub use reconcile::derive;
+pub use reconcile::object::Preview;
 pub use registry::{Backend, Controller, Finding, Guard, Kind, Registry};
-pub use resource::{Key, KindId, Resource};
-pub use session::{Preview, Session, Surveyed};
+pub use remote::http;
+pub use resource::{Key, KindId, Resource, status};
+pub use runtime::{identity, inputs, kubernetes, locks, memory, metrics, shared};

@@ -42,7 +42,7 @@ pub struct Flags {
     #[arg(long, value_name = "BOOL", default_value_t = false, action = Set, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub(crate) enable_tenant_policy_enforcement: bool,
 
-    /// Have the webhook refuse a discovery whose author may not create its mirrors in
+    /// Have the webhook refuse a discovery whose author may not create its resources in
     /// targetNamespace
     #[arg(long, value_name = "BOOL", default_value_t = true, action = Set, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub(crate) enforce_cross_namespace_discovery_authz: bool,

@@ -6,9 +6,8 @@
 //! | `pipeline_discovery`, `discovery` | PipelineDiscovery, and what both discoveries share |
 //! | [`collectors`], [`sources`] | Collectors, their attributes, and where those come from |
 //! | `tenancy` | TenantPolicy and the admission guards |
-//! | [`client`], [`matcher`], [`metrics`], [`census`] | What all of them use |
+//! | [`client`], [`matcher`], [`metrics`], [`populations`] | What all of them use |
 
-pub mod census;
 pub mod client;
 pub mod collectors;
 mod discovery;
@@ -17,6 +16,7 @@ pub mod matcher;
 pub mod metrics;
 mod pipeline;
 mod pipeline_discovery;
+pub mod populations;
 pub mod sources;
 mod tenancy;
 mod tooling;
@@ -28,8 +28,14 @@ use bowline_engine::{
     connection::{ConnectionKinds, DefaultAuth, DefaultConnection, Variable},
 };
 
-use self::{census::Census, metrics::Metrics};
 pub use self::{flags::Flags, tooling::PLUGIN};
+use self::{metrics::Metrics, populations::Populations};
+
+/// The earlier names of [`populations`].
+#[doc(hidden)]
+pub mod census {
+    pub use crate::populations::{Population, Populations as Census};
+}
 
 /// What the two discoveries share.
 pub mod mirror {
@@ -49,7 +55,7 @@ pub struct Shared {
     /// The metrics that fleet-management-operator had.
     pub metrics: Metrics,
     /// The collectors last listed.
-    pub census: Census,
+    pub census: Populations,
 }
 
 /// Registers the kinds, controllers and guards that `flags` ask for.

@@ -78,12 +78,10 @@ impl<'a> Client<'a> {
     pub fn failure(reply: &Reply) -> Failure {
         let error = error_of(reply);
         let message = error["message"].as_str().unwrap_or_else(|| json::text(&error["error"]));
-        let failure = reply.failure(message);
         let Some((class, reason, advice)) = healing(reply.status, message) else {
-            return failure;
+            return reply.failure(message);
         };
-        let said = failure.message.trim_end_matches("; check the credential and its rights");
-        Failure::new(class, reason, format!("{said}; {advice}"))
+        Failure::new(class, reason, format!("{}; {advice}", reply.summary(message)))
     }
 
     /// Fails unless Grafana itself is answering now. A proxy with no route to it gives the same

@@ -9,6 +9,7 @@ pub mod dashboard;
 mod folder;
 mod json;
 mod marks;
+mod notes;
 mod release;
 mod rewrites;
 pub mod rule;

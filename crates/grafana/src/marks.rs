@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use bowline_engine::adapter::{Origin, Report};
+use bowline_engine::adapter::{Compat, Origin, Report};
 use bowline_engine::registry::Finding;
 use bowline_engine::{Desired, Identity, Resource};
 use serde_json::{Map, Value, json};
 
 use crate::json;
+use crate::notes::LEGACY_LABEL;
 
 /// What precedes the mark in a dashboard's tag and on the last line of an SLO's description.
 pub(crate) const MARK_PREFIX: &str = "bowline=";
@@ -63,7 +64,9 @@ impl ClusterLabel {
 
     /// The notes that [`ClusterLabel::apply`] needs of a resource.
     pub(crate) fn notes(resource: &Resource) -> Value {
-        json!({STATUS_FIELD: resource.status[STATUS_FIELD]})
+        let mut notes = Value::Null;
+        LEGACY_LABEL.set(&mut notes, resource.status[STATUS_FIELD] == LEGACY_CLUSTER);
+        notes
     }
 
     /// The body to write over an object with the `current` labels. Our label is named `cluster`
@@ -72,7 +75,7 @@ impl ClusterLabel {
         let mut body = desired.body.clone();
         let has_it = current[&self.0].is_null() && matches!(origin(current), Origin::Legacy(_));
         if let Some(labels) = body.get_mut("labels")
-            && (has_it || desired.notes[STATUS_FIELD] == LEGACY_CLUSTER)
+            && (has_it || LEGACY_LABEL.get(&desired.notes) == Some(true))
             && labels[LEGACY_CLUSTER].is_null()
         {
             let cluster = json::take(labels, &self.0);
@@ -84,13 +87,13 @@ impl ClusterLabel {
     /// The note that [`ClusterLabel::remember`] reads, for an object with these labels.
     pub(crate) fn note(&self, notes: &mut Value, labels: &Value, identity: &Identity) {
         if self.is_inherited(labels, identity) {
-            json::set(notes, STATUS_FIELD, LEGACY_CLUSTER);
+            LEGACY_LABEL.set(notes, true);
         }
     }
 
     /// Keeps in the status that the object has the replaced operator's label.
     pub(crate) fn remember(notes: &Value, report: &mut Report) {
-        if !notes[STATUS_FIELD].is_null() {
+        if LEGACY_LABEL.get(notes) == Some(true) {
             report.fields.insert(STATUS_FIELD.into(), LEGACY_CLUSTER.into());
         }
     }
@@ -188,13 +191,17 @@ pub(crate) fn tags(cluster: &str) -> [Value; 2] {
     [format!("{CREATED_BY}={OPERATOR}").into(), tag[..tag.floor_char_boundary(MAX_TAG)].into()]
 }
 
-/// The status fields that repeat an object's id.
-pub(crate) fn id_fields(id: Option<&str>) -> Map<String, Value> {
-    let mut fields = Map::from_iter([("uid".to_owned(), id.into())]);
-    if id.is_none() {
-        fields.insert("url".into(), Value::Null);
+/// The status fields with which grafana-cloud-operator named an object.
+pub(crate) struct UidInStatus;
+
+impl Compat for UidInStatus {
+    fn id_fields(&self, id: Option<&str>) -> Map<String, Value> {
+        let mut fields = Map::from_iter([("uid".to_owned(), id.into())]);
+        if id.is_none() {
+            fields.insert("url".into(), Value::Null);
+        }
+        fields
     }
-    fields
 }
 
 /// A report that gives the object's page.

@@ -115,7 +115,7 @@ impl Rig {
     /// Prints what was done and what was found, and fails if that is anything.
     fn report(&self) -> anyhow::Result<()> {
         let model = self.model.lock();
-        for (what, count) in &model.tally {
+        for (what, count) in &model.counts {
             println!("{count:>7}  {what}");
         }
         println!();
@@ -125,7 +125,7 @@ impl Rig {
             found.iter().take(10).for_each(|(_, evidence)| println!("           {evidence}"));
         }
         ensure!(model.faults.is_empty(), "found {} faults", model.faults.len());
-        ensure!(model.tally.contains_key(door::DELETES), "the operators deleted nothing, so nothing was judged");
+        ensure!(model.counts.contains_key(door::DELETES), "the operators deleted nothing, so nothing was judged");
         Ok(())
     }
 

@@ -113,14 +113,14 @@ pub struct Model {
     pub foreign: Vec<Stored>,
     pub faults: Vec<(Fault, String)>,
     /// How often each thing happened.
-    pub tally: BTreeMap<&'static str, usize>,
+    pub counts: BTreeMap<&'static str, usize>,
     pub journal: Vec<String>,
 }
 
 impl Model {
     /// Counts something that happened, and notes it with the time, as the operators' logs do.
     pub fn note(&mut self, what: &'static str, detail: impl fmt::Display) {
-        *self.tally.entry(what).or_default() += 1;
+        *self.counts.entry(what).or_default() += 1;
         self.journal.push(format!("{} {what}: {detail}", jiff::Timestamp::now()));
     }
 

@@ -17,7 +17,7 @@ use k8s_openapi::{
 use kube::{Api, api::PostParams};
 
 use super::keyring::Keyring;
-use crate::operator::tls::{self, Identity};
+use crate::operator::tls::{self, ServedCertificate};
 
 /// Also how long a bundle that a deployment tool wiped stays wiped.
 const PERIOD: Duration = Duration::from_secs(10);
@@ -55,23 +55,23 @@ impl Keeper {
     }
 
     /// Runs until dropped. While it fails, the last certificate stays in service.
-    pub async fn run(&self, identity: &Identity) {
+    pub async fn run(&self, served: &ServedCertificate) {
         loop {
-            let pause = match self.step(identity).await {
+            let pause = match self.step(served).await {
                 Ok(()) => PERIOD,
                 Err(Error::Kubernetes(_, error)) if matches!(&*error, kube::Error::Api(status) if status.code == 409) => {
                     RETRY / 4
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot keep the webhook's certificate current");
-                    if identity.is_set() { PERIOD } else { RETRY }
+                    if served.is_set() { PERIOD } else { RETRY }
                 }
             };
             tokio::time::sleep(pause).await;
         }
     }
 
-    async fn step(&self, identity: &Identity) -> Result<(), Error> {
+    async fn step(&self, served: &ServedCertificate) -> Result<(), Error> {
         let name = &self.configuration;
         let failed = |verb| {
             move |error| Error::Kubernetes(format!("{verb} ValidatingWebhookConfiguration {name:?}"), Box::new(error))
@@ -93,7 +93,7 @@ impl Keeper {
             tracing::info!(configuration = name, "updated the webhook's CA bundle");
         }
         // Last, so that a certificate is never served before it is trusted.
-        Ok(keyring.serve_as(identity)?)
+        Ok(keyring.serve_as(served)?)
     }
 
     async fn keyring(&self, hosts: &BTreeSet<String>) -> Result<Keyring, Error> {

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use k8s_openapi::ByteString;
 use rcgen::{CertificateParams, DnType, ExtendedKeyUsagePurpose, KeyPair, date_time_ymd};
 
-use crate::operator::tls::{self, Identity};
+use crate::operator::tls::{self, ServedCertificate};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 /// How long one certificate is served.
@@ -38,8 +38,8 @@ impl Pair {
         Ok(Self { cert: params.self_signed(&key)?.pem(), key: key.serialize_pem() })
     }
 
-    fn serve_as(&self, identity: &Identity) -> Result<(), tls::Error> {
-        identity.set_pem(self.cert.as_bytes(), self.key.as_bytes())
+    fn serve_as(&self, served: &ServedCertificate) -> Result<(), tls::Error> {
+        served.set_pem(self.cert.as_bytes(), self.key.as_bytes())
     }
 }
 
@@ -73,7 +73,8 @@ impl Keyring {
     pub fn from_data(data: &BTreeMap<String, ByteString>) -> Option<Self> {
         let text = |key: &str| String::from_utf8(data.get(key)?.0.clone()).ok();
         let pair = |cert, key| {
-            Some(Pair { cert: text(cert)?, key: text(key)? }).filter(|pair| pair.serve_as(&Identity::default()).is_ok())
+            Some(Pair { cert: text(cert)?, key: text(key)? })
+                .filter(|pair| pair.serve_as(&ServedCertificate::default()).is_ok())
         };
         Some(Self {
             hosts: text("hosts")?.lines().map(str::to_owned).collect(),
@@ -104,9 +105,9 @@ impl Keyring {
         .into()
     }
 
-    /// Has `identity` serve the current certificate.
-    pub fn serve_as(&self, identity: &Identity) -> Result<(), tls::Error> {
-        self.current.serve_as(identity)
+    /// Puts the current certificate in `served`.
+    pub fn serve_as(&self, served: &ServedCertificate) -> Result<(), tls::Error> {
+        self.current.serve_as(served)
     }
 
     /// The certificates to trust, as PEM.

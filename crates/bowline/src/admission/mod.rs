@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 pub use self::configuration::webhooks;
 use crate::operator::{
     server::{self, BindAddress},
-    tls::{self, Identity},
+    tls::{self, ServedCertificate},
 };
 
 /// Where Go operators find a mounted certificate when no flag names one.
@@ -94,7 +94,7 @@ pub enum Error {
 pub struct Webhook {
     listener: TcpListener,
     acceptor: TlsAcceptor,
-    identity: Arc<Identity>,
+    served: Arc<ServedCertificate>,
     keeper: Option<certificate::Keeper>,
     context: Arc<Context>,
 }
@@ -102,9 +102,9 @@ pub struct Webhook {
 impl Webhook {
     /// Takes the port, unless `flags` leave the webhook off.
     pub async fn bind(flags: &Flags, http2: bool, context: Arc<Context>) -> Result<Option<Self>, Error> {
-        let (identity, keeper) = if let Some(folder) = flags.cert_folder() {
+        let (served, keeper) = if let Some(folder) = flags.cert_folder() {
             let (cert, key) = (folder.join(&flags.webhook_cert_name), folder.join(&flags.webhook_cert_key));
-            (Identity::from_files(cert, key).await.map_err(Error::Certificate)?, None)
+            (ServedCertificate::from_files(cert, key).await.map_err(Error::Certificate)?, None)
         } else if let Some(configuration) = given(&flags.webhook_configuration) {
             let secret = given(&flags.webhook_secret).map_or_else(|| format!("{configuration}-tls"), str::to_owned);
             let keeper = certificate::Keeper::new(&context, configuration.to_owned(), secret);
@@ -119,23 +119,23 @@ impl Webhook {
             }
             return Ok(None);
         };
-        let acceptor = identity.acceptor(http2).map_err(Error::Certificate)?;
+        let acceptor = served.acceptor(http2).map_err(Error::Certificate)?;
         let address = flags.address();
         let listener = address.bind().await.map_err(|cause| Error::Bind(address.clone(), cause))?;
         tracing::info!(%address, "serving the webhook");
-        Ok(listener.map(|listener| Self { listener, acceptor, identity, keeper, context }))
+        Ok(listener.map(|listener| Self { listener, acceptor, served, keeper, context }))
     }
 
-    /// What it serves. The replica is ready once that [is set](Identity::is_set).
-    pub fn identity(&self) -> Arc<Identity> {
-        self.identity.clone()
+    /// What it serves. The replica is ready once that [is set](ServedCertificate::is_set).
+    pub fn identity(&self) -> Arc<ServedCertificate> {
+        self.served.clone()
     }
 
     /// Answers until `stop`, then finishes the reviews in progress.
     pub async fn serve(self, stop: CancellationToken) {
         let keeping = stop.run_until_cancelled(async {
             if let Some(keeper) = &self.keeper {
-                keeper.run(&self.identity).await;
+                keeper.run(&self.served).await;
             }
         });
         let serving = server::serve(self.listener, Some(self.acceptor), review::router(self.context), stop.clone());

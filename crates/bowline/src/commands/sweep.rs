@@ -80,7 +80,7 @@ pub async fn run(args: &Args, registry: bowline_engine::Registry) -> anyhow::Res
     let delete = args.yes && !args.operator.engine.dry_run;
     // The copy of each deleted object goes to standard error.
     tracing_subscriber::fmt()
-        .with_env_filter("bowline_engine::mirror=info")
+        .with_env_filter("bowline_engine::reconcile::object=info")
         .with_ansi(false)
         .with_writer(std::io::stderr)
         .init();

@@ -43,34 +43,37 @@ pub enum Error {
 
 /// The certificate and key that new connections are served with.
 #[derive(Debug, Default)]
-pub struct Identity(RwLock<Option<Arc<CertifiedKey>>>);
+pub struct ServedCertificate(RwLock<Option<Arc<CertifiedKey>>>);
 
-impl Identity {
-    /// An identity that lives in memory only, for clients that do not verify it.
+#[doc(hidden)]
+pub use ServedCertificate as Identity;
+
+impl ServedCertificate {
+    /// One that lives in memory only, for clients that do not verify it.
     pub fn self_signed() -> Result<Arc<Self>, Error> {
         let made = rcgen::generate_simple_self_signed(["localhost".into(), "127.0.0.1".into()])?;
-        let identity = Arc::new(Self::default());
-        identity.set_pem(made.cert.pem().as_bytes(), made.signing_key.serialize_pem().as_bytes())?;
-        Ok(identity)
+        let served = Arc::new(Self::default());
+        served.set_pem(made.cert.pem().as_bytes(), made.signing_key.serialize_pem().as_bytes())?;
+        Ok(served)
     }
 
-    /// An identity that follows two PEM files for as long as it is in use.
+    /// One that follows two PEM files for as long as it is in use.
     ///
     /// A later pair that is unusable, as in the middle of a rotation, leaves the last good one.
     pub async fn from_files(certificate: PathBuf, key: PathBuf) -> Result<Arc<Self>, Error> {
-        let identity = Arc::new(Self::default());
-        identity.load(&certificate, &key).await?;
-        let followed = Arc::downgrade(&identity);
+        let served = Arc::new(Self::default());
+        served.load(&certificate, &key).await?;
+        let followed = Arc::downgrade(&served);
         tokio::spawn(async move {
             loop {
                 tokio::time::sleep(RELOAD_PERIOD).await;
-                let Some(identity) = followed.upgrade() else { return };
-                if let Err(error) = identity.load(&certificate, &key).await {
+                let Some(served) = followed.upgrade() else { return };
+                if let Err(error) = served.load(&certificate, &key).await {
                     tracing::warn!(%error, file = %certificate.display(), "keeping the previous certificate");
                 }
             }
         });
-        Ok(identity)
+        Ok(served)
     }
 
     async fn load(&self, certificate: &Path, key: &Path) -> Result<(), Error> {
@@ -110,7 +113,7 @@ impl Identity {
     }
 }
 
-impl ResolvesServerCert for Identity {
+impl ResolvesServerCert for ServedCertificate {
     fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
         self.0.read().clone()
     }
@@ -136,18 +139,18 @@ mod tests {
 
     #[test]
     fn a_key_of_another_certificate_is_refused() {
-        let identity = Identity::default();
-        let refused = identity.set_pem(pair().0.as_bytes(), pair().1.as_bytes());
+        let served = ServedCertificate::default();
+        let refused = served.set_pem(pair().0.as_bytes(), pair().1.as_bytes());
         assert!(matches!(refused, Err(Error::Unusable(_))));
-        assert!(!identity.is_set());
+        assert!(!served.is_set());
     }
 
     #[test]
     fn files_saved_on_windows_are_read() {
         let windows = |pem: String| format!("\u{feff}{}", pem.replace('\n', "\r\n"));
         let (certificate, key) = pair();
-        let identity = Identity::default();
-        identity.set_pem(windows(certificate).as_bytes(), windows(key).as_bytes()).unwrap();
-        assert!(identity.is_set());
+        let served = ServedCertificate::default();
+        served.set_pem(windows(certificate).as_bytes(), windows(key).as_bytes()).unwrap();
+        assert!(served.is_set());
     }
 }

@@ -8,9 +8,8 @@ use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Operator;
-use crate::connection::ConnectionRef;
-use crate::metrics;
-use crate::mirror::Steward;
+use crate::remote::connection::ConnectionRef;
+use crate::runtime::metrics;
 
 /// How long a kind that does not sync may hold up the work on the others.
 const SYNC_PATIENCE: Duration = Duration::from_secs(60);
@@ -63,11 +62,6 @@ impl Operator {
         while !self.is_synced() && Instant::now() < deadline {
             tokio::time::sleep(POLL).await;
         }
-    }
-
-    /// The kinds that are being served.
-    pub(super) fn stewards(&self) -> Vec<Steward> {
-        self.mirrors.all().into_iter().map(|mirror| Steward { mirror, ledger: self.ledger.clone() }).collect()
     }
 
     /// The names of the backends that have connections.

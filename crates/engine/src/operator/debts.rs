@@ -11,11 +11,13 @@ use tracing::Instrument;
 
 use super::Operator;
 use super::background::PerServer;
-use crate::ledger::{Brake, Braking, Owed, StoredDebt, Unasked};
-use crate::mark::Owner;
-use crate::mirror::{Permission, Reclaimed, Steward, within};
-use crate::record::{Place, Server};
-use crate::{Failure, plan, reason, status};
+use crate::ownership::ledger::{Brake, Braking, Ledger, Owed, StoredDebt, Unasked};
+use crate::ownership::mark::Owner;
+use crate::ownership::plan;
+use crate::ownership::record::{Place, Server};
+use crate::reconcile::object::{Mirror, Permission, Reclaimed, within};
+use crate::resource::status;
+use crate::{Failure, reason};
 
 /// A debt that has failed for this long is dropped, and its credential with it.
 const DEBT_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -42,12 +44,15 @@ struct Memory {
 
 /// The debts in one place.
 struct Round {
-    debts: Vec<(Steward, StoredDebt)>,
+    debts: Vec<(Arc<Mirror>, StoredDebt)>,
     place: Place,
     brake: Brake,
     /// Why the brake should hold for the debts that nobody asked for, if it should.
     too_many: Option<String>,
     memory: Arc<Mutex<Memory>>,
+    ledger: Arc<Ledger>,
+    /// The limit for one debt.
+    timeout: Duration,
 }
 
 fn name(debt: &StoredDebt) -> Name {
@@ -90,18 +95,18 @@ impl Operator {
     }
 
     fn plan_rounds(&self, debts: &[StoredDebt], memory: &Arc<Mutex<Memory>>) -> Vec<Round> {
-        let stewards = self.stewards();
-        let mut by_place: BTreeMap<(&str, Place), Vec<(Steward, StoredDebt)>> = BTreeMap::new();
+        let mirrors = self.mirrors.all();
+        let mut by_place: BTreeMap<(&str, Place), Vec<(Arc<Mirror>, StoredDebt)>> = BTreeMap::new();
         for debt in debts {
-            if let Some(steward) = stewards.iter().find(|steward| steward.kind.id.full_name() == debt.kind) {
-                let place = (steward.backend.name, debt.binding().place());
-                by_place.entry(place).or_default().push((steward.clone(), debt.clone()));
+            if let Some(mirror) = mirrors.iter().find(|mirror| mirror.kind.id.full_name() == debt.kind) {
+                let place = (mirror.kind.backend.name, debt.binding().place());
+                by_place.entry(place).or_default().push((mirror.clone(), debt.clone()));
             }
         }
         memory.lock().deleted.retain(|_, at| at.elapsed() < BRAKE_MEMORY);
         let mut verdicts = HashMap::new();
         let round = |((backend, place), own): ((&str, Place), _)| {
-            let served: Vec<_> = stewards.iter().filter(|steward| steward.backend.name == backend).collect();
+            let served: Vec<_> = mirrors.iter().filter(|mirror| mirror.kind.backend.name == backend).collect();
             let judge = || self.too_many(debts, &served, &place.server, memory);
             let too_many = verdicts.entry((backend.to_owned(), place.server.clone())).or_insert_with(judge).clone();
             Round {
@@ -110,6 +115,8 @@ impl Operator {
                 place,
                 too_many,
                 memory: memory.clone(),
+                ledger: self.ledger.clone(),
+                timeout: self.context.settings.timeout,
             }
         };
         by_place.into_iter().map(round).collect()
@@ -120,7 +127,7 @@ impl Operator {
     fn too_many(
         &self,
         debts: &[StoredDebt],
-        served: &[&Steward],
+        served: &[&Arc<Mirror>],
         server: &Server,
         memory: &Mutex<Memory>,
     ) -> Option<String> {
@@ -130,10 +137,10 @@ impl Operator {
         let changed: HashSet<_> = changed.map(|debt| &debt.remote.connection).collect();
         let mut left: HashSet<_> = unasked.iter().map(|debt| name(debt)).collect();
         let mut staying = 0;
-        for steward in served.iter().filter(|_| !unasked.is_empty()) {
-            for (id, connection) in steward.held_on(server) {
+        for mirror in served.iter().filter(|_| !unasked.is_empty()) {
+            for (id, connection) in mirror.peers.held_on(server) {
                 if changed.contains(&connection) {
-                    left.insert((steward.kind.id.full_name(), id));
+                    left.insert((mirror.kind.id.full_name(), id));
                 } else {
                     staying += 1;
                 }
@@ -179,13 +186,13 @@ impl Round {
         let (since, unanswered) = (Instant::now(), AtomicUsize::new(0));
         let (round, unanswered) = (&self, &unanswered);
         let each = futures::stream::iter(0..self.debts.len()).for_each_concurrent(AT_ONCE, |index| async move {
-            let (steward, debt) = &round.debts[index];
+            let (mirror, debt) = &round.debts[index];
             let is_held = debt.unasked.is_some() && round.memory.lock().held.contains(&debt.slot());
-            if is_held || !steward.ledger.has(debt) || unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED {
+            if is_held || !round.ledger.has(debt) || unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED {
                 return;
             }
-            let span = tracing::info_span!("ledger", kind = steward.kind.id.name(), resource = %debt.resource, id = debt.remote.id);
-            match round.pay(steward, debt, since).instrument(span.clone()).await {
+            let span = tracing::info_span!("ledger", kind = mirror.kind.id.name(), resource = %debt.resource, id = debt.remote.id);
+            match round.pay(mirror, debt, since).instrument(span.clone()).await {
                 Err(failure) if failure.reason == reason::BACKEND_UNREACHABLE => {
                     span.in_scope(|| tracing::warn!(error = %failure, "cannot settle with the backend yet"));
                     unanswered.fetch_add(1, Ordering::Relaxed);
@@ -197,14 +204,14 @@ impl Round {
         each.await;
     }
 
-    async fn pay(&self, steward: &Steward, debt: &StoredDebt, since: Instant) -> Result<(), Failure> {
-        let ledger = &steward.ledger;
+    async fn pay(&self, mirror: &Mirror, debt: &StoredDebt, since: Instant) -> Result<(), Failure> {
+        let ledger = &self.ledger;
         let attempt = async {
-            let call = steward.reach(&debt.binding(), since).await?;
+            let call = mirror.router.reach(&debt.binding(), since).await?;
             let braked = self.too_many.is_some() || ledger.is_tripped(&self.brake);
-            steward.pay(&call, debt, if braked { Permission::Withheld } else { Permission::Unattended }).await
+            mirror.reclaimer.pay(&call, debt, if braked { Permission::Withheld } else { Permission::Unattended }).await
         };
-        let outcomes = match within(steward.context.settings.timeout, attempt).await {
+        let outcomes = match within(self.timeout, attempt).await {
             Err(failure) if debt.since.parse().is_ok_and(|since| status::age(since) > DEBT_LIFE) => {
                 tracing::error!(endpoint = debt.remote.endpoint, error = %failure, "giving up on a debt after 30 days");
                 return ledger.settle(debt).await;
@@ -219,7 +226,7 @@ impl Round {
             // A resource that wants the object strikes the debt itself once it holds it.
             Some(Reclaimed::Wanted(_)) if !debt.remote.id.is_empty() => return Ok(()),
             Some(stopped @ (Reclaimed::Braked | Reclaimed::Contested)) => {
-                let (kind, id) = (steward.kind.id.name(), &debt.remote.id);
+                let (kind, id) = (mirror.kind.id.name(), &debt.remote.id);
                 let contested = format!("another cluster with this one's ids holds the {kind} {id}");
                 let why = self.too_many.as_ref().filter(|_| *stopped == Reclaimed::Braked).unwrap_or(&contested);
                 ledger.trip(&self.brake, why, &[]).await?;
@@ -231,9 +238,9 @@ impl Round {
         }
         tracing::info!(?outcomes, "settled with the backend");
         ledger.settle(debt).await?;
-        let owner = Owner::of(&steward.kind.id, &debt.resource);
-        let more = !ledger.debts_of(&steward.kind.id, &debt.resource).is_empty();
-        if debt.owed == Owed::Keep && !more && !steward.owners().contains(&owner) {
+        let owner = Owner::of(&mirror.kind.id, &debt.resource);
+        let more = !ledger.debts_of(&mirror.kind.id, &debt.resource).is_empty();
+        if debt.owed == Owed::Keep && !more && !mirror.peers.owners().contains(&owner) {
             ledger.set_keep(&owner, None).await?;
         }
         Ok(())

@@ -3,6 +3,8 @@
 mod background;
 mod debts;
 mod predecessor;
+pub(crate) mod session;
+pub mod sweep;
 mod sweeping;
 
 use std::collections::{HashMap, HashSet};
@@ -13,11 +15,13 @@ use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::kubernetes::{Change, keep_running};
-use crate::ledger::Ledger;
-use crate::mirror::{self, Mirror, Mirrors, Steward};
-use crate::registry::{Registered, Role};
-use crate::{Backend, Context, Controller, KindId, connection};
+use crate::KindId;
+use crate::kind::context::Context;
+use crate::kind::registry::{Backend, Controller, Registered, Role};
+use crate::ownership::ledger::Ledger;
+use crate::reconcile::connection;
+use crate::reconcile::object::{Mirror, Mirrors, Reader};
+use crate::runtime::kubernetes::{Change, keep_running};
 
 pub use predecessor::Predecessors;
 
@@ -164,11 +168,11 @@ impl Operator {
             Role::Mirror(_) => {
                 let (known, crd_uid, ledger) = (known.clone(), crd_uid.to_owned(), self.ledger.clone());
                 tokio::spawn(keep_running(name, move || {
-                    let (mirror, ledger, mirrors) =
-                        (Mirror::new(&context, &known, &crd_uid), ledger.clone(), mirrors.clone());
+                    let (reader, ledger, mirrors) =
+                        (Reader::new(&context, &known, &crd_uid), ledger.clone(), mirrors.clone());
                     async move {
-                        if let Ok(mirror) = mirror {
-                            mirror::serve(Steward { mirror: Arc::new(mirror), ledger }, mirrors).await;
+                        if let Ok(reader) = reader {
+                            mirrors.serve(Mirror::new(reader, ledger)).await;
                         }
                     }
                 }))
@@ -176,7 +180,7 @@ impl Operator {
             Role::Connection => {
                 let kind = known.kind.id.clone();
                 tokio::spawn(keep_running(name, move || {
-                    connection::controller::run(context.clone(), kind.clone(), mirrors.clone())
+                    connection::run(context.clone(), kind.clone(), mirrors.clone())
                 }))
             }
             Role::Plain => return None,

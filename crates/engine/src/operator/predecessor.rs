@@ -11,8 +11,10 @@ use futures::stream::{self, BoxStream, StreamExt};
 use jiff::Timestamp;
 use kube::api::ListParams;
 
-use crate::kubernetes::describe;
-use crate::{Context, Key, KindId, Resource, metrics};
+use crate::failure::describe;
+use crate::kind::context::Context;
+use crate::runtime::metrics;
+use crate::{Key, KindId, Resource};
 
 const POLL: Duration = Duration::from_secs(5);
 /// The longest that one renewal is believed, whatever the Lease says. The replaced operators renew

@@ -7,9 +7,10 @@ use tracing::Instrument;
 
 use super::Operator;
 use super::background::{HeldBack, PerServer};
-use crate::connection::ConnectionRef;
-use crate::sweep::{Scope, Sweep};
-use crate::{Backend, Failure};
+use crate::Failure;
+use crate::kind::registry::Backend;
+use crate::operator::sweep::{Scope, Sweep};
+use crate::remote::connection::ConnectionRef;
 
 /// The sweep makes do with a drift check's list if it is no older than this.
 const LIST_AGE: Duration = Duration::from_secs(60);
@@ -68,12 +69,12 @@ impl Operator {
         let mut guards = PerServer::new();
         loop {
             tokio::time::sleep(self.context.settings.interval / 2).await;
-            for steward in self.stewards() {
-                for (place, sample) in steward.unguarded() {
-                    let steward = steward.clone();
-                    guards.start((steward.kind.id.clone(), place), async move {
-                        if let Err(failure) = steward.guard_marks(&sample).await {
-                            tracing::debug!(kind = steward.kind.id.name(), error = %failure, "cannot check the marks");
+            for mirror in self.mirrors.all() {
+                for (place, sample) in mirror.guard.unguarded() {
+                    let mirror = mirror.clone();
+                    guards.start((mirror.kind.id.clone(), place), async move {
+                        if let Err(failure) = mirror.guard.guard_marks(&sample).await {
+                            tracing::debug!(kind = mirror.kind.id.name(), error = %failure, "cannot check the marks");
                         }
                     });
                 }

@@ -179,28 +179,28 @@ pub(super) fn discovery() -> CustomResourceDefinition {
     let poll = defaulted(with(poll, json!({ "maxLength": 64 })), "5m");
     let often = "self == '' || duration(self) >= duration('1m')";
     let target = json!({ "maxLength": 63, "pattern": "^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$" });
-    let removed = "Whether a mirror that is no longer selected is marked stale, or deleted.";
+    let removed = "Whether a Collector that is no longer selected is marked stale, or deleted.";
     let policy = json!({
         "onCollectorRemoved": defaulted(one_of(removed, &["Keep", "Delete"]), "Keep"),
-        "onConflict": defaulted(one_of("What to do when a mirror's name is taken.", &["Skip"]), "Skip"),
+        "onConflict": defaulted(one_of("What to do when a Collector's name is taken.", &["Skip"]), "Skip"),
     });
     let spec = json!({
         "pollInterval": rules(poll, &[(often, "must be a duration of at least 1m")]),
         "selector": selector("Selects the collectors that satisfy both parts. Empty selects all."),
-        "targetNamespace": with(text("Where mirrors are made. Defaults to this namespace."), target),
-        "includeInactive": defaulted(field("boolean", "Also mirror inactive collectors."), false),
-        "policy": object("What happens to mirrors.", &[], policy),
+        "targetNamespace": with(text("Where the Collectors are made. Defaults to this namespace."), target),
+        "includeInactive": defaulted(field("boolean", "Also select inactive collectors."), false),
+        "policy": object("What happens to the Collectors.", &[], policy),
     });
     let conflict = json!({
         "collectorID": text("The collector."),
-        "crName": text("The name that its mirror would have."),
+        "crName": text("The name that its Collector would have."),
         "reason": text("What has that name."),
     });
     let status = sync_times(json!({
         "collectorsObserved": count("How many collectors are selected."),
-        "collectorsManaged": count("How many mirrors there are, stale ones included."),
-        "staleCollectors": texts("The IDs of up to 100 mirrors that are no longer selected."),
-        "conflicts": list("Up to 100 collectors that cannot be mirrored.", object("One of them.", &[], conflict)),
+        "collectorsManaged": count("How many Collectors there are, stale ones included."),
+        "staleCollectors": texts("The IDs of up to 100 Collectors that are no longer selected."),
+        "conflicts": list("Up to 100 collectors that cannot get a Collector.", object("One of them.", &[], conflict)),
     }));
     let columns = [
         column("Poll", "string", ".spec.pollInterval"),

@@ -70,7 +70,7 @@ impl Rule {
 pub(super) enum Picks {
     Yes,
     No,
-    /// The rule is broken. A typo must not be taken for a wish to remove everything.
+    /// The rule is broken. A typo must not be taken for a request to remove everything.
     CannotTell,
 }
 

@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use super::Hub;
 use super::attributes::{Attributes, Pool, Text};
-use crate::census::Population;
 use crate::client::{Client, Rpc};
 use crate::matcher::{Anchoring, ID_KEY, Matchers};
+use crate::populations::Population;
 
 const LIST_PAGE: Rpc = Rpc::read("collector.v2.CollectorService/ListCollectors");
 const LIST_ALL: Rpc = Rpc::read("collector.v1.CollectorService/ListCollectors");

@@ -1,5 +1,5 @@
 //! What the two discoveries share. A *child* is a resource that a discovery made for something
-//! it found in the service. Users know it as a mirror.
+//! it found in the service.
 //!
 //! A child is tied to its discovery by labels and has no owner reference, so it outlives it.
 

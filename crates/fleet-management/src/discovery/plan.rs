@@ -164,7 +164,7 @@ mod tests {
         let plan = plan(&[("1", "x"), ("2", "y"), ("3", "z")], &existing, OnRemoved::Delete);
         let reasons: Vec<_> = plan.conflicts.iter().map(|c| c.reason.as_str()).collect();
         assert_eq!(reasons, ["NotOwnedByDiscovery", "OwnedByOtherDiscovery", "NameSanitizationFailed"]);
-        assert_eq!(plan.prune, ["z"], "only our own mirrors are removed");
+        assert_eq!(plan.prune, ["z"], "only our own children are removed");
     }
 
     #[test]

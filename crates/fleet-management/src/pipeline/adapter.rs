@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use bowline_engine::adapter::Compat;
 use bowline_engine::{
     Adapter, Call, Desired, Failure, Id, Inputs, Observed, Resource, Traits,
     adapter::{ADOPT, Imported, Naming, Page, Rename, Report, Word, Write, Written},
@@ -65,7 +66,7 @@ impl Pipelines {
     }
 
     fn matched_collectors(&self, call: &Call, observed: &Observed) -> Option<usize> {
-        let texts = Vec::deserialize(&observed.notes["matchers"]).ok().filter(|texts| !misspells_id(texts))?;
+        let texts = api::MATCHERS.get(&observed.notes).filter(|texts| !misspells_id(texts))?;
         self.shared.census.count(call.remote.address(), &manifest::stored_matchers(&texts)?)
     }
 }
@@ -80,8 +81,8 @@ fn time(value: &Value) -> Option<Timestamp> {
 }
 
 /// A time in whole seconds, as the replaced operator stored it.
-fn time_field(value: &Value) -> Value {
-    time(value).map(|time| time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()).into()
+fn time_field(time: Option<Timestamp>) -> Value {
+    time.map(|time| time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()).into()
 }
 
 #[async_trait]
@@ -135,7 +136,7 @@ impl Adapter for Pipelines {
 
     async fn update(&self, call: &Call, write: Write<'_>, current: &Observed) -> Result<Written, Failure> {
         let write = Write { id: Some(&current.id), ..write };
-        Ok(self.send(call, api::UPDATE, write, &current.notes["metadata"]).await?)
+        Ok(self.send(call, api::UPDATE, write, api::METADATA.value(&current.notes)).await?)
     }
 
     async fn delete(&self, call: &Call, current: &Observed) -> Result<(), Failure> {
@@ -165,12 +166,12 @@ impl Adapter for Pipelines {
             self.shared.metrics.sync_age(KIND, age.try_into().unwrap_or_default());
         }
         let read_only = naming::is_read_only(resource);
-        let source = Deserialize::deserialize(&observed.notes["source"]).ok();
+        let source = api::SOURCE.get(&observed.notes);
         let mut fields: Map<_, _> = [
             ("id", json!(observed.id)),
             ("syncedName", json!(observed.identity)),
-            ("createdAt", time_field(&observed.notes["createdAt"])),
-            ("updatedAt", time_field(&observed.notes["updatedAt"])),
+            ("createdAt", time_field(api::CREATED_AT.get(&observed.notes))),
+            ("updatedAt", time_field(api::UPDATED_AT.get(&observed.notes))),
             ("source", json!(manifest::source_field(source.as_ref()))),
             ("readOnly", json!(read_only.then_some(true))),
         ]
@@ -185,10 +186,6 @@ impl Adapter for Pipelines {
             fields.insert(MATCHED.to_owned(), json!(matched));
         }
         Ok(Report { fields, reason: read_only.then_some(READ_ONLY_REASON), ..Report::default() })
-    }
-
-    fn id_fields(&self, id: Option<&str>) -> Map<String, Value> {
-        Map::from_iter([("id".to_owned(), json!(id))])
     }
 
     fn redact(&self, body: &mut Value) {
@@ -210,6 +207,30 @@ impl Adapter for Pipelines {
 
     fn claim(&self, resource: &Resource) -> Option<String> {
         (!naming::is_read_only(resource)).then(|| naming::remote_name(resource, self.scope))
+    }
+
+    fn compat(&self) -> &dyn Compat {
+        self
+    }
+
+    async fn import(&self, _: &Call, observed: &Observed) -> Result<Imported, Failure> {
+        let content = Content::of(observed.body.as_ref());
+        let consent = if manifest::is_grafanas(&content) { (IMPORT_MODE, READ_ONLY) } else { (ADOPT, "true") };
+        // The id annotation also keeps the name as it is under `--pipeline-name-scope`.
+        let annotations =
+            [consent, (PIPELINES.id, observed.id.as_str())].map(|(key, value)| (key.to_owned(), value.to_owned()));
+        let mut warnings = Vec::new();
+        if contents::redact(&content.contents) != content.contents {
+            warnings.push("spec.contents may hold a credential; look before you commit it".to_owned());
+        }
+        Ok(Imported { spec: manifest::spec_of(&content)?, annotations: annotations.into(), warnings })
+    }
+}
+
+/// The status, reasons and metrics of fleet-management-operator.
+impl Compat for Pipelines {
+    fn id_fields(&self, id: Option<&str>) -> Map<String, Value> {
+        Map::from_iter([("id".to_owned(), json!(id))])
     }
 
     fn inherited(&self, stored: &Value) -> Option<String> {
@@ -244,21 +265,8 @@ impl Adapter for Pipelines {
             Word::Event("Moved") => self.shared.metrics.migrated(),
             Word::Event(deleted @ "Deleted") => self.shared.metrics.synced(KIND, deleted),
             Word::Event(_) => {}
-            condition => self.shared.metrics.synced(KIND, self.word(condition)),
+            condition => self.shared.metrics.synced(KIND, Compat::word(self, condition)),
         }
-    }
-
-    async fn import(&self, _: &Call, observed: &Observed) -> Result<Imported, Failure> {
-        let content = Content::of(observed.body.as_ref());
-        let consent = if manifest::is_grafanas(&content) { (IMPORT_MODE, READ_ONLY) } else { (ADOPT, "true") };
-        // The id annotation also keeps the name as it is under `--pipeline-name-scope`.
-        let annotations =
-            [consent, (PIPELINES.id, observed.id.as_str())].map(|(key, value)| (key.to_owned(), value.to_owned()));
-        let mut warnings = Vec::new();
-        if contents::redact(&content.contents) != content.contents {
-            warnings.push("spec.contents may hold a credential; look before you commit it".to_owned());
-        }
-        Ok(Imported { spec: manifest::spec_of(&content)?, annotations: annotations.into(), warnings })
     }
 }
 
@@ -270,7 +278,10 @@ mod tests {
     fn reasons_that_the_replaced_operator_lacked_keep_their_own_words() {
         let adapter = Pipelines { scope: NameScope::None, counts_collectors: false, shared: Arc::default() };
         for reason in [reason::NOT_APPLIED, reason::UNSUPPORTED] {
-            assert_eq!([Word::Condition(reason), Word::Event(reason)].map(|word| adapter.word(word)), [reason; 2]);
+            assert_eq!(
+                [Word::Condition(reason), Word::Event(reason)].map(|word| adapter.compat().word(word)),
+                [reason; 2]
+            );
         }
     }
 }

@@ -8,7 +8,9 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+use bowline_engine::adapter::Note;
 use bowline_engine::{Failure, Observed, adapter::Origin};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -25,6 +27,13 @@ const LIST_PAGE: Rpc = Rpc::read("pipeline.v2.PipelineService/ListPipelines");
 
 /// The key of our mark in a pipeline's `metadata`.
 pub(super) const MARK: &str = "bowline.dev/owner";
+
+/// What else a pipeline's `metadata` holds.
+pub(super) const METADATA: Note<Value> = Note::new("metadata");
+pub(super) const SOURCE: Note<Source> = Note::new("source");
+pub(super) const MATCHERS: Note<Vec<String>> = Note::new("matchers");
+pub(super) const CREATED_AT: Note<Timestamp> = Note::new("createdAt");
+pub(super) const UPDATED_AT: Note<Timestamp> = Note::new("updatedAt");
 
 const PAGE_SIZE: usize = 500;
 
@@ -69,19 +78,20 @@ impl From<Stored> for Observed {
         }
         content.source.take_if(|source| *source == Source::default());
         let mut metadata = metadata.unwrap_or_default();
+        let mark = metadata.remove(MARK).and_then(|mark| mark.as_str().map(str::to_owned));
+        let mut notes = Value::Null;
+        METADATA.put(&mut notes, metadata.into());
+        SOURCE.set(&mut notes, content.source.clone());
+        MATCHERS.set(&mut notes, content.matchers.clone());
+        CREATED_AT.set(&mut notes, created_at.and_then(|time| time.parse().ok()));
+        UPDATED_AT.set(&mut notes, updated_at.and_then(|time| time.parse().ok()));
         Self {
             id,
             identity: Some(content.name.clone()),
             title: content.name.clone(),
-            mark: metadata.remove(MARK).and_then(|mark| mark.as_str().map(str::to_owned)),
+            mark,
             origin: if is_grafanas(&content) { Origin::Protected("Grafana".to_owned()) } else { Origin::Unknown },
-            notes: json!({
-                "metadata": metadata,
-                "source": content.source,
-                "matchers": content.matchers,
-                "createdAt": created_at,
-                "updatedAt": updated_at,
-            }),
+            notes,
             body: Some(json!(content)),
             ..Self::default()
         }

@@ -152,7 +152,7 @@ impl Poller {
         let mut message = String::new();
         if let Some(findings) = findings {
             record(&mut status, findings);
-            message = format!("Mirroring {} of {} selected pipelines", findings.managed, findings.observed);
+            message = format!("Managing {} of {} selected pipelines", findings.managed, findings.observed);
         }
         match failure {
             Some(failure) => status.set_failure(failure),
@@ -176,7 +176,7 @@ impl Poller {
         }
         let conflicts = findings.map_or(0, |findings| findings.conflicts.len());
         if conflicts > 0 {
-            let message = format!("The names of {conflicts} mirrors are taken; see status.conflicts");
+            let message = format!("The names of {conflicts} Pipelines are taken; see status.conflicts");
             events.warning(&kind, resource, "PipelineConflict", &message);
         }
         if conflicts > SAMPLE {
@@ -190,7 +190,7 @@ impl Poller {
 fn summary(failures: &[(&'static str, String)]) -> Option<Failure> {
     let ((reason, first), others) = failures.split_first()?;
     let more =
-        if others.is_empty() { String::new() } else { format!("{} mirrors failed, the first: ", failures.len()) };
+        if others.is_empty() { String::new() } else { format!("{} Pipelines failed, the first: ", failures.len()) };
     Some(Failure::recoverable(reason, format!("{more}{first}")))
 }
 

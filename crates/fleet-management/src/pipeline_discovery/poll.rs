@@ -120,10 +120,10 @@ impl Poll<'_> {
         };
         for source in report.created.iter().map(|&source| &children.pipelines[source]) {
             let (pipeline, name) = (&source.0.name, children.wanted(source).name);
-            event("PipelineDiscovered", format!("Mirrored pipeline {pipeline:?} as {name}"));
+            event("PipelineDiscovered", format!("Discovered pipeline {pipeline:?} as {name}"));
         }
         for name in report.pruned.iter().map(|&child| children.resources[child].name()) {
-            event("PipelinePruned", format!("Removed the mirror {name}, and nothing in the stack"));
+            event("PipelinePruned", format!("Removed the Pipeline {name}, and nothing in the stack"));
         }
     }
 }

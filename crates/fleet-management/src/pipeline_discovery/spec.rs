@@ -66,11 +66,11 @@ pub(super) fn check(resource: &Resource) -> Vec<Finding> {
     };
     let mut findings = discovery::check(spec.poll_interval.as_deref(), Some(&spec.target_namespace));
     if spec.selector == Selector::default() {
-        findings.push(Finding::warning("spec.selector", "is empty, so every pipeline of the stack is mirrored"));
+        findings.push(Finding::warning("spec.selector", "is empty, so every pipeline of the stack gets a Pipeline"));
     }
     let elsewhere = spec.target(resource.namespace()) != resource.namespace();
     if elsewhere && spec.connection_ref.is_some_and(|reference| reference["kind"] != "ClusterConnection") {
-        let message = "mirrors in another namespace cannot use this one's Connection; name a ClusterConnection";
+        let message = "Pipelines in another namespace cannot use this one's Connection; name a ClusterConnection";
         findings.push(Finding::error("spec.connectionRef", message));
     }
     findings
@@ -79,7 +79,7 @@ pub(super) fn check(resource: &Resource) -> Vec<Finding> {
 fn spec_schema() -> Value {
     json!({
         "type": "object",
-        "description": "Which pipelines to mirror, where and how.",
+        "description": "Which pipelines get a Pipeline, where and how.",
         "properties": {
             "pollInterval": {
                 "type": "string", "default": "5m", "maxLength": 64,
@@ -88,23 +88,23 @@ fn spec_schema() -> Value {
             },
             "selector": {
                 "type": "object",
-                "description": "The pipelines to mirror. Without it, all.",
+                "description": "The pipelines that get a Pipeline. Without it, all.",
                 "properties": {
                     "configType": {"type": "string", "enum": ["Alloy", "OpenTelemetryCollector"], "description": "Only pipelines of this type."},
                     "enabled": {"type": "boolean", "description": "Only enabled, or only disabled, pipelines."},
                 },
             },
-            "targetNamespace": {"type": "string", "maxLength": 63, "description": "Where the mirrors go. Defaults to this namespace."},
+            "targetNamespace": {"type": "string", "maxLength": 63, "description": "Where the Pipelines go. Defaults to this namespace."},
             "importMode": {
                 "type": "string", "enum": ["Adopt", "ReadOnly"], "default": "Adopt",
-                "description": "`Adopt` makes each new mirror the source of truth for its pipeline. `ReadOnly` mirrors follow the stack.",
+                "description": "`Adopt` makes each new Pipeline the source of truth for its pipeline. `ReadOnly` ones follow the stack.",
             },
             "policy": {
                 "type": "object",
-                "description": "What becomes of mirrors.",
+                "description": "What becomes of the Pipelines.",
                 "properties": {"onPipelineRemoved": {
                     "type": "string", "enum": ["Keep", "Delete"], "default": "Keep",
-                    "description": "Whether a mirror whose pipeline is gone or no longer selected is marked stale or deleted. The pipeline itself is never deleted.",
+                    "description": "Whether a Pipeline whose pipeline is gone or no longer selected is marked stale or deleted. The pipeline itself is never deleted.",
                 }},
             },
         },
@@ -121,13 +121,13 @@ fn status_schema() -> Value {
             "lastSyncTime": time("The last poll that changed anything, this status included."),
             "lastSuccessTime": time("The last such poll that succeeded."),
             "pipelinesObserved": count("Pipelines that the selector picks."),
-            "pipelinesManaged": count("Those of them that this discovery mirrors."),
+            "pipelinesManaged": count("Those of them that have a Pipeline of this discovery."),
             "pipelinesSkipped": count("Those of them that another Pipeline resource already manages."),
-            "stalePipelines": {"type": "array", "items": {"type": "string"}, "description": "Up to 100 mirrors whose pipelines are no longer listed."},
+            "stalePipelines": {"type": "array", "items": {"type": "string"}, "description": "Up to 100 Pipelines whose pipelines are no longer listed."},
             "conflicts": {
                 "type": "array",
                 "maxItems": SAMPLE,
-                "description": "Up to 100 pipelines whose mirror's name is taken.",
+                "description": "Up to 100 pipelines whose Pipeline's name is taken.",
                 "items": {
                     "type": "object",
                     "properties": {

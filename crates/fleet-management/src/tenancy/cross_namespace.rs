@@ -28,7 +28,7 @@ impl Guard for CrossNamespace {
         let message = match may_create(context, request.user, children, target).await {
             Ok(true) => return Vec::new(),
             Ok(false) => format!(
-                "{:?} may not create {children} in namespace {target:?}, so may not have them mirrored there; get that right or remove the field",
+                "{:?} may not create {children} in namespace {target:?}, so may not have a discovery create them there; get that right or remove the field",
                 request.user.username.as_deref().unwrap_or_default()
             ),
             Err(failure) => format!("{failure}; try again"),

@@ -2,6 +2,7 @@
 //! through `/apis`, which alone takes it.
 
 use async_trait::async_trait;
+use bowline_engine::adapter::Compat;
 use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::{Method, Reply, Request};
@@ -13,6 +14,7 @@ use super::stored::FOLDER_ANNOTATION;
 use super::{convert, fetch, meaning, render};
 use crate::client::{Client, error_of};
 use crate::folder::{self, Placed};
+use crate::notes;
 use crate::server::DASHBOARDS;
 use crate::text::{self, Placeholders};
 use crate::{Server, json, marks};
@@ -101,7 +103,7 @@ impl<'a> Save<'a> {
     /// The version that was read makes the write conditional, and its absence makes it a create.
     async fn classic(&self, client: Client<'_>) -> Result<Reply, Failure> {
         let request = |folder_uid: &str, overwrite, refresh: Option<&str>| {
-            let version = self.current.map(|current| &current.notes["version"]);
+            let version = self.current.and_then(|current| notes::VERSION.get(&current.notes));
             let mut extra = json!({"uid": self.uid, "version": version, "refresh": refresh});
             json::prune(&mut extra);
             Request::post("/api/dashboards/db").json(&ClassicSave {
@@ -142,7 +144,7 @@ impl<'a> Save<'a> {
             let grant = (self.current.is_none() && folder.is_empty()).then_some("default");
             let mut annotations = json!({FOLDER_ANNOTATION: folder, GRANT_ANNOTATION: grant});
             json::prune(&mut annotations);
-            let mut metadata = json!({"name": self.uid, "annotations": annotations, "resourceVersion": self.current.map(|current| &current.notes["resourceVersion"])});
+            let mut metadata = json!({"name": self.uid, "annotations": annotations, "resourceVersion": self.current.and_then(|current| notes::RESOURCE_VERSION.text(&current.notes))});
             json::prune(&mut metadata);
             let request = match self.current {
                 None => server.dashboards(Method::POST, version),
@@ -240,12 +242,12 @@ impl Adapter for Dashboards {
         // The path and the place agree, so the dashboard stays where it is.
         let placed = Placed { path: Some(""), ..Placed::of(current) };
         let save = Save { uid: &current.id, body, mark: Some(mark), current: Some(current), path: "", placed };
-        save.send(Client::new(&call.remote), current.notes["apiVersion"].as_str()).await.map(drop)
+        save.send(Client::new(&call.remote), notes::API_VERSION.text(&current.notes)).await.map(drop)
     }
 
     async fn delete(&self, call: &Call, current: &Observed) -> Result<(), Failure> {
         let client = Client::new(&call.remote);
-        let request = match current.notes["apiVersion"].as_str() {
+        let request = match notes::API_VERSION.text(&current.notes) {
             Some(version) => client.server().await?.dashboards(Method::DELETE, version),
             None => Request::delete("/api/dashboards/uid"),
         };
@@ -279,8 +281,8 @@ impl Adapter for Dashboards {
         Ok(marks::linking(super::url(call.remote.url(), &observed.id)))
     }
 
-    fn id_fields(&self, id: Option<&str>) -> Map<String, Value> {
-        marks::id_fields(id)
+    fn compat(&self) -> &dyn Compat {
+        &marks::UidInStatus
     }
 
     async fn tidy(&self, call: &Call) -> Result<(), Failure> {

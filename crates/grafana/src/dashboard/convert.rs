@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::document::{Document, Schema};
 use super::inputs;
+use crate::notes;
 use crate::server::DASHBOARDS;
 use crate::{Converted, json, marks, text};
 
@@ -28,7 +29,7 @@ pub fn from_json(json: &Value, folder: Option<&str>) -> Result<Converted, String
 pub(super) fn from_observed(observed: &Observed, folder: &str) -> Result<Converted, String> {
     let body = observed.body.as_ref().unwrap_or(&Value::Null);
     let schema = if body["schema"] == "v2" {
-        Schema::V2(observed.notes["apiVersion"].as_str().map(str::to_owned))
+        Schema::V2(notes::API_VERSION.text(&observed.notes).map(str::to_owned))
     } else {
         Schema::Classic
     };

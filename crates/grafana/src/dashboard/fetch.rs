@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use bowline_engine::document::{self, MAX_DEPTH, MAX_WEIGHT, Size};
 use bowline_engine::fingerprint::Fingerprint;
-use bowline_engine::http::{Method, Reply, Request, is_too_large};
-use bowline_engine::{Failure, Observed, memory};
+use bowline_engine::http::{Method, Reply, Request};
+use bowline_engine::{Failure, Observed, memory, reason};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 use super::stored::{self, Heading, Hit, Object};
 use crate::client::{Client, error_of};
 use crate::folder::MAX_PAGES;
+use crate::notes;
 use crate::{Release, Server, json};
 
 /// A page holds whole dashboards, so its size decides the memory that a drift check needs.
@@ -107,7 +108,7 @@ fn is_readable(size: Size) -> bool {
 /// A dashboard that is too large or too deep to parse, known by its heading alone. That is enough
 /// to tell whose it is, and so to delete it.
 fn unread(mut heading: Observed, reply: &Reply, version: Option<&str>) -> Observed {
-    json::set(&mut heading.notes, "apiVersion", version);
+    notes::API_VERSION.set(&mut heading.notes, version.to_owned());
     Observed { summary: Some(Fingerprint::of_parts(&[&String::from_utf8_lossy(&reply.body)])), ..heading }
 }
 
@@ -211,7 +212,7 @@ async fn list_as(
         let request = server.dashboards(Method::GET, version).query("limit", limit).items_at(2);
         let request = cursor.into_iter().fold(request, |request, cursor| request.query("continue", cursor));
         match client.call(if limit > 1 { request.max_reply(PAGE_BYTES) } else { request }).await {
-            Err(failure) if limit > 1 && is_too_large(&failure) => halvings.store(halved + 2, Ordering::Relaxed),
+            Err(failure) if failure.reason == reason::REPLY_TOO_LARGE => halvings.store(halved + 2, Ordering::Relaxed),
             reply => {
                 let reply = accept(client, reply?).await?;
                 let has_room = reply.body.len() < PAGE_BYTES / 4;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{SLO_PREFIX, document};
+use crate::notes;
 use crate::{json, marks};
 
 pub(super) const FOLDER_ANNOTATION: &str = "grafana.app/folder";
@@ -67,14 +68,9 @@ fn heading(id: String, title: &Value, tags: &Value, folder: &str, manager: Optio
         _ => marks::origin_of_tags(tags),
     };
     let mark = tags.iter().find_map(|tag| marks::parse(json::text(tag))).map(str::to_owned);
-    Observed {
-        id,
-        title: json::text(title).to_owned(),
-        mark,
-        origin,
-        notes: json!({"folderUid": folder}),
-        ..Observed::default()
-    }
+    let mut observed = Observed { id, title: json::text(title).to_owned(), mark, origin, ..Observed::default() };
+    notes::FOLDER_UID.set(&mut observed.notes, folder.to_owned());
+    observed
 }
 
 fn with_body(mut observed: Observed, mut content: Value, v2: bool) -> Observed {
@@ -84,7 +80,7 @@ fn with_body(mut observed: Observed, mut content: Value, v2: bool) -> Observed {
     {
         tags.remove(mark);
     }
-    let mut body = json!({"folderUid": observed.notes["folderUid"], "schema": if v2 { "v2" } else { "classic" }});
+    let mut body = json!({"folderUid": notes::folder_uid(&observed), "schema": if v2 { "v2" } else { "classic" }});
     json::set(&mut body, "dashboard", content);
     observed.body = Some(body);
     observed
@@ -142,9 +138,9 @@ impl Object<Value> {
     pub(super) fn observed(mut self, version: &str) -> Observed {
         let content = self.spec.take().unwrap_or_default();
         let mut observed = self.heading(&content["title"], &content["tags"]);
-        json::set(&mut observed.notes, "apiVersion", version);
-        json::set(&mut observed.notes, "version", self.metadata.generation);
-        json::set(&mut observed.notes, "resourceVersion", self.metadata.resource_version);
+        notes::API_VERSION.set(&mut observed.notes, version.to_owned());
+        notes::VERSION.set(&mut observed.notes, self.metadata.generation);
+        notes::RESOURCE_VERSION.set(&mut observed.notes, self.metadata.resource_version);
         with_body(observed, content, version.starts_with("v2"))
     }
 }
@@ -165,6 +161,6 @@ pub(super) fn classic(uid: &str, mut answer: Value) -> Option<Observed> {
     let mut observed =
         heading(uid.to_owned(), &content["title"], &content["tags"], json::text(&meta["folderUid"]), manager);
     observed.incarnation = content["id"].as_u64().map(|id| id.to_string());
-    json::set(&mut observed.notes, "version", content["version"].clone());
+    notes::VERSION.set(&mut observed.notes, content["version"].as_u64());
     Some(with_body(observed, content, false))
 }

@@ -23,6 +23,7 @@ pub(crate) use tidy::tidy;
 
 use crate::client::{Client, error_of};
 use crate::json;
+use crate::notes;
 use crate::release::Feature;
 
 /// How long what was learnt about a folder is trusted.
@@ -91,7 +92,7 @@ impl<'a> Placed<'a> {
     pub(crate) fn of(observed: &'a Observed) -> Self {
         Self {
             uid: observed.body.as_ref().map_or("", |body| json::text(&body["folderUid"])),
-            path: observed.notes["folder"].as_str(),
+            path: notes::FOLDER_PATH.text(&observed.notes),
         }
     }
 
@@ -132,9 +133,9 @@ pub(crate) fn identity(folder: &str, title: &str) -> String {
 
 /// Gives a rule or a dashboard the path of its folder, and with that its identity.
 pub(crate) async fn name(call: &Call, object: &mut Observed) -> Result<(), Failure> {
-    if let Some(path) = Client::new(&call.remote).folder_text(json::text(&object.notes["folderUid"])).await? {
+    if let Some(path) = Client::new(&call.remote).folder_text(notes::folder_uid(object)).await? {
         object.identity = Some(identity(&path, &object.title));
-        json::set(&mut object.notes, "folder", path);
+        notes::FOLDER_PATH.set(&mut object.notes, path);
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ use serde_json::{Map, Value};
 
 use super::{Folders, may_be_ours};
 use crate::client::Client;
+use crate::notes;
 use crate::{dashboard, json, rule};
 
 /// How many of the rules last seen in a folder are looked up before all rules are listed.
@@ -40,7 +41,7 @@ pub(crate) async fn tidy(call: &Call) -> Result<(), Failure> {
         let folders = client.pages(Request::get("/api/search").query("type", "dash-folder")).await?;
         let listed = [rule::id(), dashboard::id()].into_iter().filter_map(|kind| client.listing(&kind));
         let objects: Vec<_> = listed.flat_map(|listing| listing.all()).collect();
-        let mut in_use: HashSet<_> = objects.iter().map(|object| json::text(&object.notes["folderUid"])).collect();
+        let mut in_use: HashSet<_> = objects.iter().map(|object| notes::folder_uid(object)).collect();
         in_use.extend(folders.iter().map(|folder| folder.parent_uid.as_str()));
         for folder in folders.iter().filter(|folder| !in_use.contains(folder.uid.as_str())) {
             client.tidy_folder(&folder.uid).await;
@@ -93,7 +94,7 @@ impl Client<'_> {
     /// Whether a rule that was last seen in the folder is still there. That spares a bulk deletion
     /// a list of all rules after each.
     async fn has_known_rule(&self, uid: &str) -> Result<bool, Failure> {
-        let seen = self.listing(&rule::id()).map(|rules| rules.matching(|rule| rule.notes["folderUid"] == uid));
+        let seen = self.listing(&rule::id()).map(|rules| rules.matching(|rule| notes::folder_uid(rule) == uid));
         for rule in seen.iter().flatten().take(SAMPLE) {
             let reply = self.call(Request::get(rule::RULES).segment(&rule.id)).await?;
             if reply.json::<ListedRule>().is_ok_and(|rule| rule.folder == uid) {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
+use bowline_engine::adapter::Compat;
 use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::{Reply, Request};
@@ -17,6 +18,7 @@ use super::{RULES, api, convert, health, meaning, render};
 use crate::client::{Client, error_of, is_bare};
 use crate::folder::{self, Placed};
 use crate::marks::{self, ClusterLabel};
+use crate::notes;
 use crate::text::Placeholders;
 use crate::{Release, json};
 
@@ -158,7 +160,7 @@ impl Adapter for Rules {
         // Only a live read has a body, and it may follow a write that the last overview predates.
         let live = observed.body.is_some();
         // A status may vouch for a write that did not take, if it was never compared with the spec.
-        if !live && meaning::contradicts(body, json::items(&observed.notes["switches"])) {
+        if !live && meaning::contradicts(body, &notes::SWITCHES.get(&observed.notes).unwrap_or_default()) {
             let message = "Grafana lists the rule without its pause, its lock or another field of its spec, so it is being checked";
             return Err(Failure::recoverable(reason::NOT_APPLIED, message).after(Duration::from_millis(100)));
         }
@@ -166,30 +168,30 @@ impl Adapter for Rules {
         let overview = health::overview(client, since).await?;
         let healthy = overview.condition(observed, body["isPaused"] == true, body["noDataState"] == "OK");
 
-        let wish = group::wish(&body["annotations"]);
+        let requested = group::requested(&body["annotations"]);
         let actual = overview.verdict(observed).map(|verdict| verdict.interval);
         let mut conflict = None;
-        if let Some(wish) = wish.filter(|wish| Some(*wish) != actual) {
-            let key = GroupKey::of(body, json::text(&observed.notes["folderUid"]));
+        if let Some(requested) = requested.filter(|requested| Some(*requested) != actual) {
+            let key = GroupKey::of(body, notes::folder_uid(observed));
             // An earlier disagreement may have ended with this rule's own write.
-            let reuse = |agreed: &group::Agreed| agreed.interval == wish || !live;
+            let reuse = |agreed: &group::Agreed| agreed.interval == requested || !live;
             let agreed = group::align(client, &self.locks, &key, since, reuse).await?;
             conflict = agreed
-                .objection(&key, wish)
+                .objection(&key, requested)
                 .map(|(reason, message)| Condition::new(INTERVAL_CONFLICT, true, reason, message));
         }
         if conflict.is_none() {
             report.cleared.push(INTERVAL_CONFLICT);
         }
         if healthy.reason == health::NOT_EVALUATED || (live && healthy.status == Some(false)) {
-            report.recheck = Some(Duration::from_secs(wish.or(actual).unwrap_or(60).saturating_add(10)));
+            report.recheck = Some(Duration::from_secs(requested.or(actual).unwrap_or(60).saturating_add(10)));
         }
         report.conditions.extend([Some(healthy), conflict].into_iter().flatten());
         Ok(report)
     }
 
-    fn id_fields(&self, id: Option<&str>) -> Map<String, Value> {
-        marks::id_fields(id)
+    fn compat(&self) -> &dyn Compat {
+        &marks::UidInStatus
     }
 
     async fn tidy(&self, call: &Call) -> Result<(), Failure> {

@@ -8,6 +8,7 @@ use bowline_engine::adapter::Origin;
 use serde_json::{Value, json};
 
 use super::meaning;
+use crate::notes;
 use crate::{duration, json, marks};
 
 /// The annotation that holds the mark. A label would reset the alert's state with each change
@@ -100,15 +101,17 @@ pub(super) fn observe(mut rule: Value) -> Option<Observed> {
     json::set(&mut rule, "folderUid", folder);
     json::set(&mut rule, "editable", json::text(&provenance).is_empty());
     normalise(&mut rule);
-    let mut notes = json!({"folderUid": rule["folderUid"], "nudged": nudged, "switches": meaning::switches(&rule)});
-    json::prune(&mut notes);
+    let (mut noted, switches) = (Value::Null, Vec::from_iter(meaning::switches(&rule).into_iter().map(String::from)));
+    notes::FOLDER_UID.set(&mut noted, rule["folderUid"].as_str().map(String::from));
+    notes::NUDGED.set(&mut noted, nudged.then_some(true));
+    notes::SWITCHES.set(&mut noted, (!switches.is_empty()).then_some(switches));
     Some(Observed {
         id,
         title: json::text(&rule["title"]).to_owned(),
         mark,
         incarnation,
         origin,
-        notes,
+        notes: noted,
         body: Some(rule),
         ..Observed::default()
     })

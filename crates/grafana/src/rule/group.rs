@@ -1,6 +1,6 @@
 //! The evaluation interval, which belongs to a group that several owners may share.
 //!
-//! Each of our rules states its wish in an annotation, so every cluster sees the same wishes
+//! Each of our rules states the interval that it requests in an annotation, so every cluster sees the same requests
 //! and comes to the same answer. That is what keeps two of them from writing in turns.
 
 use std::collections::{BTreeSet, HashMap};
@@ -66,7 +66,7 @@ struct Provenance {
 }
 
 /// The interval that a rule with these annotations asks for, in seconds.
-pub(super) fn wish(annotations: &Value) -> Option<u64> {
+pub(super) fn requested(annotations: &Value) -> Option<u64> {
     Some(duration::parse(json::text(&annotations[api::INTERVAL]))? / 1000).filter(|seconds| *seconds > 0)
 }
 
@@ -90,10 +90,10 @@ fn spelt(seconds: u64) -> String {
 }
 
 impl Agreed {
-    /// The reason and the message for a rule that does not get its `wish`.
-    pub fn objection(&self, key: &GroupKey, wish: u64) -> Option<(&'static str, String)> {
+    /// The reason and the message for a rule that does not get the interval that it `requested`.
+    pub fn objection(&self, key: &GroupKey, requested: u64) -> Option<(&'static str, String)> {
         let (reason, why) = match &self.cause {
-            _ if self.interval == wish => return None,
+            _ if self.interval == requested => return None,
             Cause::WantedBy(title) => {
                 ("GroupDisagrees", format!("of the rule {title:?}; give its rules one evaluationInterval"))
             }
@@ -102,7 +102,7 @@ impl Agreed {
                 "only some of its rules are editable, and Grafana cannot set an interval without making them all alike; give them one value of editable".to_owned(),
             ),
         };
-        let (name, has, wanted) = (&key.name, spelt(self.interval), spelt(wish));
+        let (name, has, wanted) = (&key.name, spelt(self.interval), spelt(requested));
         Some((
             reason,
             format!(
@@ -114,15 +114,16 @@ impl Agreed {
 
 impl Group {
     /// The interval stays while any rule wants it, and a rule that is not Bowline's is taken to.
-    /// Otherwise the shortest wish wins, since evaluating too often misses no alert.
+    /// Otherwise the shortest request wins, since evaluating too often misses no alert.
     fn agree(&self) -> Agreed {
-        let wishes = self.rules.iter().flatten().filter_map(|rule| {
-            let wish =
-                if rule.annotations[api::MARK].is_null() { Some(self.interval) } else { wish(&rule.annotations) };
-            Some((wish?, rule.title.as_str()))
+        let requests = self.rules.iter().flatten().filter_map(|rule| {
+            let requested =
+                if rule.annotations[api::MARK].is_null() { Some(self.interval) } else { requested(&rule.annotations) };
+            Some((requested?, rule.title.as_str()))
         });
-        let (interval, wanted_by) =
-            wishes.min_by_key(|(wish, title)| (*wish != self.interval, *wish, *title)).unwrap_or((self.interval, ""));
+        let (interval, wanted_by) = requests
+            .min_by_key(|(requested, title)| (*requested != self.interval, *requested, *title))
+            .unwrap_or((self.interval, ""));
         Agreed { interval, cause: Cause::WantedBy(wanted_by.to_owned()) }
     }
 
@@ -231,13 +232,13 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    /// `None` is a rule made by hand, and an empty wish one of ours that takes what there is.
-    fn agreed(interval: u64, wishes: &[Option<&str>]) -> u64 {
-        let member = |wish: &Option<&str>| Member {
-            annotations: wish.map_or(Value::Null, |wish| json!({api::MARK: "m", api::INTERVAL: wish})),
+    /// `None` is a rule made by hand, and an empty request is one of ours that takes what there is.
+    fn agreed(interval: u64, requests: &[Option<&str>]) -> u64 {
+        let member = |requested: &Option<&str>| Member {
+            annotations: requested.map_or(Value::Null, |requested| json!({api::MARK: "m", api::INTERVAL: requested})),
             ..Member::default()
         };
-        Group { interval, rules: Some(wishes.iter().map(member).collect()) }.agree().interval
+        Group { interval, rules: Some(requests.iter().map(member).collect()) }.agree().interval
     }
 
     #[test]
@@ -254,10 +255,10 @@ mod tests {
         #[test]
         fn one_write_ends_any_disagreement(
             interval in prop::sample::select(vec![10, 60, 300]),
-            wishes in prop::collection::vec(prop::option::of(prop::sample::select(vec!["", "10s", "1m", "2m", "5m"])), 0..5),
+            requests in prop::collection::vec(prop::option::of(prop::sample::select(vec!["", "10s", "1m", "2m", "5m"])), 0..5),
         ) {
-            let once = agreed(interval, &wishes);
-            prop_assert_eq!(agreed(once, &wishes), once);
+            let once = agreed(interval, &requests);
+            prop_assert_eq!(agreed(once, &requests), once);
         }
     }
 }

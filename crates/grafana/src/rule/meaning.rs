@@ -53,7 +53,7 @@ pub(super) fn switches(body: &Value) -> Vec<&'static str> {
 }
 
 /// Whether a rule with these [`switches`] cannot be what `desired` says.
-pub(super) fn contradicts(desired: &Value, stored: &[Value]) -> bool {
+pub(super) fn contradicts(desired: &Value, stored: &[String]) -> bool {
     let has = |switch: &str| stored.iter().any(|stored| stored == switch);
     !switches(desired).into_iter().all(has) || UNSEEN.into_iter().any(|key| has(key) && desired[key] != true)
 }

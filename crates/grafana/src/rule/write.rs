@@ -11,6 +11,7 @@ use super::{RULES, api, meaning};
 use crate::client::Client;
 use crate::folder::Placed;
 use crate::json;
+use crate::notes;
 
 /// Without the header, a write locks what it touches against the UI. Its value does not matter.
 pub(super) fn with_provenance(request: Request, editable: bool) -> Request {
@@ -102,7 +103,8 @@ impl Rules {
         // Grafana refuses to unlock a rule in place. The locked write still comes first: it proves
         // that the new content is accepted before the old is deleted.
         let unlocked = is_editable(body) && is_editable(now);
-        let nudge = meaning::UNSEEN.iter().any(|key| body[key] != now[key]) && current.notes["nudged"] != true;
+        let nudge =
+            meaning::UNSEEN.iter().any(|key| body[key] != now[key]) && notes::NUDGED.get(&current.notes).is_none();
         let put = |folder: &str| {
             let mut rule = api::wire(body, uid, folder, mark);
             if nudge {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use bowline_engine::adapter::Compat;
 use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
@@ -14,6 +15,7 @@ use crate::client::{Client, error_of};
 use crate::folder::{self, Placed};
 use crate::json;
 use crate::marks::{self, ClusterLabel};
+use crate::notes;
 use crate::text::Placeholders;
 
 const SLOS: &str = "/api/plugins/grafana-slo-app/resources/v1/slo";
@@ -90,7 +92,7 @@ impl Adapter for Slos {
         };
         let mut slo = self.observe(call, slo).filter(|slo| slo.id == id).ok_or_else(wrong)?;
         if let Some(path) = client.folder_text(Placed::of(&slo).uid).await? {
-            json::set(&mut slo.notes, "folder", path);
+            notes::FOLDER_PATH.set(&mut slo.notes, path);
         }
         Ok(Some(slo))
     }
@@ -188,8 +190,8 @@ impl Adapter for Slos {
         Ok(report)
     }
 
-    fn id_fields(&self, id: Option<&str>) -> Map<String, Value> {
-        marks::id_fields(id)
+    fn compat(&self) -> &dyn Compat {
+        &marks::UidInStatus
     }
 
     async fn tidy(&self, call: &Call) -> Result<(), Failure> {

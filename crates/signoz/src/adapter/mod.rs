@@ -6,6 +6,8 @@
 use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
+use bowline_engine::adapter::Compat;
+use bowline_engine::adapter::Note;
 use bowline_engine::adapter::{Imported, Page, Report, Word, Write, Written};
 use bowline_engine::compare::{self, Difference, MASK};
 use bowline_engine::fingerprint::Fingerprint;
@@ -19,6 +21,13 @@ use crate::shape::{Flaw, Shape};
 use crate::template::Template;
 use crate::values::Reference;
 use crate::{PIN, api, credentials, import};
+
+/// What is sent. The desired body is only its meaning.
+const BODY: Note<Value> = Note::new("body");
+/// JSON pointers to the values in [`BODY`] that came from Secrets.
+const SECRETS: Note<Vec<String>> = Note::new("secrets");
+/// The kind's own notes.
+const KIND: Note<Value> = Note::new("kind");
 
 /// Stands in for a value of `valuesFrom` where none can be read.
 const PLACEHOLDER: &str = "placeholder";
@@ -166,14 +175,14 @@ impl Mirrored {
 
     fn sending<'a>(&self, write: Write<'a>) -> Sending<'a> {
         let Desired { body: meaning, notes, .. } = write.desired;
-        let body = self.marked(notes["body"].clone(), write.mark);
-        Sending { body, meaning, notes: &notes["kind"], marked: write.mark.is_some() }
+        let body = self.marked(BODY.value(notes).clone(), write.mark);
+        Sending { body, meaning, notes: KIND.value(notes), marked: write.mark.is_some() }
     }
 
     fn mask(&self, desired: &Desired, mut body: Value) -> Value {
         self.redact(&mut body);
-        let pointers = desired.notes["secrets"].as_array().into_iter().flatten();
-        pointers.filter_map(Value::as_str).for_each(|pointer| credentials::mask(&mut body, pointer));
+        let pointers = SECRETS.get(&desired.notes).unwrap_or_default();
+        pointers.iter().for_each(|pointer| credentials::mask(&mut body, pointer));
         body
     }
 }
@@ -232,15 +241,17 @@ impl Adapter for Mirrored {
             identity: self.object.identity(&draft.body),
             unmarked: !self.object.has_room(&draft.body),
             body: draft.meaning,
-            notes: json!({"secrets": pointers, "kind": draft.notes}),
+            notes: Value::Null,
             secrets,
         };
-        desired.notes["body"] = draft.body;
+        SECRETS.set(&mut desired.notes, pointers);
+        KIND.put(&mut desired.notes, draft.notes);
+        BODY.put(&mut desired.notes, draft.body);
         Ok(desired)
     }
 
-    async fn resolve_identity(&self, call: &Call, desired: &Desired) -> Result<Option<String>, Failure> {
-        self.object.resolve_identity(call, &desired.notes["kind"]).await
+    async fn resolve_natural_key(&self, call: &Call, desired: &Desired) -> Result<Option<String>, Failure> {
+        self.object.resolve_natural_key(call, KIND.value(&desired.notes)).await
     }
 
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
@@ -321,15 +332,6 @@ impl Adapter for Mirrored {
         Ok(Report { fields: Map::from_iter([("observedHash".to_owned(), hash)]), ..Report::default() })
     }
 
-    fn id_fields(&self, id: Option<&str>) -> Map<String, Value> {
-        let mut fields = Map::new();
-        fields.insert("signozResource".to_owned(), id.map_or(Value::Null, |id| json!({"id": id})));
-        if id.is_none() {
-            fields.insert("observedHash".to_owned(), Value::Null);
-        }
-        fields
-    }
-
     fn redact(&self, body: &mut Value) {
         remove(body, VERBATIM);
         if self.object.facts().holds_credentials {
@@ -343,15 +345,8 @@ impl Adapter for Mirrored {
         self.object.identity(&self.body(resource).ok()?.0)
     }
 
-    fn inherited(&self, status: &Value) -> Option<String> {
-        status["signozResource"]["id"].as_str().filter(|id| !id.is_empty()).map(str::to_owned)
-    }
-
-    fn word(&self, word: Word) -> &'static str {
-        match word.text() {
-            reason::ID_MISMATCH => "SigNozResourceIDMismatch",
-            other => other,
-        }
+    fn compat(&self) -> &dyn Compat {
+        &compat::SigNozOperator
     }
 
     async fn import(&self, call: &Call, observed: &Observed) -> Result<Imported, Failure> {
@@ -365,5 +360,6 @@ impl Adapter for Mirrored {
     }
 }
 
+mod compat;
 #[cfg(test)]
 mod tests;

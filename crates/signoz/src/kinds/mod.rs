@@ -151,7 +151,7 @@ pub trait Object: Send + Sync {
     }
 
     /// The identity of the object that a draft with these notes means, if it is not the body's.
-    async fn resolve_identity(&self, _call: &Call, _notes: &Value) -> Result<Option<String>, Failure> {
+    async fn resolve_natural_key(&self, _call: &Call, _notes: &Value) -> Result<Option<String>, Failure> {
         Ok(None)
     }
 

@@ -2,6 +2,7 @@
 //! window that named rules both empty and in force.
 
 use async_trait::async_trait;
+use bowline_engine::adapter::Note;
 use bowline_engine::failure::Class;
 use bowline_engine::{Call, Failure, Finding, Inputs, Observed, reason};
 use serde_json::{Value, json};
@@ -11,6 +12,9 @@ use super::{Draft, Facts, Object, Sending, items, keep_described, text};
 use crate::api;
 use crate::schemas::alerting::planned_maintenance;
 use crate::shape::Shape;
+
+/// The ids of the rules that `spec.ruleRefs` names.
+const REFERENCED: Note<Vec<Value>> = Note::new("referenced");
 
 pub struct PlannedMaintenance;
 
@@ -68,7 +72,7 @@ impl Object for PlannedMaintenance {
         ids.dedup();
         draft.body["alertIds"] = json!(ids);
         draft.meaning["alertIds"] = json!(ids);
-        draft.notes = json!(referenced);
+        REFERENCED.set(&mut draft.notes, referenced);
         Ok(())
     }
 
@@ -132,7 +136,7 @@ async fn explain(call: &Call, sending: &Sending<'_>, failure: Failure) -> Failur
         let name = id.as_str().unwrap_or_default();
         match Rule.get(call, name).await {
             Ok(Some(_)) => {}
-            Ok(None) if items(sending.notes).contains(id) => {
+            Ok(None) if REFERENCED.get(sending.notes).is_some_and(|ids| ids.contains(id)) => {
                 return Failure::waiting(format!(
                     "this SigNoz has no rule {name}; the Rules in spec.ruleRefs must use the same one"
                 ));

@@ -20,7 +20,7 @@ use self::access::{Reviewer, Verdict};
 use super::{
     Switch,
     server::BindAddress,
-    tls::{self, Identity},
+    tls::{self, ServedCertificate},
 };
 
 const PATH: &str = "/metrics";
@@ -63,14 +63,14 @@ impl Flags {
         if !self.metrics_secure {
             return Ok(None);
         }
-        let identity = match self.metrics_cert_path.as_deref() {
-            None | Some("") => Identity::self_signed()?,
+        let served = match self.metrics_cert_path.as_deref() {
+            None | Some("") => ServedCertificate::self_signed()?,
             Some(directory) => {
                 let file = |name| PathBuf::from(directory).join(name);
-                Identity::from_files(file(&self.metrics_cert_name), file(&self.metrics_cert_key)).await?
+                ServedCertificate::from_files(file(&self.metrics_cert_name), file(&self.metrics_cert_key)).await?
             }
         };
-        identity.acceptor(http2).map(Some)
+        served.acceptor(http2).map(Some)
     }
 
     pub(super) fn router(&self, client: Client, gate: WriteGate) -> Router {

@@ -54,9 +54,9 @@ async fn with_grafana_down_the_namespace_goes_and_its_objects_follow_across_a_re
     grafana.up();
     holds(&grafana, &spared_ids).await;
     ledger.wait("to be empty", |ledger| ledger["data"].as_object().is_none_or(|data| data.is_empty())).await;
-    let escrow = sandbox.system().object("v1", "Secret", "bowline-ledger");
+    let credentials = sandbox.system().object("v1", "Secret", "bowline-ledger");
     wait::eventually("the credential to be forgotten", async || {
-        let kept = escrow.try_get().await.and_then(|secret| secret["data"].as_object().map(|data| data.len()));
+        let kept = credentials.try_get().await.and_then(|secret| secret["data"].as_object().map(|data| data.len()));
         if kept.unwrap_or(0) == 0 { Ok(()) } else { Err(format!("{kept:?} keys are left")) }
     })
     .await;

@@ -4,9 +4,10 @@ use futures::{StreamExt, stream};
 use serde_json::json;
 
 use super::{Conflict, Derivation, Plan, Update, Write, brake};
-use crate::kubernetes::Cluster;
-use crate::status::Status;
-use crate::{Context, Failure, Key, KindId, Resource};
+use crate::kind::context::Context;
+use crate::resource::status::Status;
+use crate::runtime::kubernetes::Cluster;
+use crate::{Failure, Key, KindId, Resource};
 
 /// What became of a parent's children. Numbers in lists are positions, as in [`Write`].
 #[derive(Debug, Default)]
@@ -95,6 +96,9 @@ fn apply_brake(
     }
     let names: Vec<_> = plan.prunes().map(|child| derivation.existing(&derivation.objects()[child]).name).collect();
     let condition = brake::condition(&derivation.kind(), &names, plan.children);
+    if brake::has_grown(parent, names.len()) {
+        status.remove_condition(brake::CONDITION);
+    }
     status.set_condition(&condition);
     plan.writes.retain(|write| !matches!(write, Write::Prune(_)));
     let message = format!(

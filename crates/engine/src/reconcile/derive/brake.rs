@@ -2,15 +2,17 @@
 //!
 //! It is stored as a condition of the parent, so it lasts through a restart and goes with the parent.
 //! A person releases it with an annotation that names the time at which it tripped. An annotation
-//! that is left behind therefore releases no later brake.
+//! that is left behind therefore releases no later brake, and the brake trips anew when more children
+//! would go than the person was shown.
 
 use serde_json::json;
 
 use super::Plan;
-use crate::kubernetes::Crd;
-use crate::plan::brake_holds;
-use crate::status::{self, Condition};
-use crate::{Context, Failure, KindId, Resource};
+use crate::kind::context::Context;
+use crate::ownership::plan::brake_holds;
+use crate::resource::status::{self, Condition};
+use crate::runtime::kubernetes::Crd;
+use crate::{Failure, KindId, Resource};
 
 pub(super) const CONDITION: &str = "PruningHeld";
 pub(super) const REASON: &str = "BrakeHeld";
@@ -23,11 +25,17 @@ pub(super) fn held_since(parent: &Resource) -> Option<&str> {
     status::condition(&parent.status, CONDITION)?["lastTransitionTime"].as_str()
 }
 
+/// Whether `prunes` are more than the stored condition shows. Its message starts with that number.
+pub(super) fn has_grown(parent: &Resource, prunes: usize) -> bool {
+    let message = status::condition(&parent.status, CONDITION).and_then(|held| held["message"].as_str());
+    message.and_then(|text| text.split(' ').next()?.parse().ok()).is_none_or(|shown: usize| prunes > shown)
+}
+
 /// Whether the prunes of `plan` have to wait for a person.
 pub(super) fn holds(parent: &Resource, plan: &Plan, limit: usize) -> bool {
     let prunes = plan.prunes().count();
     match held_since(parent) {
-        Some(since) => prunes > 0 && parent.annotation(CONFIRMATION) != Some(since),
+        Some(since) => prunes > 0 && (parent.annotation(CONFIRMATION) != Some(since) || has_grown(parent, prunes)),
         None => {
             brake_holds(prunes - plan.expired, plan.children, limit) || brake_holds(prunes, plan.children, usize::MAX)
         }

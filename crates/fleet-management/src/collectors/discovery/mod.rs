@@ -138,7 +138,7 @@ impl Poll<'_> {
         }
         let conflicts = sample(report.conflicts.iter().map(|conflict| children.describe(conflict)));
         if !conflicts.is_null() && conflicts != self.resource.status["conflicts"] && !context.cluster.is_dry_run() {
-            let message = "some mirrors' names are taken; see status.conflicts";
+            let message = "some Collectors' names are taken; see status.conflicts";
             context.events.warning(&DISCOVERY, self.resource, "Conflict", message);
         }
         // A create is overtaken by our own, if the watch has not reported that yet.

@@ -83,7 +83,7 @@ struct Planner<'a> {
     situation: &'a Situation,
     by_namespace: HashMap<&'a str, Vec<&'a Rule>>,
     /// The fetches that have a record for a collector that they select. Any other is more likely
-    /// a changed ID format or an emptied table than a wish to remove everything.
+    /// a changed ID format or an emptied table than a request to remove everything.
     usable: HashSet<u64>,
     records: Interner<[Owned]>,
     works: Interner<Work>,
@@ -167,7 +167,7 @@ impl<'a> Planner<'a> {
     fn contends(&self, entry: &'a Entry) -> bool {
         let (collector, record) = (&entry.collector, &entry.stored.record);
         collector.deleted_at.is_none()
-            && (collector.has_wishes() || !record.is_empty() || !self.claims(entry, &[]).is_empty())
+            && (collector.has_wanted() || !record.is_empty() || !self.claims(entry, &[]).is_empty())
     }
 
     /// The one Collector that may write, for each ID that several name.

@@ -15,7 +15,7 @@ fn set(text: &str) -> Attributes {
 }
 
 /// A Collector for the ID `host`, with `recorded` on record under `owner`.
-fn entry(path: &str, wishes: &str, (kind, owner): (OwnerKind, &str), recorded: &str) -> Entry {
+fn entry(path: &str, wanted: &str, (kind, owner): (OwnerKind, &str), recorded: &str) -> Entry {
     let recorded = set(recorded);
     let record = recorded.iter().map(|(key, value)| Owned {
         key: key.clone(),
@@ -28,15 +28,15 @@ fn entry(path: &str, wishes: &str, (kind, owner): (OwnerKind, &str), recorded: &
         collector: Arc::new(Collector {
             path: path.into(),
             id: "host".into(),
-            attributes: set(wishes),
+            attributes: set(wanted),
             ..Collector::default()
         }),
         stored: Arc::new(Stored { record: record.collect(), ..Stored::default() }),
     }
 }
 
-fn own(path: &str, wishes: &str, recorded: &str) -> Entry {
-    entry(path, wishes, (OwnerKind::Collector, path), recorded)
+fn own(path: &str, wanted: &str, recorded: &str) -> Entry {
+    entry(path, wanted, (OwnerKind::Collector, path), recorded)
 }
 
 fn rule(path: &str, priority: i32, content: Content) -> Rule {

@@ -148,13 +148,13 @@ pub(super) fn check_discovery(resource: &Resource) -> Vec<Finding> {
         let target = spec.target_namespace.as_str();
         findings.extend(discovery::check(spec.poll_interval.as_deref(), Some(target)));
         if check_selector(&spec.selector, findings) {
-            let message = "is empty, so every collector of the stack is mirrored";
+            let message = "is empty, so every collector of the stack gets a Collector";
             findings.push(Finding::warning("spec.selector", message));
         }
         let connection = ConnectionKinds::bowline().named_by(resource);
         let elsewhere = !target.is_empty() && target != resource.namespace();
         if elsewhere && matches!(connection, ConnectionRef::Namespaced(_)) {
-            let message = "mirrors in another namespace cannot use a Connection from this one; \
+            let message = "Collectors in another namespace cannot use a Connection from this one; \
                 use a ClusterConnection";
             findings.push(Finding::error("spec.connectionRef", message));
         }

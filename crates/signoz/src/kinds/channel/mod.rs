@@ -11,6 +11,7 @@ mod receiver;
 use std::collections::HashMap;
 
 use async_trait::async_trait;
+use bowline_engine::adapter::Note;
 use bowline_engine::compare::Difference;
 use bowline_engine::shared::Shared;
 use bowline_engine::{Call, Failure, Inputs, Observed, reason};
@@ -22,6 +23,9 @@ use crate::credentials;
 use crate::schemas::channel::notification_channel;
 use crate::shape::Shape;
 use crate::template::{Template, label};
+
+/// The name of a channel whose spec knows it by that alone.
+const NAME: Note<String> = Note::new("name");
 
 const RECEIVERS: &str = "/api/v1/channels";
 const CHANNELS: &str = "/api/v2/notification_channels";
@@ -146,7 +150,7 @@ impl Object for NotificationChannel {
             // A name that we made up is no claim on a channel that happens to have it.
             let stated = Template::within(spec).is_ok_and(|it| it.fields.get("name").and_then(text).is_some());
             if stated && text(&draft.body["displayName"]).is_none() {
-                draft.notes = json!({"name": draft.body["name"]});
+                NAME.set(&mut draft.notes, text(&draft.body["name"]));
             }
         }
         Ok(())
@@ -156,8 +160,8 @@ impl Object for NotificationChannel {
         text(&body["displayName"]).or(text(&body["name"])).map(str::to_owned)
     }
 
-    async fn resolve_identity(&self, call: &Call, notes: &Value) -> Result<Option<String>, Failure> {
-        let Some(name) = text(&notes["name"]) else { return Ok(None) };
+    async fn resolve_natural_key(&self, call: &Call, notes: &Value) -> Result<Option<String>, Failure> {
+        let Some(name) = NAME.get(notes) else { return Ok(None) };
         if Api::of(call).await? == Api::Receivers {
             return Ok(None);
         }

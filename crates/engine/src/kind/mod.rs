@@ -1,0 +1,12 @@
+//! What a backend registers, and the context that its code is given in return.
+
+pub mod adapter;
+mod compat;
+mod connection_crd;
+pub mod context;
+pub mod controls;
+mod note;
+pub mod registry;
+pub(crate) mod resolver;
+pub mod schema;
+pub mod tooling;

@@ -1,0 +1,150 @@
+//! What the commands ask of a backend and of its kinds, so that they need to know neither.
+//!
+//! A backend is one [`Plugin`]. Each of its kinds may bring a [`Tooling`]. Nearly every method
+//! has a default, and the operator calls only those that build the [`Backend`].
+
+pub mod audit;
+pub mod doctor;
+pub mod generate;
+pub mod import;
+
+use async_trait::async_trait;
+use clap::{Arg, ArgMatches};
+use serde_json::Value;
+
+use self::audit::Audit;
+use self::doctor::{Examination, Probe, Scratch};
+use self::generate::Generator;
+use self::import::Importer;
+use crate::kind::adapter::{Call, Desired, Observed};
+use crate::kind::registry::Backend;
+use crate::{Failure, Resource};
+
+/// A backend as the command line knows it, before any flag is parsed.
+#[async_trait]
+pub trait Plugin: Send + Sync + 'static {
+    /// The name of the [`Backend`] that it builds.
+    fn name(&self) -> &'static str;
+
+    /// Its flags for the operator, and for the commands that see things as the operator does.
+    /// Each has a default. [`flags`] gives those of a struct.
+    fn flags(&self) -> Vec<Arg> {
+        Vec::new()
+    }
+
+    /// The long names of the flags that change what a command sees. The help of other commands
+    /// than `run` and `rbac` shows only these.
+    fn shown_flags(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Builds the backend from the values of [`Plugin::flags`].
+    fn backend(&self, flags: &ArgMatches) -> Result<Backend, clap::Error>;
+
+    /// The line of help for `bowline import <name>`. With `None` there is no such command.
+    fn import_help(&self) -> Option<String> {
+        Some(format!("Objects from {}", self.name()))
+    }
+
+    /// Its subcommands of `bowline generate`.
+    fn generators(&self) -> Vec<Generator> {
+        Vec::new()
+    }
+
+    /// The formats that `bowline import file` turns into its kinds.
+    fn importers(&self) -> Vec<Importer> {
+        Vec::new()
+    }
+
+    /// The role or the scopes that a credential needs, for `doctor` to name when one is refused.
+    fn role(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Checks for `doctor` the release and the features of a server that accepts the credential.
+    async fn examine(&self, _call: &Call, _examination: &mut Examination) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// The questions that `doctor --write-test` puts to a server.
+    fn probes(&self) -> Vec<Probe> {
+        Vec::new()
+    }
+}
+
+/// What the commands need to know of one kind; see [`crate::Kind::with_tooling`].
+pub trait Tooling: Send + Sync + 'static {
+    /// Where a person can look at an object on the server at `base`. `id` is already escaped.
+    fn page(&self, _base: &str, _id: &str) -> Option<String> {
+        None
+    }
+
+    /// The order in which its manifests and objects are written out.
+    fn key_order(&self) -> KeyOrder {
+        KeyOrder::default()
+    }
+
+    /// How `audit` treats its objects. With `None` they are not listed.
+    fn audit(&self) -> Option<Audit> {
+        None
+    }
+
+    /// The operator that made the objects whose origin is [`crate::adapter::Origin::Legacy`].
+    fn replaced_operator(&self) -> &'static str {
+        "the replaced operator"
+    }
+
+    /// Whether an imported spec is in this folder or below it, for `import --folder`.
+    fn is_in_folder(&self, _spec: &Value, _folder: &str) -> bool {
+        false
+    }
+
+    /// For a kind without an adapter: the remote object that a resource stands for, so that
+    /// `validate` finds two that name the same.
+    fn claim(&self, _resource: &Resource) -> Option<String> {
+        None
+    }
+
+    /// A spec that the schema admits and the kind's checks refuse. `doctor` sends it in a dry run
+    /// to learn whether the webhook answers.
+    fn refused_spec(&self) -> Option<Value> {
+        None
+    }
+
+    /// The spec of an object that `doctor --write-test` creates, changes and deletes. It must have
+    /// no effect on anyone, and [`Scratch::name`] as its [`Observed::title`]: nothing with another
+    /// title is deleted. With `None` the kind is not tested.
+    fn scratch(&self, _scratch: &Scratch<'_>) -> Option<Value> {
+        None
+    }
+
+    /// What the scratch object, as it was sent and as it was stored, tells of the server.
+    fn scratch_fact(&self, _sent: &Desired, _stored: &Observed) -> Option<String> {
+        None
+    }
+
+    /// Makes a last edit to the scratch spec, of a sort that servers are known to drop, and gives
+    /// the fact to report if it takes effect.
+    fn scratch_edit(&self, _spec: &mut Value) -> Option<&'static str> {
+        None
+    }
+}
+
+/// The tooling of a kind that registers none.
+impl Tooling for () {}
+
+/// Which keys open and which close a mapping, at any depth. The others go between, alphabetically.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KeyOrder {
+    /// The keys that say what something is, in order.
+    pub first: &'static [&'static str],
+    /// The keys whose values run long, in order.
+    pub last: &'static [&'static str],
+}
+
+/// The flags that a struct derives, ready to be added to any command.
+pub fn flags<T: clap::Args>() -> Vec<Arg> {
+    let command = T::augment_args(clap::Command::new("flags"));
+    // Without a position of its own, each is listed where it is added.
+    command.get_arguments().map(|flag| flag.clone().display_order(None::<usize>)).collect()
+}

@@ -1,0 +1,163 @@
+//! Finds the orphans behind one connection.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Batch, Orphan, SURVEY_TIMEOUT, Scope, Sweep, Why};
+use crate::kind::adapter::{Call, Observed};
+use crate::kind::registry::Backend;
+use crate::ownership::ledger::{Brake, Owed, StoredDebt};
+use crate::ownership::mark::{Fate, Owner, Ownership};
+use crate::ownership::plan;
+use crate::ownership::record::{Place, Server};
+use crate::reconcile::object::{Mirror, within};
+use crate::remote::connection::ConnectionRef;
+use crate::{Failure, reason};
+
+/// One kind on one connection.
+struct Search<'a> {
+    mirror: &'a Arc<Mirror>,
+    call: &'a Call,
+    scope: Scope,
+    /// The owners of all known resources.
+    known: HashSet<Owner>,
+}
+
+impl Batch {
+    fn fail(&mut self, mirror: &Mirror, call: &Call, failure: Failure) {
+        let failure = Failure { message: format!("{}: {failure}", mirror.kind.id.name()), ..failure };
+        self.failures.push(failure.scrubbed(&call.remote.secrets()));
+    }
+}
+
+impl Sweep {
+    /// Finds the orphans on one connection, from lists started at or after `since`.
+    pub async fn survey_connection(
+        &self,
+        backend: &Backend,
+        connection: &ConnectionRef,
+        scope: Scope,
+        since: Instant,
+    ) -> Batch {
+        let mut batch = Batch {
+            backend: backend.name,
+            connection: connection.clone(),
+            orphans: Vec::new(),
+            ours: 0,
+            braked: false,
+            failures: Vec::new(),
+            kept: Vec::new(),
+            payable: Vec::new(),
+            calls: Vec::new(),
+            brake: None,
+        };
+        let remote = match self.context.connections.open(backend, connection).await {
+            Ok(remote) => remote,
+            Err(failure) => return Batch { failures: vec![failure], ..batch },
+        };
+        for mirror in self.swept(backend) {
+            let call = mirror.objects.call(remote.clone(), since);
+            if let Err(failure) = within(self.context.settings.timeout, mirror.objects.identify(&call)).await {
+                return Batch { failures: vec![failure], ..batch };
+            }
+            let search = Search { mirror, call: &call, scope, known: mirror.peers.owners() };
+            match within(SURVEY_TIMEOUT, self.survey_kind(&search, &mut batch)).await {
+                Ok(()) => batch.calls.push((mirror.clone(), call)),
+                Err(failure) => {
+                    let never_answered = failure.reason == reason::BACKEND_UNREACHABLE && batch.calls.is_empty();
+                    batch.fail(mirror, &call, failure);
+                    if never_answered {
+                        break;
+                    }
+                }
+            }
+        }
+        let brake =
+            Brake::on_orphans(backend.name, Place { connection: connection.clone(), server: Server::of(&remote) });
+        batch.braked = !batch.orphans.is_empty()
+            && (plan::brake_holds(batch.orphans.len(), batch.ours, self.context.settings.sweep_limit)
+                || self.ledger.is_tripped(&brake)
+                || self.ledger.brakes_any(&batch.owners()));
+        Batch { brake: Some(brake), ..batch }
+    }
+
+    async fn survey_kind(&self, search: &Search<'_>, batch: &mut Batch) -> Result<(), Failure> {
+        let Search { mirror, call, .. } = *search;
+        let (listing, held) = (mirror.objects.listing(call).await?, mirror.peers.held_ids(&call.remote));
+        let mut found = Vec::new();
+        for object in listing.all() {
+            if held.contains(&object.id) {
+                batch.ours += 1;
+                continue;
+            }
+            match within(self.context.settings.timeout, self.examine(search, object, &mut batch.ours)).await {
+                Ok(orphan) => found.extend(orphan),
+                Err(failure) => batch.fail(mirror, call, failure),
+            }
+        }
+        let (kind, mut owed) = (mirror.kind.id.full_name(), HashMap::<Owner, Vec<StoredDebt>>::new());
+        for debt in self.ledger.debts().into_iter().filter(|debt| debt.kind == kind) {
+            owed.entry(Owner::of(&mirror.kind.id, &debt.resource)).or_default().push(debt);
+        }
+        for orphan in found {
+            if self.is_gone(&orphan).await? {
+                let debts = orphan.ownership.mark().and_then(|mark| owed.get(&mark.owner));
+                self.file(orphan, debts.map_or(&[], Vec::as_slice), batch);
+            }
+        }
+        Ok(())
+    }
+
+    /// `object` as an orphan, if no known resource holds or wants it. Counts it if it is `ours`.
+    async fn examine(
+        &self,
+        search: &Search<'_>,
+        mut object: Arc<Observed>,
+        ours: &mut usize,
+    ) -> Result<Option<Orphan>, Failure> {
+        let Search { mirror, call, scope, known } = search;
+        if object.mark_unlisted {
+            let Some(read) = mirror.objects.read(call, &object.id).await? else { return Ok(None) };
+            object = Arc::new(read.summarised());
+        }
+        let ownership = mirror.kind.marker.ownership(&object);
+        // Objects that were let go do not count as ours, or they would loosen the brake.
+        *ours += usize::from(matches!(&ownership, Ownership::Ours(mark) if mark.fate != Fate::Keep));
+        let why = match &ownership {
+            Ownership::Ours(_) => Why::ResourceGone,
+            Ownership::OtherInstall(_) if scope.previous_installs => Why::PreviousInstall,
+            Ownership::Legacy if scope.legacy => Why::Legacy,
+            _ => return Ok(None),
+        };
+        let abandoned = ownership.mark().is_none_or(|mark| {
+            mark.fate != Fate::Keep
+                && mark.owner.is_within(self.context.cluster.namespaces())
+                && !known.contains(&mark.owner)
+        });
+        if !abandoned
+            || mirror.peers.claimant(call, &object, None, ownership.mark().map(|mark| &mark.owner)).await?.is_some()
+        {
+            return Ok(None);
+        }
+        let (kind, mirror, call) = (mirror.kind.id.name().to_owned(), Arc::clone(mirror), Call::clone(call));
+        Ok(Some(Orphan { kind, object, why, ownership, mirror, call }))
+    }
+
+    /// Puts `orphan` where the ledger, which has these `debts` of its resource, says that it belongs.
+    fn file(&self, orphan: Orphan, debts: &[StoredDebt], batch: &mut Batch) {
+        let about_it: Vec<_> =
+            debts.iter().filter(|debt| debt.remote.id.is_empty() || debt.remote.id == orphan.object.id).collect();
+        let owner = orphan.ownership.mark().map(|mark| &mark.owner);
+        let is_kept = owner.is_some_and(|owner| self.ledger.keeps(owner))
+            || (owner.is_some() && self.ledger.was_kept(&orphan.mirror.kind.id, &orphan.object.id));
+        // A debt at another address may be about this very object, unless it merely owes its delete.
+        let is_spoken_for = about_it.iter().any(|debt| debt.owed == Owed::Keep || debt.unasked.is_some());
+        match about_it.iter().find(|debt| debt.unasked.is_none() && debt.binding().is_behind(&orphan.call.remote)) {
+            Some(debt) => batch.payable.push((orphan, StoredDebt::clone(debt))),
+            None if is_spoken_for => {}
+            None if is_kept => batch.kept.push(orphan),
+            None => batch.orphans.push(orphan),
+        }
+    }
+}

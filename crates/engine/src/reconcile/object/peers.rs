@@ -1,0 +1,234 @@
+//! Who else holds or wants an object.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::cache::Cache;
+use super::cache::Entry;
+use super::kind::ObjectKind;
+use super::objects::Objects;
+use super::render::Renderer;
+use crate::kind::adapter::{Call, Naming, Observed};
+use crate::kind::context::Context;
+use crate::kind::controls::Mode;
+use crate::ownership::mark::{Owner, Ownership};
+use crate::ownership::plan::deletion::Claimant;
+use crate::ownership::record::{Binding, Server, differ};
+use crate::remote::connection::{ConnectionRef, Remote};
+use crate::{Failure, Key, reason};
+
+/// How long another resource's connection gets to show that it can read an object.
+const READ_PATIENCE: Duration = Duration::from_secs(5);
+
+/// The object that a spec asks for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wanted {
+    /// Ids and natural keys.
+    names: Vec<String>,
+    /// The spec cannot be rendered, so `names` may be incomplete.
+    unsure: bool,
+}
+
+/// Whether the resource may yet ask for an object that it does not hold.
+fn may_want(entry: &Entry) -> bool {
+    !entry.is_deleting() && entry.controls.mode != Mode::ReadOnly && !(entry.is_ready() && entry.held().is_some())
+}
+
+/// Answers questions about the resources of a kind as a whole.
+pub(crate) struct Peers {
+    pub(super) context: Arc<Context>,
+    pub(super) kind: Arc<ObjectKind>,
+    pub(super) cache: Arc<Cache>,
+    pub(super) objects: Arc<Objects>,
+    pub(super) renderer: Arc<Renderer>,
+}
+
+impl Peers {
+    /// The live resource that holds `object`, other than `me`.
+    ///
+    /// A mark of ours settles it. Otherwise records do, and of several the oldest resource's.
+    pub fn holder(&self, remote: &Remote, object: &Observed, ownership: &Ownership, me: Option<&Key>) -> Option<Key> {
+        let records =
+            |entry: &Entry| entry.held().is_some_and(|record| record.id == object.id && record.is_behind(remote));
+        let mut holders = match ownership {
+            // A holder with no record yet has been cut off between its create and its status.
+            Ownership::Ours(mark) => self.cache.matching(|entry| {
+                entry.owner == mark.owner && entry.held().is_none_or(|record| record.id == object.id)
+            }),
+            Ownership::Unmarked | Ownership::Legacy => self.cache.matching(records),
+            Ownership::OtherInstall(_) | Ownership::OtherCluster | Ownership::Protected(_) => Vec::new(),
+        };
+        holders.sort_by_key(|entry| (!records(entry), entry.metadata.creation_timestamp.clone(), entry.key.clone()));
+        holders.first().map(|entry| entry.key.clone()).filter(|key| Some(key) != me)
+    }
+
+    /// A resource other than `me` that seems to hold the unmarked `object` at another address,
+    /// and that address.
+    pub(super) fn holder_elsewhere(&self, remote: &Remote, object: &Observed, me: &Key) -> Option<(Key, String)> {
+        let elsewhere = |record: &Binding| !record.is_behind(remote) && record.may_mean(remote, object);
+        let holders = self.cache.matching(|entry| entry.key != *me && entry.held().is_some_and(elsewhere));
+        holders.iter().filter_map(|entry| Some((entry.key.clone(), entry.held()?.endpoint.clone()))).min()
+    }
+
+    /// A live resource, other than `except`, that holds `object` or could take it over `from`
+    /// its last holder. The watch that reported a deletion has reported every earlier change, so the cache knows of a
+    /// renamed resource's successor by the time that the old one is pruned.
+    pub async fn claimant(
+        &self,
+        call: &Call,
+        object: &Observed,
+        except: Option<&Key>,
+        from: Option<&Owner>,
+    ) -> Result<Option<(Key, Claimant)>, Failure> {
+        let ownership = self.kind.marker.ownership(object);
+        let legacy = ownership == Ownership::Legacy;
+        let holds = |entry: &Entry| entry.held().is_some_and(|record| record.may_mean(&call.remote, object));
+        let candidates = self.cache.matching(|entry| {
+            Some(&entry.key) != except
+                && (may_want(entry) || (holds(entry) && (!entry.is_deleting() || entry.controls.keeps())))
+        });
+        if let Some(holder) = candidates.iter().find(|entry| holds(entry)) {
+            return Ok(Some((holder.key.clone(), Claimant::Holds)));
+        }
+        let natural_key = object.identity.as_ref().filter(|_| legacy || self.kind.traits.naming != Naming::Client);
+        // One that does nothing for now may be the holder under a new name, but not from elsewhere.
+        let may_act = |entry: &&Arc<Entry>| {
+            entry.controls.mode == Mode::Managed || from.is_none_or(|holder| holder.is_beside(&entry.owner))
+        };
+        for entry in candidates.iter().filter(may_act) {
+            let wanted = self.wanted(entry).await?;
+            // Only a name ties the replaced operator's object to its resource, so doubt protects it.
+            let named = wanted.names.contains(&object.id)
+                || natural_key.is_some_and(|natural_key| wanted.names.contains(natural_key))
+                || (legacy && wanted.unsure);
+            if named && self.can_read(call, entry, object).await?.unwrap_or(legacy) {
+                let adopts = ownership.mark().is_some() || self.kind.traits.adopt_by_identity;
+                return Ok(Some((
+                    entry.key.clone(),
+                    if adopts { Claimant::CouldTake } else { Claimant::NeedsHandOver },
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the connection of `entry` leads to `object`, which was read through `call`.
+    /// `None` if its namespace has no such connection, or may not use it.
+    async fn can_read(&self, call: &Call, entry: &Entry, object: &Observed) -> Result<Option<bool>, Failure> {
+        let usable = self.context.connections.usable_in(&self.kind.backend, &entry.connection, &entry.key.namespace);
+        let Some(remote) = usable.await? else { return Ok(None) };
+        if Arc::ptr_eq(&remote, &call.remote) || remote.address() != call.remote.address() {
+            return Ok(Some(remote.address() == call.remote.address()));
+        }
+        let theirs = Call { remote, ..call.clone() };
+        let read = async {
+            self.objects.identify(&theirs).await?;
+            self.kind.adapter.read(&theirs, &object.id).await
+        };
+        Ok(Some(match tokio::time::timeout(READ_PATIENCE, read).await {
+            Ok(Ok(seen)) => seen.is_some() && !differ(theirs.remote.organisation(), call.remote.organisation()),
+            // The server has just answered us, so only its own passing faults say nothing of this connection.
+            Ok(Err(failure)) => failure.reason == reason::BACKEND_ERROR || failure.retry_after.is_some(),
+            Err(_) => true,
+        }))
+    }
+
+    /// The oldest resource in another namespace that is older than `me`, describes `object` by
+    /// its natural key, and could take it over.
+    pub(super) async fn elder_describing(
+        &self,
+        call: &Call,
+        object: &Observed,
+        me: &Key,
+    ) -> Result<Option<Key>, Failure> {
+        let Some(natural_key) = &object.identity else { return Ok(None) };
+        let age = |entry: &Entry| (entry.metadata.creation_timestamp.clone(), entry.key.clone());
+        let mine = self.cache.get(me).map(|entry| age(&entry));
+        let mut elders = self
+            .cache
+            .matching(|entry| entry.key.namespace != me.namespace && may_want(entry) && entry.held().is_none());
+        elders.retain(|entry| mine.as_ref().is_none_or(|mine| age(entry) < *mine));
+        elders.sort_by_key(|entry| age(entry));
+        for entry in elders {
+            if self.wanted(&entry).await?.names.contains(natural_key)
+                && self.can_read(call, &entry, object).await? == Some(true)
+            {
+                return Ok(Some(entry.key.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The live resource that `ownership` names, by whichever install.
+    pub fn named_by(&self, ownership: &Ownership) -> Option<Key> {
+        let mark = ownership.mark()?;
+        self.cache.matching(|entry| entry.owner == mark.owner).pop().map(|entry| entry.key.clone())
+    }
+
+    async fn wanted(&self, entry: &Entry) -> Result<Wanted, Failure> {
+        if let Some(wanted) = entry.wanted.get() {
+            return Ok(wanted.clone());
+        }
+        let Some(resource) = self.context.cluster.get(&self.kind.id, &entry.key).await? else {
+            return Ok(Wanted::default());
+        };
+        let mut names: Vec<_> = self.kind.adapter.claim(&resource).into_iter().collect();
+        let rendered = self.renderer.render(&resource, &self.context.references.tracked(None)).await;
+        let Ok(rendered) = rendered else { return Ok(Wanted { names, unsure: true }) };
+        let derived = (self.kind.traits.naming == Naming::Client)
+            .then(|| self.context.identity.derive_id(self.kind.id.name(), &entry.key));
+        names.extend(rendered.desired.id.asked().map(str::to_owned).or(derived));
+        names.extend(rendered.desired.identity);
+        let wanted = Wanted { names, unsure: false };
+        Ok(if rendered.self_contained { entry.wanted.get_or_init(|| wanted).clone() } else { wanted })
+    }
+
+    /// The ids that live resources hold on a server under `natural_key`. A listing may predate them.
+    pub(super) fn recorded_ids(&self, remote: &Remote, natural_key: &str) -> Vec<String> {
+        let holders = self.cache.matching(|entry| {
+            entry
+                .held()
+                .is_some_and(|record| record.identity.as_deref() == Some(natural_key) && record.is_behind(remote))
+        });
+        holders.iter().filter_map(|entry| entry.held()).map(|record| record.id.clone()).collect()
+    }
+
+    /// The owners of all known resources.
+    pub fn owners(&self) -> HashSet<Owner> {
+        self.cache.matching(|_| true).iter().map(|entry| entry.owner.clone()).collect()
+    }
+
+    /// The ids that known resources hold on a server.
+    pub fn held_ids(&self, remote: &Remote) -> HashSet<String> {
+        self.cache
+            .matching(|_| true)
+            .iter()
+            .filter_map(|entry| entry.held())
+            .filter(|record| record.is_behind(remote))
+            .map(|record| record.id.clone())
+            .collect()
+    }
+
+    /// The ids that known resources hold on `server`, each with its connection.
+    pub fn held_on(&self, server: &Server) -> Vec<(String, ConnectionRef)> {
+        let holders = self.cache.matching(|entry| entry.held().is_some_and(|record| server.has(record)));
+        holders
+            .iter()
+            .filter_map(|entry| entry.held())
+            .map(|record| (record.id.clone(), record.connection.clone()))
+            .collect()
+    }
+
+    /// A resource that would need `connection` for its deletion.
+    pub fn user_of(&self, connection: &ConnectionRef) -> Option<Key> {
+        let uses = |entry: &Entry| {
+            entry.connection == *connection || entry.held().is_some_and(|record| record.connection == *connection)
+        };
+        self.cache
+            .matching(|entry| entry.has_finalizer(self.kind.traits.finalizer) && uses(entry))
+            .iter()
+            .map(|entry| entry.key.clone())
+            .min()
+    }
+}

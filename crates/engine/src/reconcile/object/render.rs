@@ -1,0 +1,57 @@
+//! Turns a spec into what the backend should hold.
+
+use std::sync::Arc;
+
+use super::cache::Entry;
+use super::kind::ObjectKind;
+use crate::content::fingerprint::Fingerprint;
+use crate::kind::adapter::Desired;
+use crate::kind::context::Context;
+use crate::runtime::inputs::{Inputs, Source};
+use crate::{Failure, Resource};
+
+/// A rendered spec.
+pub(super) struct Rendered {
+    pub desired: Desired,
+    /// Of the body.
+    pub content: Fingerprint,
+    /// Whether it depends on nothing but the resource.
+    pub self_contained: bool,
+    /// Whether a Secret went into it.
+    pub confidential: bool,
+}
+
+/// Checks and renders specs.
+pub(crate) struct Renderer {
+    pub(super) context: Arc<Context>,
+    pub(super) kind: Arc<ObjectKind>,
+}
+
+impl Renderer {
+    pub(super) async fn render(&self, resource: &Resource, source: &dyn Source) -> Result<Rendered, Failure> {
+        crate::runtime::memory::draw_twice(self.kind.registration.weight(resource)).await;
+        if !self.kind.adapter.render_checks(resource) {
+            self.kind.registration.require_valid(resource)?;
+        }
+        let inputs = Inputs::new(&self.context.identity, resource.namespace(), source);
+        let desired = self.kind.adapter.render(resource, &inputs).await?;
+        Ok(Rendered {
+            content: Fingerprint::of(&desired.body),
+            desired,
+            self_contained: !inputs.were_used(),
+            confidential: inputs.held_a_secret(),
+        })
+    }
+
+    /// The fingerprint of all that a self-contained rendering depends on.
+    pub(super) fn inputs_hash(&self, entry: &Entry) -> Fingerprint {
+        let (identity, intent) = (&self.context.identity, entry.intent.to_string());
+        Fingerprint::of_parts(&[
+            &intent,
+            env!("CARGO_PKG_VERSION"),
+            &self.kind.backend.render_settings,
+            &identity.cluster_id,
+            self.kind.marker.install(),
+        ])
+    }
+}

@@ -1,0 +1,4 @@
+//! Reaching a backend.
+
+pub mod connection;
+pub mod http;

@@ -1,0 +1,283 @@
+//! Live reads and gated writes.
+
+use std::sync::Arc;
+
+use http::Method;
+use kube::api::{Api, GetParams, Patch, PatchParams, PostParams};
+use kube::core::{ObjectMeta, Request};
+use kube::{Client, Resource as _};
+use serde_json::{Value, json};
+
+use super::informer::Watches;
+use super::list_paged;
+use crate::runtime::gate::WriteGate;
+use crate::{Failure, Key, KindId, Resource, reason};
+
+/// Objects per page of full bodies. Peak memory grows with it.
+pub(super) const PAGE: u32 = 50;
+
+/// The state of a kind's CRD.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Crd {
+    /// It is not installed.
+    Absent,
+    /// It is installed under this UID.
+    Installed(String),
+    /// It has this UID and is being deleted, and with it all its resources.
+    Deleting(String),
+}
+
+impl Crd {
+    /// The UID, unless it is absent.
+    pub fn uid(&self) -> Option<&str> {
+        match self {
+            Self::Absent => None,
+            Self::Installed(uid) | Self::Deleting(uid) => Some(uid),
+        }
+    }
+}
+
+/// The API server, within the namespaces served.
+#[derive(Clone)]
+pub struct Cluster {
+    pub(super) client: Client,
+    namespaces: Vec<String>,
+    gate: WriteGate,
+    dry_run: bool,
+    pub(super) watches: Arc<Watches>,
+}
+
+impl Cluster {
+    /// Serves `namespaces`; none means all.
+    pub fn new(client: Client, namespaces: Vec<String>, gate: WriteGate) -> Self {
+        Self { client, namespaces, gate, dry_run: false, watches: Arc::default() }
+    }
+
+    /// The same cluster for a dry run, in which every write is refused.
+    pub(crate) fn for_dry_run(self) -> Self {
+        Self { gate: WriteGate::closed(), dry_run: true, ..self }
+    }
+
+    /// Whether this is a dry run. Its writes are refused anyway, so ask only to say what would be done.
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    /// Whether a write may leave now: this process leads, and it is no dry run.
+    pub fn gate(&self) -> &WriteGate {
+        &self.gate
+    }
+
+    /// The namespaces served; none means all.
+    pub fn namespaces(&self) -> &[String] {
+        &self.namespaces
+    }
+
+    /// The namespaces to list or watch for `kind`; an empty one stands for all.
+    pub(super) fn scopes(&self, kind: &KindId) -> Vec<String> {
+        if kind.namespaced && !self.namespaces.is_empty() { self.namespaces.clone() } else { vec![String::new()] }
+    }
+
+    /// The API of `kind` in `namespace`, or cluster-wide if that is empty. It is not gated.
+    pub fn api(&self, kind: &KindId, namespace: &str) -> Api<Resource> {
+        if namespace.is_empty() {
+            Api::all_with(self.client.clone(), &kind.api)
+        } else {
+            Api::namespaced_with(self.client.clone(), namespace, &kind.api)
+        }
+    }
+
+    fn request(kind: &KindId, namespace: &str) -> Request {
+        Request::new(Resource::url_path(&kind.api, Some(namespace).filter(|namespace| !namespace.is_empty())))
+    }
+
+    async fn send<T: serde::de::DeserializeOwned>(
+        &self,
+        request: Result<http::Request<Vec<u8>>, kube::core::request::Error>,
+    ) -> kube::Result<T> {
+        self.client.request(request.map_err(kube::Error::BuildRequest)?).await
+    }
+
+    /// Reads one object live.
+    pub async fn get(&self, kind: &KindId, key: &Key) -> Result<Option<Resource>, Failure> {
+        // Such a name could address another path, and no object has it.
+        if matches!(key.name.as_str(), "" | "." | "..") || key.name.contains(['/', '%', '?', '#', ' ']) {
+            return Ok(None);
+        }
+        let found = self.send(Self::request(kind, &key.namespace).get(&key.name, &GetParams::default())).await;
+        absent_if_missing(found).map_err(|error| Failure::kubernetes(format!("read {} {key}", kind.name()), &error))
+    }
+
+    /// Reads the state of the CRD of `kind` live.
+    pub async fn crd(&self, kind: &KindId) -> Result<Crd, Failure> {
+        let name = kind.full_name();
+        let found =
+            self.send::<Resource>(Self::request(&crd_kind(), "").get_metadata(&name, &GetParams::default())).await;
+        let found =
+            absent_if_missing(found).map_err(|error| Failure::kubernetes(format!("read the CRD {name}"), &error))?;
+        Ok(found.map_or(Crd::Absent, |crd| {
+            let uid = crd.metadata.uid.clone().unwrap_or_default();
+            if crd.is_deleting() { Crd::Deleting(uid) } else { Crd::Installed(uid) }
+        }))
+    }
+
+    /// Lists `kind` live in the namespaces served, handing each object to `visit`. An error
+    /// means that the list is incomplete.
+    pub async fn list(&self, kind: &KindId, visit: &mut (dyn FnMut(Resource) + Send)) -> Result<(), Failure> {
+        for namespace in self.scopes(kind) {
+            let listed = list_paged(&self.api(kind, &namespace), PAGE, &mut *visit).await;
+            listed.map_err(|error| Failure::kubernetes(format!("list {}", kind.api.plural), &error))?;
+        }
+        Ok(())
+    }
+
+    /// Creates `object`, or replaces it if it has a `resourceVersion`. `None` means that
+    /// someone else wrote first.
+    pub async fn put(&self, kind: &KindId, object: &Resource) -> Result<Option<Resource>, Failure> {
+        self.gate.check()?;
+        let (request, params) = (Self::request(kind, object.namespace()), PostParams::default());
+        let body = json!(object).to_string().into_bytes();
+        let request = if object.metadata.resource_version.is_some() {
+            request.replace(object.name(), &params, body)
+        } else {
+            request.create(&params, body)
+        };
+        match self.send(request).await {
+            Err(kube::Error::Api(status))
+                if status.code == 409 || (status.code == 404 && object.metadata.resource_version.is_some()) =>
+            {
+                Ok(None)
+            }
+            stored => stored
+                .map(Some)
+                .map_err(|error| Failure::kubernetes(format!("write {} {}", kind.name(), object.key()), &error)),
+        }
+    }
+
+    /// Merges `metadata` into the object's, if it is still the same object. Returns it whole.
+    pub async fn patch_metadata(
+        &self,
+        kind: &KindId,
+        resource: &Resource,
+        mut metadata: Value,
+    ) -> Result<Option<Resource>, Failure> {
+        self.gate.check()?;
+        metadata["uid"] = json!(resource.metadata.uid);
+        let patch = Patch::Merge(json!({ "metadata": metadata }));
+        let patched =
+            self.send(Self::request(kind, resource.namespace()).patch(resource.name(), &patch_params(), &patch)).await;
+        absent_if_missing(patched).map_err(|error| write_failure(kind, resource, &error))
+    }
+
+    /// Adds or removes one finalizer, provided that the object has not changed since it was
+    /// read, so that nobody else's is lost. `None` means that the object is gone.
+    pub async fn set_finalizer(
+        &self,
+        kind: &KindId,
+        resource: &Resource,
+        finalizer: &str,
+        present: bool,
+    ) -> Result<Option<Resource>, Failure> {
+        let others =
+            resource.metadata.finalizers.iter().flatten().map(String::as_str).filter(|held| *held != finalizer);
+        let finalizers: Vec<_> = others.chain(present.then_some(finalizer)).collect();
+        self.patch_metadata(
+            kind,
+            resource,
+            json!({ "finalizers": finalizers, "resourceVersion": resource.metadata.resource_version }),
+        )
+        .await
+    }
+
+    /// Replaces the status, if it is still the same object. Returns the object's metadata only,
+    /// or `None` if it is gone.
+    pub async fn put_status(
+        &self,
+        kind: &KindId,
+        resource: &Resource,
+        status: &Value,
+    ) -> Result<Option<Resource>, Failure> {
+        self.gate.check()?;
+        let operations = json!([
+            { "op": "test", "path": "/metadata/uid", "value": resource.metadata.uid },
+            { "op": "add", "path": "/status", "value": status },
+        ]);
+        let request =
+            Self::status_request(Method::PATCH, "application/json-patch+json", kind, &resource.key(), &operations);
+        absent_if_missing(self.send(request).await).map_err(|error| write_failure(kind, resource, &error))
+    }
+
+    /// As [`Cluster::put_status`], at little more than half the cost to the API server, which
+    /// need not encode and decode the spec to patch it. `None` means that it was not stored, as
+    /// when the object has changed since.
+    ///
+    /// `metadata` must be as the API server gave it: a label or an annotation that is left out
+    /// stays, but whoever applied it is no longer recorded as its manager.
+    pub(crate) async fn try_put_status(
+        &self,
+        kind: &KindId,
+        mut metadata: ObjectMeta,
+        status: &Value,
+    ) -> Option<Resource> {
+        self.gate.check().ok()?;
+        metadata.managed_fields = None;
+        let api = &kind.api;
+        let object = json!({ "apiVersion": api.api_version, "kind": api.kind, "metadata": metadata, "status": status });
+        let request = Self::status_request(Method::PUT, "application/json", kind, &Key::of(&metadata), &object);
+        let stored = self.send(request).await;
+        stored.inspect_err(|error| tracing::debug!(error = super::describe(error), "patching the status instead")).ok()
+    }
+
+    /// A write to the status that is answered with the object's metadata only.
+    fn status_request(
+        method: Method,
+        content_type: &str,
+        kind: &KindId,
+        key: &Key,
+        body: &Value,
+    ) -> Result<http::Request<Vec<u8>>, kube::core::request::Error> {
+        http::Request::builder()
+            .method(method)
+            .uri(format!("{}/{}/status?fieldManager=bowline", Self::request(kind, &key.namespace).url_path, key.name))
+            .header("content-type", content_type)
+            .header("accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1")
+            .body(body.to_string().into_bytes())
+            .map_err(kube::core::request::Error::BuildRequest)
+    }
+}
+
+pub(super) fn crd_kind() -> KindId {
+    KindId::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions", false)
+}
+
+pub(super) fn patch_params() -> PatchParams {
+    PatchParams { field_manager: Some("bowline".to_owned()), ..PatchParams::default() }
+}
+
+/// Only a 404 that names the object means that it is absent; an unserved kind gives a bare one.
+pub(super) fn absent_if_missing<T>(result: kube::Result<T>) -> kube::Result<Option<T>> {
+    match result {
+        Err(kube::Error::Api(status))
+            if status.code == 404 && status.details.as_ref().is_some_and(|details| !details.name.is_empty()) =>
+        {
+            Ok(None)
+        }
+        other => other.map(Some),
+    }
+}
+
+fn write_failure(kind: &KindId, resource: &Resource, error: &kube::Error) -> Failure {
+    let failure = Failure::kubernetes(format!("update {} {}", kind.name(), resource.key()), error);
+    match error {
+        kube::Error::Api(status) if status.code == 409 => {
+            Failure::new(crate::failure::Class::Pending, reason::KUBERNETES_ERROR, failure.message)
+                .after(std::time::Duration::from_millis(100))
+        }
+        // The API server is shedding load, which says nothing about the resource.
+        kube::Error::Api(status) if status.code == 429 => {
+            Failure::new(crate::failure::Class::Pending, reason::KUBERNETES_ERROR, failure.message)
+                .after(std::time::Duration::from_secs(1))
+        }
+        _ => failure,
+    }
+}
