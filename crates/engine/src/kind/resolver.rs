@@ -79,7 +79,7 @@ impl Connections {
         namespace: &str,
         listener: Option<&Listener>,
     ) -> Result<Arc<Remote>, Failure> {
-        let opened = self.load(backend, reference, &self.references.tracked(listener), &mut BTreeMap::new()).await;
+        let opened = self.load(backend, reference, &self.references.tracked(listener), &mut Versions::new()).await;
         let remote =
             permit(backend, reference, opened.map_err(|problem| not_ready(backend, reference, &problem))?, namespace)?;
         if self.used.lock().insert((backend.name, reference.clone())) {
@@ -93,7 +93,7 @@ impl Connections {
     pub async fn resolve_for_delete(&self, backend: &Backend, resource: &Resource) -> Result<Arc<Remote>, Failure> {
         let reference = named_by(backend, resource);
         let opened = self
-            .load(backend, &reference, &self.references.tracked(None), &mut BTreeMap::new())
+            .load(backend, &reference, &self.references.tracked(None), &mut Versions::new())
             .await
             .or_else(|problem| {
                 let last =
@@ -105,7 +105,7 @@ impl Connections {
 
     /// A connection, whichever namespaces it is meant for.
     pub async fn open(&self, backend: &Backend, reference: &ConnectionRef) -> Result<Arc<Remote>, Failure> {
-        let opened = self.load(backend, reference, &self.references.tracked(None), &mut BTreeMap::new()).await;
+        let opened = self.load(backend, reference, &self.references.tracked(None), &mut Versions::new()).await;
         opened.map(|opened| opened.remote).map_err(|problem| not_ready(backend, reference, &problem))
     }
 
@@ -135,7 +135,7 @@ impl Connections {
         reference: &ConnectionRef,
         namespace: &str,
     ) -> Result<Option<Arc<Remote>>, Failure> {
-        match self.load(backend, reference, &self.references.tracked(None), &mut BTreeMap::new()).await {
+        match self.load(backend, reference, &self.references.tracked(None), &mut Versions::new()).await {
             Ok(opened) => Ok(permit(backend, reference, opened, namespace).ok()),
             Err(problem) if problem.reason == Problem::READ_FAILED => Err(not_ready(backend, reference, &problem)),
             Err(_) => Ok(None),
@@ -195,7 +195,7 @@ impl Connections {
                 ));
             }
             let namespace = if kind.namespaced { &key.namespace } else { operator_namespace };
-            let mut reader = Reader { source, namespace, versions: BTreeMap::new() };
+            let mut reader = Reader { source, namespace, versions: Versions::new() };
             let access = spec.access(kinds, &backend.http, &mut reader).await;
             *versions = reader.versions;
             (access?, spec.allowed_namespaces)

@@ -11,9 +11,9 @@ use tracing::Instrument;
 
 use super::Operator;
 use super::background::PerServer;
+use super::moves::{Moves, Name};
 use crate::ownership::ledger::{Brake, Braking, Ledger, Owed, StoredDebt, Unasked};
 use crate::ownership::mark::Owner;
-use crate::ownership::plan;
 use crate::ownership::record::{Place, Server};
 use crate::reconcile::object::{Mirror, Permission, Reclaimed, within};
 use crate::resource::status;
@@ -29,9 +29,6 @@ const MOST_UNANSWERED: usize = 8;
 /// For how long a delete after a changed connection counts towards the brake. A rollout changes
 /// many small connections one after another.
 const BRAKE_MEMORY: Duration = Duration::from_secs(3600);
-
-/// An object: its kind and its id.
-type Name = (String, String);
 
 /// What the rounds remember.
 #[derive(Default)]
@@ -122,8 +119,7 @@ impl Operator {
         by_place.into_iter().map(round).collect()
     }
 
-    /// Why the brake should hold over what moves left on `server`. The resources of a changed
-    /// connection that are still there are about to move too, and count already.
+    /// Why the brake should hold over what moves left on `server`.
     fn too_many(
         &self,
         debts: &[StoredDebt],
@@ -131,31 +127,20 @@ impl Operator {
         server: &Server,
         memory: &Mutex<Memory>,
     ) -> Option<String> {
-        let unasked: Vec<_> =
-            debts.iter().filter(|debt| debt.unasked.is_some() && server.has(&debt.binding())).collect();
-        let changed = unasked.iter().filter(|debt| debt.unasked == Some(Unasked::ConnectionChanged));
-        let changed: HashSet<_> = changed.map(|debt| &debt.remote.connection).collect();
-        let mut left: HashSet<_> = unasked.iter().map(|debt| name(debt)).collect();
-        let mut staying = 0;
-        for mirror in served.iter().filter(|_| !unasked.is_empty()) {
-            for (id, connection) in mirror.peers.held_on(server) {
-                if changed.contains(&connection) {
-                    left.insert((mirror.kind.id.full_name(), id));
-                } else {
-                    staying += 1;
-                }
-            }
+        let unasked = debts.iter().filter(|debt| server.has(&debt.binding()));
+        let left: Vec<_> =
+            unasked.filter_map(|debt| Some((name(debt), debt.remote.connection.clone(), debt.unasked?))).collect();
+        if left.is_empty() {
+            return None;
         }
-        let limit = self.context.settings.sweep_limit;
-        if changed.is_empty() {
-            let (count, all) = (left.len(), left.len() + staying);
-            let why = format!("{count} of {all} objects are not the ones that their resources record");
-            return plan::brake_holds(count, all, limit).then_some(why);
-        }
-        left.extend(memory.lock().deleted.keys().filter(|(from, _)| from == server).map(|(_, name)| name.clone()));
-        // A connection takes all of its objects along, whatever else the server has.
-        let why = format!("connections that held {} objects here lead elsewhere now", left.len());
-        plan::brake_holds(left.len(), left.len(), limit).then_some(why)
+        let held_by = |mirror: &&Arc<Mirror>| {
+            let kind = mirror.kind.id.full_name();
+            mirror.peers.held_on(server).into_iter().map(move |(id, connection)| ((kind.clone(), id), connection))
+        };
+        let held = served.iter().flat_map(held_by).collect();
+        let deleted =
+            memory.lock().deleted.keys().filter(|(from, _)| from == server).map(|(_, name)| name.clone()).collect();
+        Moves { left, held, deleted }.too_many(self.context.settings.sweep_limit)
     }
 
     /// Counts what the brakes on moves hold back, and releases those that hold nothing.

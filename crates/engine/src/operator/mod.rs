@@ -2,6 +2,7 @@
 
 mod background;
 mod debts;
+mod moves;
 mod predecessor;
 pub(crate) mod session;
 pub mod sweep;

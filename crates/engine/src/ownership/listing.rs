@@ -28,8 +28,8 @@ struct Index {
     objects: HashMap<String, Arc<Observed>>,
     /// Owner and id. May name objects that have since changed.
     owners: BTreeSet<(Owner, String)>,
-    /// Identity and id, likewise.
-    identities: BTreeSet<(String, String)>,
+    /// Natural key and id, likewise.
+    natural_keys: BTreeSet<(String, String)>,
 }
 
 impl Index {
@@ -68,10 +68,14 @@ impl Listing {
         index.under(&index.owners, owner).filter(|object| owner_of(object).as_ref() == Some(owner)).cloned().collect()
     }
 
-    /// The objects with this identity, by id.
-    pub(crate) fn called(&self, identity: Option<&str>) -> Vec<Arc<Observed>> {
-        let (index, Some(name)) = (self.0.lock(), identity.map(str::to_owned)) else { return Vec::new() };
-        index.under(&index.identities, &name).filter(|object| object.identity.as_deref() == identity).cloned().collect()
+    /// The objects with this natural key, by id.
+    pub(crate) fn called(&self, natural_key: Option<&str>) -> Vec<Arc<Observed>> {
+        let (index, Some(name)) = (self.0.lock(), natural_key.map(str::to_owned)) else { return Vec::new() };
+        index
+            .under(&index.natural_keys, &name)
+            .filter(|object| object.identity.as_deref() == natural_key)
+            .cloned()
+            .collect()
     }
 
     /// Notes what a live read or a write showed.
@@ -80,7 +84,7 @@ impl Listing {
         match object.map(Observed::summarised) {
             Some(object) => {
                 index.owners.extend(owner_of(&object).map(|owner| (owner, id.to_owned())));
-                index.identities.extend(object.identity.clone().map(|identity| (identity, id.to_owned())));
+                index.natural_keys.extend(object.identity.clone().map(|natural_key| (natural_key, id.to_owned())));
                 index.objects.insert(id.to_owned(), Arc::new(object));
             }
             None => drop(index.objects.remove(id)),
@@ -158,5 +162,28 @@ impl Pages {
             }
             self.cursor = Some(next);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_follows_what_reads_show_of_a_rename_and_a_delete() {
+        let listing = Listing::default();
+        let note = |id: &str, name: Option<&str>| {
+            let object =
+                |name: &str| Observed { id: id.to_owned(), identity: Some(name.to_owned()), ..Observed::default() };
+            listing.note(id, name.map(object));
+        };
+        let called = |name| Vec::from_iter(listing.called(Some(name)).iter().map(|object| object.id.clone()));
+        [("2", "errors"), ("1", "errors"), ("3", "errors, too")]
+            .into_iter()
+            .for_each(|(id, name)| note(id, Some(name)));
+        assert_eq!(called("errors"), ["1", "2"]);
+        note("1", Some("latency"));
+        note("2", None);
+        assert_eq!((called("errors"), called("latency")), (vec![], vec!["1".to_owned()]));
     }
 }

@@ -1,7 +1,7 @@
 //! `status.remote`: where a resource's object is, and what was last written to it.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::content::fingerprint::Fingerprint;
 use crate::kind::adapter::Observed;

@@ -163,7 +163,9 @@ fn the_brake_trips_on_too_many_prunes_or_too_large_a_share() {
 fn a_tripped_brake_holds_until_that_trip_is_confirmed_or_nothing_is_left_to_prune() {
     let parent = |confirmed: Option<&str>, tripped: Option<&str>| -> Resource {
         let shown = brake::condition(&KindId::config_map(), &["child"; 90], 100).message;
-let conditions = Vec::from_iter(tripped.map(|at| json!({"type": brake::CONDITION, "lastTransitionTime": at, "message": shown})));
+        let conditions = Vec::from_iter(
+            tripped.map(|at| json!({"type": brake::CONDITION, "lastTransitionTime": at, "message": shown})),
+        );
         let annotations = confirmed.map(|at| json!({brake::CONFIRMATION: at}));
         let metadata = serde_json::from_value(json!({"annotations": annotations})).unwrap();
         Resource { metadata, status: json!({"conditions": conditions}), ..Resource::default() }
@@ -172,8 +174,8 @@ let conditions = Vec::from_iter(tripped.map(|at| json!({"type": brake::CONDITION
         (None, Some("monday"), 1, true),
         (None, Some("monday"), 0, false),
         (Some("monday"), Some("monday"), 90, false),
-(Some("monday"), Some("monday"), 40, false),
-(Some("monday"), Some("monday"), 91, true),
+        (Some("monday"), Some("monday"), 40, false),
+        (Some("monday"), Some("monday"), 91, true),
         (Some("monday"), Some("friday"), 1, true),
         (Some("monday"), None, 100, true),
     ];

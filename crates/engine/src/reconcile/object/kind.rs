@@ -52,7 +52,7 @@ impl ObjectKind {
 
     /// What two resources that mean one object have in common: its id if we choose ids, else
     /// its natural key.
-    fn lock_name<'a>(&self, id: &'a str, natural_key: Option<&'a str>) -> &'a str {
+    pub(super) fn lock_name<'a>(&self, id: &'a str, natural_key: Option<&'a str>) -> &'a str {
         natural_key.filter(|_| self.traits.naming != Naming::Client).unwrap_or(id)
     }
 
