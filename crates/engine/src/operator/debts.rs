@@ -93,7 +93,7 @@ impl Operator {
 
     fn plan_rounds(&self, debts: &[StoredDebt], memory: &Arc<Mutex<Memory>>) -> Vec<Round> {
         let mirrors = self.mirrors.all();
-        let mut by_place: BTreeMap<(&str, Place), Vec<(Arc<Mirror>, StoredDebt)>> = BTreeMap::new();
+        let mut by_place: BTreeMap<(&str, Place), Vec<_>> = BTreeMap::new();
         for debt in debts {
             if let Some(mirror) = mirrors.iter().find(|mirror| mirror.kind.id.full_name() == debt.kind) {
                 let place = (mirror.kind.backend.name, debt.binding().place());

@@ -12,7 +12,7 @@ use bowline_engine::{
     reason, status,
 };
 use jiff::Timestamp;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
 use super::{

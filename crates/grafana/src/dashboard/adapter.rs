@@ -8,7 +8,7 @@ use bowline_engine::compare::Difference;
 use bowline_engine::http::{Method, Reply, Request};
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::stored::FOLDER_ANNOTATION;
 use super::{convert, fetch, meaning, render};

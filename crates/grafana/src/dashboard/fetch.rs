@@ -108,7 +108,7 @@ fn is_readable(size: Size) -> bool {
 /// A dashboard that is too large or too deep to parse, known by its heading alone. That is enough
 /// to tell whose it is, and so to delete it.
 fn unread(mut heading: Observed, reply: &Reply, version: Option<&str>) -> Observed {
-    notes::API_VERSION.set(&mut heading.notes, version.to_owned());
+    notes::API_VERSION.set(&mut heading.notes, version.map(str::to_owned));
     Observed { summary: Some(Fingerprint::of_parts(&[&String::from_utf8_lossy(&reply.body)])), ..heading }
 }
 

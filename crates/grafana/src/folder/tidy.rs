@@ -15,7 +15,7 @@ use serde_json::{Map, Value};
 use super::{Folders, may_be_ours};
 use crate::client::Client;
 use crate::notes;
-use crate::{dashboard, json, rule};
+use crate::{dashboard, rule};
 
 /// How many of the rules last seen in a folder are looked up before all rules are listed.
 const SAMPLE: usize = 3;

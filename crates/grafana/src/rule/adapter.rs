@@ -9,18 +9,18 @@ use bowline_engine::compare::Difference;
 use bowline_engine::http::{Reply, Request};
 use bowline_engine::status::Condition;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits, reason};
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 
 use super::group::{self, GroupKey};
 use super::locks::GroupLocks;
 use super::{RULES, api, convert, health, meaning, render};
+use crate::Release;
 use crate::client::{Client, error_of, is_bare};
 use crate::folder::{self, Placed};
 use crate::marks::{self, ClusterLabel};
 use crate::notes;
 use crate::text::Placeholders;
-use crate::{Release, json};
 
 /// The condition that is true while a rule's group has another interval than the rule wants.
 const INTERVAL_CONFLICT: &str = "IntervalConflict";

@@ -8,7 +8,7 @@ use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{api, convert, meaning, render};
 use crate::client::{Client, error_of};

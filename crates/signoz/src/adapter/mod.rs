@@ -6,14 +6,10 @@
 use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
-use bowline_engine::adapter::Compat;
-use bowline_engine::adapter::Note;
-use bowline_engine::adapter::{Imported, Page, Report, Word, Write, Written};
+use bowline_engine::adapter::{Compat, Imported, Note, Page, Report, Write, Written};
 use bowline_engine::compare::{self, Difference, MASK};
 use bowline_engine::fingerprint::Fingerprint;
-use bowline_engine::{
-    Adapter, Call, Desired, Failure, Finding, Id, Inputs, KindId, Observed, Resource, Traits, reason,
-};
+use bowline_engine::{Adapter, Call, Desired, Failure, Finding, Id, Inputs, KindId, Observed, Resource, Traits};
 use serde_json::{Map, Value, json};
 
 use crate::kinds::{Draft, Object, Sending, remove};

@@ -6,7 +6,7 @@ use bowline_engine::Failure;
 use bowline_engine::kubernetes::list_paged;
 use bowline_prometheus::selectors::{Term, Wanted};
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::manifest::is_dns_subdomain;
 

@@ -150,7 +150,7 @@ impl Object for NotificationChannel {
             // A name that we made up is no claim on a channel that happens to have it.
             let stated = Template::within(spec).is_ok_and(|it| it.fields.get("name").and_then(text).is_some());
             if stated && text(&draft.body["displayName"]).is_none() {
-                NAME.set(&mut draft.notes, text(&draft.body["name"]));
+                NAME.set(&mut draft.notes, text(&draft.body["name"]).map(str::to_owned));
             }
         }
         Ok(())
@@ -161,7 +161,7 @@ impl Object for NotificationChannel {
     }
 
     async fn resolve_natural_key(&self, call: &Call, notes: &Value) -> Result<Option<String>, Failure> {
-        let Some(name) = NAME.get(notes) else { return Ok(None) };
+        let Some(name) = NAME.text(notes) else { return Ok(None) };
         if Api::of(call).await? == Api::Receivers {
             return Ok(None);
         }
