@@ -2415,21 +2415,21 @@ spec:
                 type: object
               includeInactive:
                 default: false
-                description: Also mirror inactive collectors.
+                description: Also select inactive collectors.
                 type: boolean
               policy:
-                description: What happens to mirrors.
+                description: What happens to the Collectors.
                 properties:
                   onCollectorRemoved:
                     default: Keep
-                    description: Whether a mirror that is no longer selected is marked stale, or deleted.
+                    description: Whether a Collector that is no longer selected is marked stale, or deleted.
                     enum:
                     - Keep
                     - Delete
                     type: string
                   onConflict:
                     default: Skip
-                    description: What to do when a mirror's name is taken.
+                    description: What to do when a Collector's name is taken.
                     enum:
                     - Skip
                     type: string
@@ -2467,7 +2467,7 @@ spec:
                     type: array
                 type: object
               targetNamespace:
-                description: Where mirrors are made. Defaults to this namespace.
+                description: Where the Collectors are made. Defaults to this namespace.
                 maxLength: 63
                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                 type: string
@@ -2476,7 +2476,7 @@ spec:
             description: What the operator last saw.
             properties:
               collectorsManaged:
-                description: How many mirrors there are, stale ones included.
+                description: How many Collectors there are, stale ones included.
                 format: int32
                 type: integer
               collectorsObserved:
@@ -2520,7 +2520,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               conflicts:
-                description: Up to 100 collectors that cannot be mirrored.
+                description: Up to 100 collectors that cannot get a Collector.
                 items:
                   description: One of them.
                   properties:
@@ -2528,7 +2528,7 @@ spec:
                       description: The collector.
                       type: string
                     crName:
-                      description: The name that its mirror would have.
+                      description: The name that its Collector would have.
                       type: string
                     reason:
                       description: What has that name.
@@ -2551,7 +2551,7 @@ spec:
                 format: int64
                 type: integer
               staleCollectors:
-                description: The IDs of up to 100 mirrors that are no longer selected.
+                description: The IDs of up to 100 Collectors that are no longer selected.
                 items:
                   type: string
                 type: array
@@ -6878,7 +6878,7 @@ spec:
         description: Keeps a Pipeline resource for each pipeline of a Grafana Fleet Management stack.
         properties:
           spec:
-            description: Which pipelines to mirror, where and how.
+            description: Which pipelines get a Pipeline, where and how.
             properties:
               connectionRef:
                 description: >-
@@ -6902,18 +6902,18 @@ spec:
                 type: object
               importMode:
                 default: Adopt
-                description: "`Adopt` makes each new mirror the source of truth for its pipeline. `ReadOnly` mirrors follow the stack."
+                description: "`Adopt` makes each new Pipeline the source of truth for its pipeline. `ReadOnly` ones follow the stack."
                 enum:
                 - Adopt
                 - ReadOnly
                 type: string
               policy:
-                description: What becomes of mirrors.
+                description: What becomes of the Pipelines.
                 properties:
                   onPipelineRemoved:
                     default: Keep
                     description: >-
-                      Whether a mirror whose pipeline is gone or no longer selected is marked stale
+                      Whether a Pipeline whose pipeline is gone or no longer selected is marked stale
                       or deleted. The pipeline itself is never deleted.
                     enum:
                     - Keep
@@ -6929,7 +6929,7 @@ spec:
                 - message: must be a duration of at least 1m
                   rule: duration(self) >= duration('1m')
               selector:
-                description: The pipelines to mirror. Without it, all.
+                description: The pipelines that get a Pipeline. Without it, all.
                 properties:
                   configType:
                     description: Only pipelines of this type.
@@ -6942,7 +6942,7 @@ spec:
                     type: boolean
                 type: object
               targetNamespace:
-                description: Where the mirrors go. Defaults to this namespace.
+                description: Where the Pipelines go. Defaults to this namespace.
                 maxLength: 63
                 type: string
             type: object
@@ -6986,7 +6986,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               conflicts:
-                description: Up to 100 pipelines whose mirror's name is taken.
+                description: Up to 100 pipelines whose Pipeline's name is taken.
                 items:
                   properties:
                     crName:
@@ -7014,7 +7014,7 @@ spec:
                 format: int64
                 type: integer
               pipelinesManaged:
-                description: Those of them that this discovery mirrors.
+                description: Those of them that have a Pipeline of this discovery.
                 format: int32
                 type: integer
               pipelinesObserved:
@@ -7026,7 +7026,7 @@ spec:
                 format: int32
                 type: integer
               stalePipelines:
-                description: Up to 100 mirrors whose pipelines are no longer listed.
+                description: Up to 100 Pipelines whose pipelines are no longer listed.
                 items:
                   type: string
                 type: array

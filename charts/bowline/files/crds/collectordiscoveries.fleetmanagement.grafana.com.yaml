@@ -73,21 +73,21 @@ spec:
                 type: object
               includeInactive:
                 default: false
-                description: Also mirror inactive collectors.
+                description: Also select inactive collectors.
                 type: boolean
               policy:
-                description: What happens to mirrors.
+                description: What happens to the Collectors.
                 properties:
                   onCollectorRemoved:
                     default: Keep
-                    description: Whether a mirror that is no longer selected is marked stale, or deleted.
+                    description: Whether a Collector that is no longer selected is marked stale, or deleted.
                     enum:
                     - Keep
                     - Delete
                     type: string
                   onConflict:
                     default: Skip
-                    description: What to do when a mirror's name is taken.
+                    description: What to do when a Collector's name is taken.
                     enum:
                     - Skip
                     type: string
@@ -125,7 +125,7 @@ spec:
                     type: array
                 type: object
               targetNamespace:
-                description: Where mirrors are made. Defaults to this namespace.
+                description: Where the Collectors are made. Defaults to this namespace.
                 maxLength: 63
                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                 type: string
@@ -134,7 +134,7 @@ spec:
             description: What the operator last saw.
             properties:
               collectorsManaged:
-                description: How many mirrors there are, stale ones included.
+                description: How many Collectors there are, stale ones included.
                 format: int32
                 type: integer
               collectorsObserved:
@@ -178,7 +178,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               conflicts:
-                description: Up to 100 collectors that cannot be mirrored.
+                description: Up to 100 collectors that cannot get a Collector.
                 items:
                   description: One of them.
                   properties:
@@ -186,7 +186,7 @@ spec:
                       description: The collector.
                       type: string
                     crName:
-                      description: The name that its mirror would have.
+                      description: The name that its Collector would have.
                       type: string
                     reason:
                       description: What has that name.
@@ -209,7 +209,7 @@ spec:
                 format: int64
                 type: integer
               staleCollectors:
-                description: The IDs of up to 100 mirrors that are no longer selected.
+                description: The IDs of up to 100 Collectors that are no longer selected.
                 items:
                   type: string
                 type: array

@@ -48,7 +48,7 @@ spec:
         description: Keeps a Pipeline resource for each pipeline of a Grafana Fleet Management stack.
         properties:
           spec:
-            description: Which pipelines to mirror, where and how.
+            description: Which pipelines get a Pipeline, where and how.
             properties:
               connectionRef:
                 description: >-
@@ -72,18 +72,18 @@ spec:
                 type: object
               importMode:
                 default: Adopt
-                description: "`Adopt` makes each new mirror the source of truth for its pipeline. `ReadOnly` mirrors follow the stack."
+                description: "`Adopt` makes each new Pipeline the source of truth for its pipeline. `ReadOnly` ones follow the stack."
                 enum:
                 - Adopt
                 - ReadOnly
                 type: string
               policy:
-                description: What becomes of mirrors.
+                description: What becomes of the Pipelines.
                 properties:
                   onPipelineRemoved:
                     default: Keep
                     description: >-
-                      Whether a mirror whose pipeline is gone or no longer selected is marked stale
+                      Whether a Pipeline whose pipeline is gone or no longer selected is marked stale
                       or deleted. The pipeline itself is never deleted.
                     enum:
                     - Keep
@@ -99,7 +99,7 @@ spec:
                 - message: must be a duration of at least 1m
                   rule: duration(self) >= duration('1m')
               selector:
-                description: The pipelines to mirror. Without it, all.
+                description: The pipelines that get a Pipeline. Without it, all.
                 properties:
                   configType:
                     description: Only pipelines of this type.
@@ -112,7 +112,7 @@ spec:
                     type: boolean
                 type: object
               targetNamespace:
-                description: Where the mirrors go. Defaults to this namespace.
+                description: Where the Pipelines go. Defaults to this namespace.
                 maxLength: 63
                 type: string
             type: object
@@ -156,7 +156,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               conflicts:
-                description: Up to 100 pipelines whose mirror's name is taken.
+                description: Up to 100 pipelines whose Pipeline's name is taken.
                 items:
                   properties:
                     crName:
@@ -184,7 +184,7 @@ spec:
                 format: int64
                 type: integer
               pipelinesManaged:
-                description: Those of them that this discovery mirrors.
+                description: Those of them that have a Pipeline of this discovery.
                 format: int32
                 type: integer
               pipelinesObserved:
@@ -196,7 +196,7 @@ spec:
                 format: int32
                 type: integer
               stalePipelines:
-                description: Up to 100 mirrors whose pipelines are no longer listed.
+                description: Up to 100 Pipelines whose pipelines are no longer listed.
                 items:
                   type: string
                 type: array
