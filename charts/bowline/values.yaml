@@ -50,7 +50,7 @@ fleetManagement:
     externalAttributeSync: false
   # Needs the webhook.
   enforceTenantPolicies: false
-  # Whoever points a discovery at another namespace must be able to create its mirrors there.
+  # Whoever points a discovery at another namespace must be able to create its resources there.
   authorizeCrossNamespaceDiscovery: true
   # none, or namespace to name each pipeline <namespace>.<name>.
   pipelineNameScope: none

@@ -236,7 +236,12 @@ fn table(rows: &[Row], deleted: bool) -> String {
     let mut text = table.render();
     if !deleted {
         text += "\n";
-        if rows.iter().any(|row| row.braked) {
+        let is_pruning = |row: &Row| matches!(row.why, Cause::Pruning);
+        if rows.iter().any(is_pruning) {
+            text += "The brake holds back pruning. Make sure that the selector and the connection of each resource\n\
+                     marked \"would prune\" are as they should be.\n";
+        }
+        if rows.iter().any(|row| row.braked && !is_pruning(row)) {
             text += "The brake holds, so the operator will not delete these by itself. Make sure that this cluster is\n\
                      not a copy of one that still runs, and that its connections lead where they should.\n";
         }

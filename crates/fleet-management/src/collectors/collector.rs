@@ -123,13 +123,13 @@ impl Collector {
     }
 
     /// Whether its own spec asks for anything.
-    pub fn has_wanted(&self) -> bool {
+    pub fn has_own_settings(&self) -> bool {
         self.name.is_some() || self.enabled.is_some() || !self.attributes.is_empty()
     }
 
     /// Whether it is a child that is still as its discovery made it.
     pub fn is_bare_child(&self) -> bool {
-        self.is_child() && !self.has_wanted()
+        self.is_child() && !self.has_own_settings()
     }
 
     /// Enough of the resource to address it and to resolve its connection.

@@ -114,11 +114,13 @@ struct Reconciles {
 }
 
 impl Observer for Reconciles {
-    fn applied(&self, mut resource: Resource, changed: bool) {
+    fn applied(&self, mut resource: Resource, _: bool) {
         let (hub, key) = (&self.tools.hub, resource.key());
         // Held until the rule is in place, so that no reconcile sees one without the other.
         let mut resources = self.resources.lock();
         let same = resources.get(&key).filter(|known| known.metadata.uid == resource.metadata.uid);
+        // A new rule discards what was fetched for the old one, which a mere label is not worth.
+        let edited = same.is_none_or(|known| edition(known) != edition(&resource));
         // The watch can lag behind our writes, and must not bring back an older status.
         if let Some(known) = same.filter(|_| resources.is_ahead_of(&resource.metadata)) {
             resource.status = known.status.clone();
@@ -126,7 +128,7 @@ impl Observer for Reconciles {
         self.counts.set(self.handler.kind().name(), &key, &resource.status);
         let resource = Arc::new(resource);
         resources.insert(&resource.metadata, resource.clone());
-        if changed && let Some(rule) = self.handler.rule(hub, &resource) {
+        if edited && let Some(rule) = self.handler.rule(hub, &resource) {
             hub.world.see_rule(rule);
         }
     }
@@ -202,6 +204,11 @@ impl Reconciler for Reconciles {
         }
         report.next
     }
+}
+
+/// What a rule is made from: the spec, and the last request to fetch again.
+fn edition(resource: &Resource) -> (Option<i64>, Option<&str>) {
+    (resource.metadata.generation, resource.annotation(FORCE_SYNC))
 }
 
 /// The status, reason and message of `Ready`.

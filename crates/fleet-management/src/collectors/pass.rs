@@ -189,7 +189,7 @@ impl<'a> Pass<'a> {
         // Someone is waiting for an edited Collector. After those, reach the most per call.
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_cached_key(|(_, members)| {
-            let awaited = |e: &Entry| e.is_edited() && e.collector.has_wanted();
+            let awaited = |e: &Entry| e.is_edited() && e.collector.has_own_settings();
             std::cmp::Reverse((members.iter().any(|(e, _)| awaited(e)), members.len()))
         });
 

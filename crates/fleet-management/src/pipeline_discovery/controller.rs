@@ -152,7 +152,8 @@ impl Poller {
         let mut message = String::new();
         if let Some(findings) = findings {
             record(&mut status, findings);
-            message = format!("Managing {} of {} selected pipelines", findings.managed, findings.observed);
+            // Released wording: another would cost every discovery a status write at an upgrade.
+            message = format!("Mirroring {} of {} selected pipelines", findings.managed, findings.observed);
         }
         match failure {
             Some(failure) => status.set_failure(failure),

@@ -13,7 +13,7 @@ const DEFAULT_INTERVAL: u64 = 60_000;
 pub(super) const DEFAULT_RANGE: TimeRange = TimeRange { from: 600, to: 0 };
 
 pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &ClusterLabel) -> Result<Desired, Failure> {
-    let spec: AlertRuleSpec = here.spec(resource).map_err(text::invalid)?;
+    let mut spec: AlertRuleSpec = here.spec(resource).map_err(text::invalid)?;
     text::refuse(check::errors(&spec))?;
 
     let stated = spec.evaluation_interval.as_deref().and_then(duration::parse);
@@ -30,8 +30,9 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
         json::set(&mut annotations, api::INTERVAL, interval);
     }
 
-    let steps = steps(&spec);
-    let last = steps.last().map(|step| &step.ref_id);
+    let steps = take_steps(&mut spec);
+    let last = steps.last().map(|step| step.ref_id.clone());
+    let last = last.as_ref();
     let returns_only_alerts = spec.expr.is_some() && spec.threshold.is_none();
     let (folder, title) = (FolderPath::parse(&spec.folder).to_string(), spec.title.trim());
     // A recording rule's labels go onto its series, which would then match no others in a query.
@@ -41,7 +42,6 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
         "folder": folder,
         "ruleGroup": group,
         "condition": spec.condition.as_ref().or(last),
-        "data": steps.iter().map(|step| self::step(step, &spec)).collect::<Value>(),
         "for": spec.pending_for,
         "keep_firing_for": spec.keep_firing_for,
         "labels": labels,
@@ -66,6 +66,8 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
             "target_datasource_uid": record.target_datasource_uid,
         })),
     });
+    // `json!` would copy the models, which may be large.
+    json::set(&mut body, "data", steps.into_iter().map(|step| self::step(step, &spec)).collect::<Value>());
     api::normalise(&mut body);
     Ok(Desired {
         id: spec.uid.clone().map_or(Id::Any, Id::Pinned),
@@ -77,9 +79,9 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
 }
 
 /// The steps that the spec lists, or that its short form stands for.
-fn steps(spec: &AlertRuleSpec) -> Vec<Step> {
+fn take_steps(spec: &mut AlertRuleSpec) -> Vec<Step> {
     match &spec.expr {
-        None => spec.data.clone().unwrap_or_default(),
+        None => spec.data.take().unwrap_or_default(),
         Some(expr) if spec.record.is_some() => vec![threshold::query(expr)],
         Some(expr) => vec![
             threshold::query(expr),
@@ -102,14 +104,15 @@ pub(super) fn datasource<'a>(step: &'a Step, spec: &'a AlertRuleSpec) -> Option<
     named.into_iter().flatten().find(|uid| !uid.is_empty())
 }
 
-fn step(step: &Step, spec: &AlertRuleSpec) -> Value {
-    let datasource = datasource(step, spec).unwrap_or_default();
+fn step(step: Step, spec: &AlertRuleSpec) -> Value {
+    let datasource = datasource(&step, spec).unwrap_or_default();
     let default_range = if api::is_expression(datasource) { TimeRange::default() } else { DEFAULT_RANGE };
-    json!({
+    let mut sent = json!({
         "refId": step.ref_id,
         "datasourceUid": datasource,
         "queryType": step.query_type,
         "relativeTimeRange": step.relative_time_range.unwrap_or(default_range),
-        "model": step.model,
-    })
+    });
+    json::set(&mut sent, "model", step.model);
+    sent
 }

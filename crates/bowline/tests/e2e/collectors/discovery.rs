@@ -76,15 +76,16 @@ async fn the_brake_holds_a_mass_prune_through_a_restart_until_it_is_confirmed() 
 
     discovery.patch(json!({"spec": {"selector": {"collectorIDs": ["a"]}}})).await;
     let message = discovery.condition("Ready", "False", "BrakeHeld").await;
-    assert!(message.contains("4 of its 5 Collector resources: b, c, d, e"), "{message}");
+    assert!(message.contains("4 of its 5 Collector resources"), "{message}");
+    assert!(discovery.condition("PruningHeld", "True", "BrakeHeld").await.starts_with("Collector b, c, d, e ("));
 
     // One prune would not have tripped it.
     operator.restart().await;
     discovery.patch(json!({"spec": {"selector": {"collectorIDs": ["a", "b", "c", "d"]}}})).await;
     discovery.force_sync().await;
-    let held = "1 of its 5 Collector resources: e";
-    assert_eq!(discovery.condition("PruningHeld", "True", "BrakeHeld").await, held);
-    assert!(operator.cli(&["sweep"]).await.stdout.contains(held));
+    let held = discovery.condition("PruningHeld", "True", "BrakeHeld").await;
+    assert!(held.starts_with("Collector e ("), "{held}");
+    assert!(operator.cli(&["sweep"]).await.stdout.contains(&held));
     let last = site.sandbox.object(API, "Collector", "e");
     assert!(last.get().await["metadata"]["deletionTimestamp"].is_null());
 
@@ -92,6 +93,32 @@ async fn the_brake_holds_a_mass_prune_through_a_restart_until_it_is_confirmed() 
     last.gone().await;
     discovery.ready().await;
     assert_eq!(site.sandbox.list(API, "Collector").await.len(), 4);
+}
+
+#[tokio::test]
+async fn a_confirmation_prunes_no_other_children_than_those_that_were_shown() {
+    let ids = ["web-1", "web-2", "web-3", "web-4", "web-5", "web-6", "web-7"];
+    let site = Site::new(&ids).await;
+    let mut operator = site.operator().start().await;
+    let spec = json!({"selector": linux(), "policy": {"onCollectorRemoved": "Delete"}});
+    let discovery = site.apply("CollectorDiscovery", "all", spec).await;
+    discovery.ready().await;
+    for id in ids {
+        site.sandbox.object(API, "Collector", id).ready().await;
+    }
+    discovery.patch(json!({"spec": {"selector": {"collectorIDs": ids[4..]}}})).await;
+    discovery.condition("PruningHeld", "True", "BrakeHeld").await;
+
+    // The operator meets the confirmation together with another set of the same size.
+    operator.kill();
+    assert!(operator.cli(&["sweep", "--yes"]).await.stdout.contains("web-1, web-2, web-3, web-4"));
+    discovery.patch(json!({"spec": {"selector": {"collectorIDs": ids[..3]}}})).await;
+    operator.restart().await;
+    discovery.force_sync().await;
+    let held = discovery.condition("PruningHeld", "True", "BrakeHeld").await;
+    assert!(held.contains("web-4, web-5, web-6, web-7"), "{held}");
+    let left = site.sandbox.list(API, "Collector").await;
+    assert_eq!(left.iter().filter(|child| child["metadata"]["deletionTimestamp"].is_null()).count(), 7);
 }
 
 #[tokio::test]

@@ -46,7 +46,7 @@ pub async fn apply<D: Derivation>(
     status: &mut Status,
 ) -> Report {
     let mut plan = Plan::new(derivation);
-    let held = apply_brake(context, parent, derivation, &mut plan, status);
+    let held = apply_brake(context, parent_kind, parent, derivation, &mut plan, status);
     let Plan { writes, present, stale, conflicts, failures, .. } = plan;
     let mut report = Report { present, stale, conflicts, held, failed_writes: failures, ..Report::default() };
     if context.cluster.is_dry_run() {
@@ -55,10 +55,6 @@ pub async fn apply<D: Derivation>(
             tracing::info!(kind = derivation.kind().name(), %child, action, "dry run: would change a derived resource");
         }
         return report;
-    }
-    if let Some(held) = report.held.as_ref().filter(|_| brake::held_since(parent).is_none()) {
-        tracing::error!(kind = parent_kind.name(), parent = %parent.key(), "{held}");
-        context.events.warning(parent_kind, parent, held.reason, &held.message);
     }
 
     let attempt = move |write: Write| async move { (write.send(&context.cluster, derivation).await, write) };
@@ -85,26 +81,35 @@ pub async fn apply<D: Derivation>(
 /// Takes the prunes out of `plan` if the brake holds, and then says why.
 fn apply_brake(
     context: &Context,
+    parent_kind: &KindId,
     parent: &Resource,
     derivation: &impl Derivation,
     plan: &mut Plan,
     status: &mut Status,
 ) -> Option<Failure> {
-    if !brake::holds(parent, plan, context.settings.sweep_limit) {
+    let kind = derivation.kind();
+    let held = brake::condition(&kind, plan.prunes().map(|child| derivation.metadata(&derivation.objects()[child])));
+    if !brake::holds(parent, plan, &held, context.settings.sweep_limit) {
         status.remove_condition(brake::CONDITION);
         return None;
     }
-    let names: Vec<_> = plan.prunes().map(|child| derivation.existing(&derivation.objects()[child]).name).collect();
-    let condition = brake::condition(&derivation.kind(), &names, plan.children);
-    if brake::has_grown(parent, names.len()) {
-        status.remove_condition(brake::CONDITION);
-    }
-    status.set_condition(&condition);
-    plan.writes.retain(|write| !matches!(write, Write::Prune(_)));
     let message = format!(
-        "the brake holds back the deletion of {}; if they should go, confirm with `bowline sweep --yes` or delete them yourself",
-        condition.message
+        "the brake holds back the deletion of {} of its {} {} resources, which the condition {} names; \
+         if they should go, confirm with `bowline sweep --yes` or delete them yourself",
+        plan.prunes().count(),
+        plan.children,
+        kind.name(),
+        brake::CONDITION,
     );
+    if !brake::is_shown(parent, &held) {
+        status.remove_condition(brake::CONDITION);
+        tracing::error!(kind = parent_kind.name(), parent = %parent.key(), held = %held.message, "{message}");
+        if !context.cluster.is_dry_run() {
+            context.events.warning(parent_kind, parent, brake::REASON, &message);
+        }
+    }
+    status.set_condition(&held);
+    plan.writes.retain(|write| !matches!(write, Write::Prune(_)));
     Some(Failure::recoverable(brake::REASON, message))
 }
 

@@ -1,13 +1,15 @@
 //! The brake on pruning, which trips by the same rule as the sweep's.
 //!
 //! It is stored as a condition of the parent, so it lasts through a restart and goes with the parent.
-//! A person releases it with an annotation that names the time at which it tripped. An annotation
-//! that is left behind therefore releases no later brake, and the brake trips anew when more children
-//! would go than the person was shown.
+//! The condition stands for exactly one set of children, and the brake trips anew when the set changes.
+//! A person releases it with an annotation that repeats the condition. So a confirmation deletes only
+//! what was shown, and one that is left behind releases no later brake.
 
-use serde_json::json;
+use kube::core::ObjectMeta;
+use serde_json::{Value, json};
 
 use super::Plan;
+use crate::content::fingerprint::Fingerprint;
 use crate::kind::context::Context;
 use crate::ownership::plan::brake_holds;
 use crate::resource::status::{self, Condition};
@@ -20,34 +22,41 @@ pub(super) const CONFIRMATION: &str = "bowline.dev/confirm-pruning";
 /// The most children that the condition names.
 const NAMED: usize = 5;
 
-/// When the brake of `parent` tripped, if it holds.
-pub(super) fn held_since(parent: &Resource) -> Option<&str> {
-    status::condition(&parent.status, CONDITION)?["lastTransitionTime"].as_str()
+/// The stored condition, if the brake of `parent` has tripped.
+fn tripped(parent: &Resource) -> Option<&Value> {
+    status::condition(&parent.status, CONDITION)
 }
 
-/// Whether `prunes` are more than the stored condition shows. Its message starts with that number.
-pub(super) fn has_grown(parent: &Resource, prunes: usize) -> bool {
-    let message = status::condition(&parent.status, CONDITION).and_then(|held| held["message"].as_str());
-    message.and_then(|text| text.split(' ').next()?.parse().ok()).is_none_or(|shown: usize| prunes > shown)
+/// The value of the annotation that releases the brake as it is stored.
+fn confirmation(parent: &Resource) -> Option<String> {
+    let tripped = tripped(parent)?;
+    Some(format!("{} {}", tripped["lastTransitionTime"].as_str()?, tripped["message"].as_str()?))
 }
 
-/// Whether the prunes of `plan` have to wait for a person.
-pub(super) fn holds(parent: &Resource, plan: &Plan, limit: usize) -> bool {
+/// Whether the brake has already tripped on exactly the children that `held` stands for.
+pub(super) fn is_shown(parent: &Resource, held: &Condition) -> bool {
+    tripped(parent).is_some_and(|tripped| tripped["message"] == held.message)
+}
+
+/// Whether the prunes of `plan`, which `held` stands for, have to wait for a person.
+pub(super) fn holds(parent: &Resource, plan: &Plan, held: &Condition, limit: usize) -> bool {
     let prunes = plan.prunes().count();
-    match held_since(parent) {
-        Some(since) => prunes > 0 && (parent.annotation(CONFIRMATION) != Some(since) || has_grown(parent, prunes)),
-        None => {
-            brake_holds(prunes - plan.expired, plan.children, limit) || brake_holds(prunes, plan.children, usize::MAX)
-        }
+    if tripped(parent).is_none() {
+        return brake_holds(prunes - plan.expired, plan.children, limit)
+            || brake_holds(prunes, plan.children, usize::MAX);
     }
+    let confirmed = confirmation(parent).is_some_and(|value| parent.annotation(CONFIRMATION) == Some(&value));
+    prunes > 0 && !(confirmed && is_shown(parent, held))
 }
 
-/// The condition of a parent that has `children` of `kind`, of which those called `held` would go.
-pub(super) fn condition(kind: &KindId, held: &[&str], children: usize) -> Condition {
-    let names = held[..held.len().min(NAMED)].join(", ");
-    let more = if held.len() > NAMED { " and more" } else { "" };
-    let message = format!("{} of its {children} {} resources: {names}{more}", held.len(), kind.name());
-    Condition::new(CONDITION, true, REASON, message)
+/// The condition that stands for these children of `kind`. It names a few, and its checksum covers all.
+pub(super) fn condition(kind: &KindId, held: impl Iterator<Item = ObjectMeta>) -> Condition {
+    let mut held: Vec<_> = held.map(|child| [child.name, child.uid].map(Option::unwrap_or_default)).collect();
+    held.sort();
+    let checksum = Fingerprint::of_parts(&held.iter().flatten().map(String::as_str).collect::<Vec<_>>());
+    let names = held.iter().take(NAMED).map(|[name, _]| name.as_str()).collect::<Vec<_>>().join(", ");
+    let more = if held.len() > NAMED { format!(" and {} more", held.len() - NAMED) } else { String::new() };
+    Condition::new(CONDITION, true, REASON, format!("{} {names}{more} (checksum {checksum})", kind.name()))
 }
 
 /// A parent whose pruning the brake holds back.
@@ -62,18 +71,24 @@ pub struct HeldParent {
 }
 
 impl HeldParent {
-    /// Lists them live.
+    /// Lists them live, of every installed kind: a command may not know which ones the operator runs.
     pub async fn all(context: &Context) -> Result<Vec<Self>, Failure> {
         let mut all = Vec::new();
-        for known in context.registry.kinds() {
+        for known in context.registry.kinds().iter().filter(|known| known.kind.is_parent()) {
             let (backend, kind) = (known.backend.name, &known.kind.id);
-            if known.kind.enabled && known.kind.is_parent() && context.cluster.crd(kind).await? != Crd::Absent {
-                let mut visit = |resource: Resource| {
-                    if held_since(&resource).is_some() {
-                        all.push(Self { backend, kind: kind.clone(), resource });
-                    }
-                };
-                context.cluster.list(kind, &mut visit).await?;
+            let mut visit = |resource: Resource| {
+                if tripped(&resource).is_some() {
+                    all.push(Self { backend, kind: kind.clone(), resource });
+                }
+            };
+            let listed = match context.cluster.crd(kind).await {
+                Ok(Crd::Absent) => Ok(()),
+                Ok(_) => context.cluster.list(kind, &mut visit).await.map(drop),
+                Err(failure) => Err(failure),
+            };
+            // The operator's own account has no right to a kind that is turned off.
+            if known.kind.enabled {
+                listed?;
             }
         }
         Ok(all)
@@ -81,13 +96,12 @@ impl HeldParent {
 
     /// Which children would be deleted, for a person.
     pub fn children(&self) -> &str {
-        let held = status::condition(&self.resource.status, CONDITION);
-        held.and_then(|held| held["message"].as_str()).unwrap_or_default()
+        tripped(&self.resource).and_then(|held| held["message"].as_str()).unwrap_or_default()
     }
 
-    /// Releases the brake. The operator then prunes what is still unwanted.
+    /// Releases the brake. The operator then prunes those children, if they are still just the unwanted ones.
     pub async fn confirm(&self, context: &Context) -> Result<(), Failure> {
-        let metadata = json!({ "annotations": { CONFIRMATION: held_since(&self.resource) } });
+        let metadata = json!({ "annotations": { CONFIRMATION: confirmation(&self.resource) } });
         context.cluster.patch_metadata(&self.kind, &self.resource, metadata).await.map(drop)
     }
 }

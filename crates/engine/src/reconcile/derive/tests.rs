@@ -3,6 +3,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
+use crate::resource::status::Condition;
 
 /// Sources are `namespace/name=id`. One whose id is `bad` cannot be rendered, and `new` has changed.
 struct Example {
@@ -141,6 +142,12 @@ fn pruning(gone: usize, children: usize, removal: Removal) -> Plan {
     Plan::new(&Example { sources: all[gone..].to_vec(), objects, removal })
 }
 
+fn held(children: impl Iterator<Item = usize>) -> Condition {
+    let metadata =
+        |n| ObjectMeta { name: Some(format!("web-{n}")), uid: Some(format!("{n}")), ..ObjectMeta::default() };
+    brake::condition(&KindId::config_map(), children.map(metadata))
+}
+
 #[test]
 fn the_brake_trips_on_too_many_prunes_or_too_large_a_share() {
     let cases = [
@@ -155,33 +162,44 @@ fn the_brake_trips_on_too_many_prunes_or_too_large_a_share() {
     ];
     for (gone, children, removal, holds) in cases {
         let plan = pruning(gone, children, removal);
-        assert_eq!(brake::holds(&Resource::default(), &plan, 20), holds, "{removal:?} {gone} of {children}");
+        assert_eq!(
+            brake::holds(&Resource::default(), &plan, &held(0..gone), 20),
+            holds,
+            "{removal:?} {gone} of {children}"
+        );
     }
 }
 
 #[test]
-fn a_tripped_brake_holds_until_that_trip_is_confirmed_or_nothing_is_left_to_prune() {
+fn a_tripped_brake_holds_until_just_those_children_are_confirmed_or_none_is_left_to_prune() {
+    let shown = held(10..100).message;
+    assert_eq!(shown, held((10..100).rev()).message);
     let parent = |confirmed: Option<&str>, tripped: Option<&str>| -> Resource {
-        let shown = brake::condition(&KindId::config_map(), &["child"; 90], 100).message;
         let conditions = Vec::from_iter(
             tripped.map(|at| json!({"type": brake::CONDITION, "lastTransitionTime": at, "message": shown})),
         );
-        let annotations = confirmed.map(|at| json!({brake::CONFIRMATION: at}));
+        let annotations = confirmed.map(|at| json!({brake::CONFIRMATION: format!("{at} {shown}")}));
         let metadata = serde_json::from_value(json!({"annotations": annotations})).unwrap();
         Resource { metadata, status: json!({"conditions": conditions}), ..Resource::default() }
     };
-    let cases = [
-        (None, Some("monday"), 1, true),
-        (None, Some("monday"), 0, false),
-        (Some("monday"), Some("monday"), 90, false),
-        (Some("monday"), Some("monday"), 40, false),
-        (Some("monday"), Some("monday"), 91, true),
-        (Some("monday"), Some("friday"), 1, true),
-        (Some("monday"), None, 100, true),
+    let swapped = (10..99).chain([999]);
+    let cases: [(_, _, Vec<_>, _); 8] = [
+        (None, Some("monday"), vec![10], true),
+        (None, Some("monday"), vec![], false),
+        (Some("monday"), Some("monday"), (10..100).collect(), false),
+        (Some("monday"), Some("monday"), swapped.collect(), true),
+        (Some("monday"), Some("monday"), (10..50).collect(), true),
+        (Some("monday"), Some("monday"), (9..100).collect(), true),
+        (Some("monday"), Some("friday"), (10..100).collect(), true),
+        (Some("monday"), None, (10..100).collect(), true),
     ];
     for (confirmed, tripped, gone, holds) in cases {
-        let plan = pruning(gone, 100, Removal::Prune);
-        assert_eq!(brake::holds(&parent(confirmed, tripped), &plan, 20), holds, "{confirmed:?} {tripped:?} {gone}");
+        let (plan, held) = (pruning(gone.len(), 100, Removal::Prune), held(gone.iter().copied()));
+        assert_eq!(
+            brake::holds(&parent(confirmed, tripped), &plan, &held, 20),
+            holds,
+            "{confirmed:?} {tripped:?} {gone:?}"
+        );
     }
 }
 

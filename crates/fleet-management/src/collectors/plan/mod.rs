@@ -167,7 +167,7 @@ impl<'a> Planner<'a> {
     fn contends(&self, entry: &'a Entry) -> bool {
         let (collector, record) = (&entry.collector, &entry.stored.record);
         collector.deleted_at.is_none()
-            && (collector.has_wanted() || !record.is_empty() || !self.claims(entry, &[]).is_empty())
+            && (collector.has_own_settings() || !record.is_empty() || !self.claims(entry, &[]).is_empty())
     }
 
     /// The one Collector that may write, for each ID that several name.
