@@ -27,6 +27,7 @@ fn fields(mut message: &[u8], number: u64) -> Vec<&[u8]> {
             0 => message.iter().position(|byte| byte & 0x80 == 0).unwrap() + 1,
             1 => 8,
             2 => varint(&mut message) as usize,
+            5 => 4,
             other => panic!("wire type {other}"),
         };
         let value = message.split_off(..length).unwrap();
