@@ -43,7 +43,7 @@ impl Rights {
             // Deleting a namespace deletes its RoleBindings, and a finalizer that could then not be
             // removed would hold it for good. So these are cluster-wide even when namespaces are listed.
             grant(&mut rights.cluster, right(&api.group, &[&api.plural], &["get", "list", "watch", "patch"]));
-            grant(&mut rights.cluster, right(&api.group, &[&format!("{}/status", api.plural)], &["patch", "update"]));
+            grant(&mut rights.cluster, right(&api.group, &[&format!("{}/status", api.plural)], &["patch"]));
         }
         for backend in registry.backends() {
             if backend.connections.is_some() && backend.kinds.iter().any(|kind| kind.enabled) {

@@ -1,4 +1,4 @@
-//! How a status reaches the API server: the cheaper way if it can, and without harm to the rest.
+//! How a status reaches the API server: as one patch, and without harm to the rest.
 
 use bowline_testbed::{
     cluster::{Object, Operator},
@@ -43,7 +43,7 @@ async fn a_status_write_leaves_every_other_field_with_its_manager() {
 
     let operator = sandbox.operator().envs(grafana.env()).start().await;
     resource.ready().await;
-    assert_eq!(status_writes(&operator, 1).await, ["update 200"]);
+    assert_eq!(status_writes(&operator, 1).await, ["patch 200"]);
     assert_eq!(theirs(&resource).await, before);
 }
 
@@ -64,30 +64,19 @@ async fn a_change_during_the_create_costs_neither_the_record_nor_the_change() {
         (&ready["metadata"]["ownerReferences"], &ready["status"]["remote"]["hold"]),
         (&owners, &json!("Created"))
     );
-    assert_eq!(status_writes(&operator, 2).await, ["update 409", "patch 200"]);
+    assert_eq!(status_writes(&operator, 1).await, ["patch 200"]);
 }
 
 #[tokio::test]
 async fn the_right_to_patch_a_status_is_enough() {
     let (sandbox, grafana) = (support::sandbox(&["grafana"]).await, Grafana::cloud());
     let operator = sandbox.operator().envs(grafana.env()).start().await;
-    let name = format!("{}-cluster", sandbox.operator_namespace());
-    let role = sandbox.object("rbac.authorization.k8s.io/v1", "ClusterRole", &name);
-    let mut rules = role.get().await["rules"].take();
-    for rule in rules.as_array_mut().unwrap() {
-        rule["verbs"].as_array_mut().unwrap().retain(|verb| verb != "update");
-    }
-    role.patch(json!({"rules": rules})).await;
     let question = ["auth", "can-i", "update", "grafanadashboards", "--subresource=status", "--as", &operator.user()];
-    wait::eventually("the right to go", async || {
-        let answer = sandbox.tool("kubectl", &question).await;
-        answer.stdout.starts_with("no").then_some(()).ok_or(answer.stdout)
-    })
-    .await;
+    assert!(sandbox.tool("kubectl", &question).await.stdout.starts_with("no"));
 
     let resource = sandbox.apply_value(&dashboard("overview")).await;
     resource.ready().await;
-    assert_eq!(status_writes(&operator, 2).await, ["update 403", "patch 200"]);
+    assert_eq!(status_writes(&operator, 1).await, ["patch 200"]);
     resource.remove().await;
     assert_eq!(grafana.uids(Kind::Dashboard), [""; 0]);
 }

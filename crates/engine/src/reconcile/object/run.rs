@@ -1,7 +1,5 @@
 //! What one reconcile has found out so far. It outlives a timeout, so nothing learnt is lost.
 
-use kube::core::ObjectMeta;
-
 use super::cache::Entry;
 use super::verify::ReadBack;
 use crate::failure::Class;
@@ -25,8 +23,6 @@ pub(super) enum Ending {
 pub(super) struct Run<'a> {
     pub turn: &'a Turn<'a>,
     pub entry: &'a Entry,
-    /// The resource's whole metadata, if the API server gave it to this run.
-    pub metadata: Option<ObjectMeta>,
     /// The record as it should now be stored.
     pub record: Option<Binding>,
     /// The resource, if it bears a create-attempt annotation that is to go once the status is
@@ -47,7 +43,6 @@ impl<'a> Run<'a> {
         Self {
             turn,
             entry,
-            metadata: None,
             record: entry.record().cloned(),
             attempt_over: None,
             lock: None,

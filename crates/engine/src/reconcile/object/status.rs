@@ -15,7 +15,7 @@ use crate::kind::adapter::Word;
 use crate::kind::context::Context;
 use crate::kind::controls::Mode;
 use crate::resource::status::{self, Outcome, Status};
-use crate::{Failure, Resource, reason};
+use crate::{Failure, reason};
 
 /// Writes statuses.
 pub(crate) struct StatusWriter {
@@ -42,7 +42,7 @@ impl StatusWriter {
             status["reconciledAt"] = status::now().into();
             self.cache.remember_status(entry, &status, Stored::No);
             run.lock = None;
-            let Some(stored) = self.store(run, &resource, &status).await? else { return Ok(()) };
+            let Some(stored) = cluster.put_status(kind, &resource, &status).await? else { return Ok(()) };
             self.cache.remember_status(entry, &status, Stored::At(version(&stored.metadata)));
             let newly = |failure: &&Failure| {
                 status::condition(&resource.status, "Ready").is_none_or(|ready| ready["message"] != failure.message)
@@ -68,18 +68,6 @@ impl StatusWriter {
                 .await?;
         }
         Ok(())
-    }
-
-    /// Writes the status, the cheaper way if this run has what that needs.
-    async fn store(&self, run: &mut Run<'_>, resource: &Resource, status: &Value) -> Result<Option<Resource>, Failure> {
-        let (cluster, kind) = (&self.context.cluster, &self.kind.id);
-        // A read by name may have found a successor, which must not be given this status.
-        if let Some(metadata) = run.metadata.take().filter(|metadata| metadata.uid == resource.metadata.uid)
-            && let Some(stored) = cluster.try_put_status(kind, metadata, status).await
-        {
-            return Ok(Some(stored));
-        }
-        cluster.put_status(kind, resource, status).await
     }
 
     fn status(&self, run: &Run<'_>, stored: &Value, result: &Result<Ending, Failure>) -> Value {

@@ -88,7 +88,7 @@ impl Syncer {
             return Ok(Ending::Untouched);
         }
 
-        let Some(resource) = self.load(run, guarded).await? else { return Ok(Ending::Nothing) };
+        let Some(resource) = self.load(entry, guarded).await? else { return Ok(Ending::Nothing) };
         let Rendered { mut desired, content, self_contained, confidential } =
             self.renderer.render(&resource, &context.references.tracked(Some(listener))).await?;
         run.secrets.extend_from_slice(&desired.secrets);
@@ -154,8 +154,8 @@ impl Syncer {
 
     /// The whole resource, given our finalizer unless it is `guarded` already. `None` if it has
     /// changed or gone since its entry, in which case the watch is about to say so.
-    async fn load(&self, run: &mut Run<'_>, guarded: bool) -> Result<Option<Resource>, Failure> {
-        let (entry, cluster, kind) = (run.entry, &self.context.cluster, &self.kind.id);
+    async fn load(&self, entry: &Entry, guarded: bool) -> Result<Option<Resource>, Failure> {
+        let (cluster, kind) = (&self.context.cluster, &self.kind.id);
         let live = if !guarded {
             cluster.set_finalizer(kind, &entry.outline(), self.kind.traits.finalizer, true).await?
         } else if let Some(resource) = self.cache.recall(entry) {
@@ -163,7 +163,6 @@ impl Syncer {
         } else {
             cluster.get(kind, &entry.key).await?
         };
-        run.metadata = live.as_ref().map(|live| live.metadata.clone());
         Ok(live.and_then(|live| self.cache.as_of(entry, live)))
     }
 

@@ -168,10 +168,9 @@ impl Writer {
             // The version makes sure that no earlier attempt is hidden by a stale cache.
             let annotations = json!({ self.kind.traits.create_attempt_annotation: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.3fZ").to_string() });
             let metadata = json!({ "annotations": annotations, "resourceVersion": resource.metadata.resource_version });
-            let Some(patched) = self.context.cluster.patch_metadata(&self.kind.id, resource, metadata).await? else {
+            if self.context.cluster.patch_metadata(&self.kind.id, resource, metadata).await?.is_none() {
                 return Ok(None);
-            };
-            run.metadata = Some(patched.metadata);
+            }
         }
         let mark = self.kind.mark_for(&entry.owner, entry.controls.orphan, desired, id);
         if let Some(id) = id {

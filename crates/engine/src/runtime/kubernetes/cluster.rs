@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use http::Method;
 use kube::api::{Api, GetParams, Patch, PatchParams, PostParams};
-use kube::core::{ObjectMeta, Request};
+use kube::core::Request;
 use kube::{Client, Resource as _};
 use serde_json::{Value, json};
 
@@ -202,47 +202,15 @@ impl Cluster {
             { "op": "test", "path": "/metadata/uid", "value": resource.metadata.uid },
             { "op": "add", "path": "/status", "value": status },
         ]);
-        let request =
-            Self::status_request(Method::PATCH, "application/json-patch+json", kind, &resource.key(), &operations);
-        absent_if_missing(self.send(request).await).map_err(|error| write_failure(kind, resource, &error))
-    }
-
-    /// As [`Cluster::put_status`], at little more than half the cost to the API server, which
-    /// need not encode and decode the spec to patch it. `None` means that it was not stored, as
-    /// when the object has changed since.
-    ///
-    /// `metadata` must be as the API server gave it: a label or an annotation that is left out
-    /// stays, but whoever applied it is no longer recorded as its manager.
-    pub(crate) async fn try_put_status(
-        &self,
-        kind: &KindId,
-        mut metadata: ObjectMeta,
-        status: &Value,
-    ) -> Option<Resource> {
-        self.gate.check().ok()?;
-        metadata.managed_fields = None;
-        let api = &kind.api;
-        let object = json!({ "apiVersion": api.api_version, "kind": api.kind, "metadata": metadata, "status": status });
-        let request = Self::status_request(Method::PUT, "application/json", kind, &Key::of(&metadata), &object);
-        let stored = self.send(request).await;
-        stored.inspect_err(|error| tracing::debug!(error = super::describe(error), "patching the status instead")).ok()
-    }
-
-    /// A write to the status that is answered with the object's metadata only.
-    fn status_request(
-        method: Method,
-        content_type: &str,
-        kind: &KindId,
-        key: &Key,
-        body: &Value,
-    ) -> Result<http::Request<Vec<u8>>, kube::core::request::Error> {
-        http::Request::builder()
-            .method(method)
+        let key = resource.key();
+        let request = http::Request::builder()
+            .method(Method::PATCH)
             .uri(format!("{}/{}/status?fieldManager=bowline", Self::request(kind, &key.namespace).url_path, key.name))
-            .header("content-type", content_type)
+            .header("content-type", "application/json-patch+json")
             .header("accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1")
-            .body(body.to_string().into_bytes())
-            .map_err(kube::core::request::Error::BuildRequest)
+            .body(operations.to_string().into_bytes())
+            .map_err(kube::core::request::Error::BuildRequest);
+        absent_if_missing(self.send(request).await).map_err(|error| write_failure(kind, resource, &error))
     }
 }
 
