@@ -1,8 +1,10 @@
 //! What only the ledger remembers.
 
+use bowline_testbed::grafana::Kind;
 use serde_json::json;
 
-use super::scene::{Service, a_sweep, connection, deleted, holds, ids, operator, scene};
+use super::scene::{Service, a_sweep, connection, deleted, holds, ids, ledger_has, operator, scene};
+use crate::support::grafana::manifest;
 
 #[tokio::test]
 async fn an_orphan_policy_that_grafana_never_heard_of_still_stops_the_sweep() {
@@ -62,4 +64,47 @@ async fn a_resource_that_returns_before_its_debt_is_paid_keeps_its_object() {
     let ledger = sandbox.system().object("v1", "ConfigMap", "bowline-ledger");
     ledger.wait("to be empty", |ledger| ledger["data"].as_object().is_none_or(|data| data.is_empty())).await;
     assert_eq!(deleted(&grafana), []);
+}
+
+#[tokio::test]
+async fn a_delete_policy_that_grafana_never_heard_of_is_carried_out_unless_a_successor_asks_to_keep() {
+    let (sandbox, grafana) = scene().await;
+    let _operator = operator(&sandbox, &grafana).flag("delete-timeout", "0").start().await;
+    let orphan = json!({"reclaimPolicy": "Orphan"});
+    let doomed = Service::apply(&sandbox, "doomed", orphan.clone()).await;
+    let spared = Service::apply(&sandbox, "spared", orphan.clone()).await;
+    let (doomed_ids, spared_ids) = (doomed.ready().await, spared.ready().await);
+
+    grafana.down().await;
+    for service in [&doomed, &spared] {
+        service.patch(json!({"reclaimPolicy": "Delete"})).await;
+        service.remove().await;
+    }
+    let successor = Service::apply(&sandbox, "spared", orphan).await;
+    successor.condition("Recoverable", "True", "BackendUnreachable").await;
+    successor.remove().await;
+    grafana.up();
+
+    ledger_has(&sandbox, "debt.", 0).await;
+    assert_eq!((ids(&grafana), deleted(&grafana)), (spared_ids, doomed_ids));
+}
+
+#[tokio::test]
+async fn what_a_move_kept_stays_when_its_resource_is_deleted_out_of_sync() {
+    let (sandbox, grafana) = scene().await;
+    let mut operator = operator(&sandbox, &grafana).start().await;
+    let mut kept = manifest(Kind::Rule, "moved", "Moved");
+    (kept["spec"]["uid"], kept["spec"]["reclaimPolicy"]) = (json!("old"), json!("Orphan"));
+    let rule = sandbox.apply_value(&kept).await;
+    rule.ready().await;
+    rule.patch(json!({"spec": {"uid": "new"}})).await;
+    rule.ready().await;
+    ledger_has(&sandbox, "debt.", 0).await;
+
+    operator.kill();
+    rule.patch(json!({"spec": {"reclaimPolicy": "Delete"}})).await;
+    rule.delete().await;
+    operator.restart().await;
+    rule.gone().await;
+    assert!(grafana.get(Kind::Rule, "old").is_some() && grafana.get(Kind::Rule, "new").is_none());
 }

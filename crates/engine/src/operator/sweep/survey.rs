@@ -22,6 +22,8 @@ struct Search<'a> {
     scope: Scope,
     /// The owners of all known resources.
     known: HashSet<Owner>,
+    /// The ids here whose delete is owed whatever their mark says.
+    meant: HashSet<String>,
 }
 
 impl Batch {
@@ -61,7 +63,11 @@ impl Sweep {
             if let Err(failure) = within(self.context.settings.timeout, mirror.objects.identify(&call)).await {
                 return Batch { failures: vec![failure], ..batch };
             }
-            let search = Search { mirror, call: &call, scope, known: mirror.peers.owners() };
+            let is_meant = |debt: &StoredDebt| {
+                debt.meant.is_some() && debt.kind == mirror.kind.id.full_name() && debt.binding().is_behind(&remote)
+            };
+            let meant = self.ledger.debts().into_iter().filter(is_meant).map(|debt| debt.debt.remote.id).collect();
+            let search = Search { mirror, call: &call, scope, known: mirror.peers.owners(), meant };
             match within(SURVEY_TIMEOUT, self.survey_kind(&search, &mut batch)).await {
                 Ok(()) => batch.calls.push((mirror.clone(), call)),
                 Err(failure) => {
@@ -116,7 +122,7 @@ impl Sweep {
         mut object: Arc<Observed>,
         ours: &mut usize,
     ) -> Result<Option<Orphan>, Failure> {
-        let Search { mirror, call, scope, known } = search;
+        let Search { mirror, call, scope, known, meant } = search;
         if object.mark_unlisted {
             let Some(read) = mirror.objects.read(call, &object.id).await? else { return Ok(None) };
             object = Arc::new(read.summarised());
@@ -131,7 +137,7 @@ impl Sweep {
             _ => return Ok(None),
         };
         let abandoned = ownership.mark().is_none_or(|mark| {
-            mark.fate != Fate::Keep
+            (mark.fate != Fate::Keep || meant.contains(&object.id))
                 && mark.owner.is_within(self.context.cluster.namespaces())
                 && !known.contains(&mark.owner)
         });

@@ -108,6 +108,10 @@ pub(crate) struct StoredDebt {
     pub organisation: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unasked: Option<Unasked>,
+    /// The id or natural key of the object that the resource meant when it was deleted. If that
+    /// object's mark says "keep", the mark is out of date. Removed when a successor asks to keep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meant: Option<String>,
 }
 
 impl std::ops::Deref for StoredDebt {
@@ -125,6 +129,7 @@ impl StoredDebt {
             debt: Debt::new(owed, kind, resource, binding),
             organisation: binding.organisation.clone(),
             unasked: None,
+            meant: None,
         }
     }
 
@@ -211,7 +216,8 @@ impl Ledger {
     /// Whether `debt` still stands as it is.
     pub fn has(&self, debt: &StoredDebt) -> bool {
         let stored = self.store.get(&debt.slot()).and_then(|text| serde_json::from_str::<StoredDebt>(&text).ok());
-        stored.is_some_and(|it| (it.owed, it.unasked, &it.resource) == (debt.owed, debt.unasked, &debt.resource))
+        let terms = |it: &StoredDebt| (it.owed, it.unasked, it.resource.clone(), it.meant.clone());
+        stored.is_some_and(|it| terms(&it) == terms(debt))
     }
 
     /// Records a debt, and the credential that paying it will take.

@@ -17,7 +17,7 @@ use super::reclaim::Reclaimer;
 use super::render::Renderer;
 use super::run::Run;
 use super::schedule::within;
-use crate::kind::adapter::Desired;
+use crate::kind::adapter::{Desired, Naming};
 use crate::kind::context::Context;
 use crate::ownership::ledger::Ledger;
 use crate::ownership::ledger::{Owed, StoredDebt, Unasked};
@@ -97,15 +97,35 @@ impl Finalizer {
         Ok(())
     }
 
-    /// Extends the resource's policy to what it left behind in moves that nobody asked for.
+    /// Extends the resource's policy to what it left behind in moves that nobody asked for, and
+    /// to the marks that an earlier resource of its name did not get to change.
     pub(super) async fn adopt_debts(&self, run: &mut Run<'_>, owed: Owed) -> Result<(), Failure> {
         for debt in self.ledger.debts_of(&self.kind.id, &run.entry.key) {
             if debt.unasked == Some(Unasked::ConnectionChanged) || (debt.unasked.is_some() && owed == Owed::Keep) {
                 self.ledger.owe(&debt.asked(owed)).await?;
                 run.indebted = true;
+            } else if owed == Owed::Keep && debt.meant.is_some() {
+                self.ledger.owe(&StoredDebt { meant: None, ..debt }).await?;
             }
         }
         Ok(())
+    }
+
+    /// What the resource owes for `record`: the one that it holds, or else one whose `asked` says
+    /// which object its spec describes.
+    fn debt(&self, owed: Owed, entry: &Entry, record: &Binding) -> StoredDebt {
+        let meant = if record.is_held() { Some(record.id.clone()) } else { record.asked.clone() };
+        let meant = meant.filter(|_| owed == Owed::Delete && self.kind.traits.marked);
+        StoredDebt { meant, ..StoredDebt::new(owed, &self.kind.id, &entry.key, record) }
+    }
+
+    /// The id or natural key under which the resource would have created its object.
+    fn described(&self, entry: &Entry, desired: &Desired) -> Option<String> {
+        let derived = || self.context.identity.derive_id(self.kind.id.name(), &entry.key);
+        match self.kind.traits.naming {
+            Naming::Client => Some(desired.id.asked().map_or_else(derived, str::to_owned)),
+            Naming::ServerUnique | Naming::ServerDuplicates => desired.identity.clone(),
+        }
     }
 
     /// Pays what the resource owes. Whatever is known to be unpaid is in `unpaid` at every await.
@@ -139,18 +159,22 @@ impl Finalizer {
         let rendered = self.renderer.render(resource, &context.references.tracked(None)).await;
         let desired = rendered.ok().map(|rendered| rendered.desired);
         run.secrets.extend(desired.iter().flat_map(|desired| desired.secrets.iter().cloned()));
+        for place in unpaid.iter_mut().filter(|record| !record.is_held()) {
+            place.asked = desired.as_ref().and_then(|desired| self.described(entry, desired));
+        }
 
         while let Some(record) = unpaid.first().cloned() {
             let call = self.router.reach(&record, run.turn.due).await?;
             run.secrets.extend(call.remote.secrets());
             if record.id.is_empty() {
                 let place = Binding { organisation: call.remote.organisation().cloned(), ..record };
-                let found = self.reclaimer.marked_for(&call, &entry.owner, &place).await?;
+                let mut found = self.reclaimer.marked_for(&call, &entry.owner, &place).await?;
+                found.iter_mut().for_each(|found| found.asked.clone_from(&place.asked));
                 unpaid.extend(found.into_iter().filter(|found| {
                     entry.held().is_none_or(|held| held.id != found.id || !held.is_through(&call.remote))
                 }));
             } else {
-                let debt = StoredDebt::new(owed, &self.kind.id, &entry.key, &record);
+                let debt = self.debt(owed, entry, &record);
                 let reclaim = self.reclaimer.reclaim(&call, &debt, &run.secrets);
                 let outcome = if desired.is_some() { reclaim.await } else { http::unquoted(reclaim).await }?;
                 self.tell(entry, &record.id, &outcome);
@@ -190,10 +214,7 @@ impl Finalizer {
             [object] => {
                 let record =
                     self.kind.place(&call.remote).to_object(&object.id, object.identity.as_deref(), Hold::Created);
-                let outcome = self
-                    .reclaimer
-                    .reclaim(&call, &StoredDebt::new(owed, &self.kind.id, &entry.key, &record), &run.secrets)
-                    .await?;
+                let outcome = self.reclaimer.reclaim(&call, &self.debt(owed, entry, &record), &run.secrets).await?;
                 self.tell(entry, &object.id, &outcome);
                 Ok(())
             }
@@ -233,7 +254,7 @@ impl Finalizer {
         // A ledger that cannot be written must not hold a namespace for good; the sweep remains.
         let overdue = entry.outline().deleting_for() > self.context.settings.delete_timeout + LEDGER_PATIENCE;
         for record in unpaid.iter().filter(|_| owed == Owed::Delete || self.kind.traits.marked) {
-            match self.ledger.owe(&StoredDebt::new(owed, &self.kind.id, &entry.key, record)).await {
+            match self.ledger.owe(&self.debt(owed, entry, record)).await {
                 Err(unrecorded) if overdue || unrecorded.reason == reason::LEDGER_FULL => {
                     tracing::error!(error = %unrecorded, id = record.id, "cannot note what is left behind")
                 }

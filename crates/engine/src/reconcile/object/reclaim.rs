@@ -210,6 +210,7 @@ impl Reclaimer {
             keep,
             ledger_keeps: self.owner_of(candidate.evidence, &ownership).is_some_and(|owner| self.ledger.keeps(&owner)),
             was_kept: object.is_some_and(|object| self.ledger.was_kept(&self.kind.id, &object.id)),
+            is_meant: object.is_some_and(|object| self.is_meant(candidate, object)),
             found: match ownership.mark() {
                 _ if object.is_none() => Found::Nothing,
                 _ if !is_ours => Found::Foreign,
@@ -224,6 +225,15 @@ impl Reclaimer {
             same_object: None,
             claimant: None,
         }
+    }
+
+    /// See [`Case::is_meant`].
+    fn is_meant(&self, candidate: Candidate<'_>, object: &Observed) -> bool {
+        let Evidence::Debt(debt @ StoredDebt { meant: Some(meant), .. }) = candidate.evidence else { return false };
+        // A successor may have come and gone while this waited for the object's lock.
+        let stands = || self.ledger.debts_of(&self.kind.id, &debt.resource).iter().any(|it| it.meant == debt.meant);
+        (*meant == object.id || meant == self.kind.lock_name(&object.id, object.identity.as_deref()))
+            && (candidate.ground == Ground::Finalizer || stands())
     }
 
     /// The resource that last held the object, if that is known.
@@ -360,7 +370,10 @@ impl Reclaimer {
             };
             let mut outcomes = Vec::new();
             for object in objects {
-                let debt = StoredDebt::new(owed, &self.kind.id, &debt.resource, &object);
+                let debt = StoredDebt {
+                    meant: debt.meant.clone(),
+                    ..StoredDebt::new(owed, &self.kind.id, &debt.resource, &object)
+                };
                 let candidate = Candidate { ground, evidence: Evidence::Debt(&debt), braked };
                 let outcome = self.dispose(call, candidate, &secrets).await?;
                 if outcome == Reclaimed::Deleted {

@@ -103,6 +103,8 @@ pub(crate) struct Case {
     pub ledger_keeps: bool,
     /// The object was told to stay in the last 30 days, whatever its mark says now.
     pub was_kept: bool,
+    /// The resource meant this very object when it was deleted, and no successor has asked to keep it.
+    pub is_meant: bool,
     pub found: Found,
     pub credential: Credential,
     pub successor: Successor,
@@ -161,10 +163,11 @@ pub(crate) fn decide(case: &Case) -> Verdict {
         (Successor::HoldsSameId, Some(true)) => return Verdict::Leave,
         _ => {}
     }
-    // A resource that is being deleted knows its policy best. After it, a successor may have come,
-    // asked to keep the object, and gone.
-    let kept_since = case.ground != Ground::Finalizer && (case.found == Found::MarkedKeep || case.ledger_keeps);
-    if case.keep || kept_since || (case.was_kept && case.ground.rests_on_mark()) {
+    // A resource's last policy beats the mark on the object that it meant. Any other mark that says
+    // "keep" is from an earlier move, or from another resource of the same name.
+    let kept_apart =
+        (case.found == Found::MarkedKeep && !case.is_meant) || (case.ledger_keeps && case.ground != Ground::Finalizer);
+    if case.keep || kept_apart || (case.was_kept && case.ground.rests_on_mark()) {
         return Verdict::Keep;
     }
     match case.claimant {

@@ -10,6 +10,7 @@ const PLAIN: Case = Case {
     keep: false,
     ledger_keeps: false,
     was_kept: false,
+    is_meant: true,
     found: Found::Marked,
     credential: Credential::Own,
     successor: Successor::None,
@@ -19,7 +20,7 @@ const PLAIN: Case = Case {
     claimant: Some(Claimant::None),
 };
 const DEBT: Case = Case { ground: Ground::Debt, ..PLAIN };
-const ORPHAN: Case = Case { ground: Ground::Orphan, ..PLAIN };
+const ORPHAN: Case = Case { ground: Ground::Orphan, is_meant: false, ..PLAIN };
 const MOVED: Case =
     Case { ground: Ground::ConnectionChanged, successor: Successor::HoldsSameId, same_object: Some(false), ..PLAIN };
 
@@ -32,9 +33,11 @@ fn each_situation_has_its_verdict() {
         ("an unmarked one too", Case { found: Found::Recorded, ..PLAIN }, Delete),
         ("a person's delete is never braked", Case { braked: true, ..PLAIN }, Delete),
         ("nor is its retry", Case { braked: true, ..DEBT }, Delete),
-        ("the policy beats an older mark", Case { found: Found::MarkedKeep, was_kept: true, ..PLAIN }, Delete),
         ("the policy says to keep", Case { keep: true, ..PLAIN }, Keep),
-        ("a later mark beats a debt", Case { found: Found::MarkedKeep, ..DEBT }, Keep),
+        ("the policy beats an older mark", Case { found: Found::MarkedKeep, was_kept: true, ..PLAIN }, Delete),
+        ("also when the delete is retried", Case { found: Found::MarkedKeep, was_kept: true, ..DEBT }, Delete),
+        ("what an earlier move kept stays", Case { found: Found::MarkedKeep, is_meant: false, ..PLAIN }, Keep),
+        ("a later mark beats a debt", Case { found: Found::MarkedKeep, is_meant: false, ..DEBT }, Keep),
         ("so does the ledger", Case { ledger_keeps: true, ..DEBT }, Keep),
         ("someone else's", Case { found: Found::Foreign, ..PLAIN }, Leave),
         ("gone already", Case { found: Found::Nothing, ..PLAIN }, Gone),
@@ -73,7 +76,7 @@ fn cases() -> impl Strategy<Value = Case> {
     let claimants = [Claimant::None, Claimant::None, Claimant::Holds, Claimant::CouldTake, Claimant::NeedsHandOver];
     (
         select(vec![Finalizer, Debt, ConnectionChanged, Stray, Orphan, ConfirmedOrphan]),
-        (rarely(), rarely(), rarely(), rarely()),
+        (rarely(), rarely(), rarely(), rarely(), any::<bool>()),
         select(vec![Found::Nothing, Found::Foreign, Found::Recorded, Found::Marked, Found::MarkedKeep]),
         select(vec![Credential::Own, Credential::SameOrganisation, Credential::Unknown]),
         select(vec![Successor::None, Successor::Wants, Successor::HoldsSameId]),
@@ -82,12 +85,13 @@ fn cases() -> impl Strategy<Value = Case> {
         proptest::option::weighted(0.8, select(claimants.to_vec())),
     )
         .prop_map(|(ground, flags, found, credential, successor, notice, same_object, claimant)| {
-            let (keep, ledger_keeps, was_kept, braked) = flags;
+            let (keep, ledger_keeps, was_kept, braked, is_meant) = flags;
             Case {
                 ground,
                 keep,
                 ledger_keeps,
                 was_kept,
+                is_meant,
                 found,
                 credential,
                 successor,
@@ -109,7 +113,8 @@ proptest! {
             prop_assert!(marked || (case.found == Found::Recorded && case.credential == Credential::Own));
             prop_assert!(!case.keep && case.claimant == Some(Claimant::None));
             prop_assert!(case.successor == Successor::None || (case.successor, case.same_object) == (Successor::HoldsSameId, Some(false)));
-            prop_assert!(case.ground == Ground::Finalizer || !(case.ledger_keeps || case.found == Found::MarkedKeep));
+            prop_assert!(case.ground == Ground::Finalizer || !case.ledger_keeps);
+            prop_assert!(case.is_meant || case.found != Found::MarkedKeep);
             match case.ground {
                 Ground::Finalizer | Ground::Debt => {}
                 Ground::ConnectionChanged => prop_assert!(!case.braked),
