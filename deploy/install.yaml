@@ -48,7 +48,6 @@ rules:
   - connections/status
   verbs:
   - patch
-  - update
 - apiGroups:
   - monitoring.grafana-operator.io
   resources:
@@ -68,7 +67,6 @@ rules:
   - grafanaslos/status
   verbs:
   - patch
-  - update
 - apiGroups:
   - resources.signoz.io
   resources:
@@ -106,7 +104,6 @@ rules:
   - users/status
   verbs:
   - patch
-  - update
 - apiGroups:
   - coordination.k8s.io
   resourceNames:
@@ -138,7 +135,6 @@ rules:
   - pipelines/status
   verbs:
   - patch
-  - update
 - apiGroups:
   - authorization.k8s.io
   resources:

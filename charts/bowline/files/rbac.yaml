@@ -35,7 +35,6 @@
     - connections/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - monitoring.grafana-operator.io
     resources:
@@ -55,7 +54,6 @@
     - grafanaslos/status
     verbs:
     - patch
-    - update
   operator:
   - apiGroups:
     - ""
@@ -156,7 +154,6 @@
     - users/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - coordination.k8s.io
     resourceNames:
@@ -292,7 +289,6 @@
     - connections/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -308,7 +304,6 @@
     - pipelines/status
     verbs:
     - patch
-    - update
   operator: []
   watched:
   - apiGroups:
@@ -341,7 +336,6 @@
     - connections/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -357,7 +351,6 @@
     - pipelinediscoveries/status
     verbs:
     - patch
-    - update
   operator: []
   watched:
   - apiGroups:
@@ -400,7 +393,6 @@
     - connections/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -416,7 +408,6 @@
     - collectors/status
     verbs:
     - patch
-    - update
   operator: []
   watched:
   - apiGroups:
@@ -448,7 +439,6 @@
     - collectordiscoveries/status
     verbs:
     - patch
-    - update
   operator: []
   watched:
   - apiGroups:
@@ -479,7 +469,6 @@
     - connections/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -495,7 +484,6 @@
     - remoteattributepolicies/status
     verbs:
     - patch
-    - update
   operator: []
   watched:
   - apiGroups:
@@ -528,7 +516,6 @@
     - connections/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -544,7 +531,6 @@
     - externalattributesyncs/status
     verbs:
     - patch
-    - update
   operator: []
   watched:
   - apiGroups:
@@ -577,7 +563,6 @@
     - connections/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - fleetmanagement.grafana.com
     resources:
@@ -593,7 +578,6 @@
     - tenantpolicies/status
     verbs:
     - patch
-    - update
   - apiGroups:
     - ""
     resources:
