@@ -182,7 +182,7 @@ async fn the_rendered_pod_works_as_user_65532_on_a_read_only_root_with_only_its_
     assert!(ended.await.success());
     assert!(lease.get().await["spec"]["holderIdentity"].as_str().is_none_or(str::is_empty));
     let calls = sandbox.plane().calls_by(&format!("system:serviceaccount:{NAMESPACE}:bowline"));
-    // The command looks for the install once, and goes on with the pod's variables.
+    // The command looks once for the install, and for brakes on the kinds that are off, and goes on.
     let refused: Vec<_> = calls.iter().filter(|call| call.status == 403).map(|call| &call.resource).collect();
-    assert_eq!(refused, ["deployments"], "{calls:?}");
+    assert_eq!(refused, ["deployments", "pipelinediscoveries", "collectordiscoveries"], "{calls:?}");
 }
