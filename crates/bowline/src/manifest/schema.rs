@@ -50,7 +50,7 @@ impl Schema {
     }
 
     fn broken_rules(&self, body: &Value) -> Vec<Problem> {
-        let errors = kube_cel::validate_compiled(&self.rules, body, None).err();
+        let errors = kube_cel::validate_compiled(&self.rules, &described(&self.root, body), None).err();
         let problem = |error: kube_cel::ValidationError| match error.kind {
             ErrorKind::ValidationFailure | ErrorKind::EvaluationError => {
                 Problem::error(error.field_path, error.message)
@@ -172,6 +172,18 @@ fn complete(schema: &Value, value: &mut Value, path: &str, problems: &mut Vec<Pr
 /// Whether to stop looking. Warnings fill half of the room at most, so the verdict stands.
 fn is_full(problems: &[Problem]) -> bool {
     problems.len() > MAX_PROBLEMS && problems.last().is_some_and(Problem::is_error)
+}
+
+/// `value` without the fields that `schema` does not describe. Rules cannot see those, and running
+/// them copies all that they are given.
+fn described(schema: &Value, value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(|item| described(&schema["items"], item)).collect(),
+        Value::Object(fields) => {
+            fields.iter().filter_map(|(key, field)| Some((key.as_str(), described(field_schema(schema, key)?, field)))).collect()
+        }
+        scalar => scalar.clone(),
+    }
 }
 
 fn field_schema<'s>(schema: &'s Value, key: &str) -> Option<&'s Value> {
