@@ -179,9 +179,10 @@ fn is_full(problems: &[Problem]) -> bool {
 fn described(schema: &Value, value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(|item| described(&schema["items"], item)).collect(),
-        Value::Object(fields) => {
-            fields.iter().filter_map(|(key, field)| Some((key.as_str(), described(field_schema(schema, key)?, field)))).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .filter_map(|(key, field)| Some((key.as_str(), described(field_schema(schema, key)?, field))))
+            .collect(),
         scalar => scalar.clone(),
     }
 }

@@ -173,7 +173,12 @@ impl Binding {
 
     /// Whether the object is at the address and in the organisation that `remote` leads to.
     pub fn is_behind(&self, remote: &Remote) -> bool {
-        self.is_on(remote.address()) && !differ(self.organisation.as_ref(), remote.organisation())
+        self.is_on(remote.address()) && !self.is_in_another_organisation(remote)
+    }
+
+    /// Whether the object is known to be in another organisation than `remote` leads to.
+    pub(crate) fn is_in_another_organisation(&self, remote: &Remote) -> bool {
+        differ(self.organisation.as_ref(), remote.organisation())
     }
 
     /// Whether the object was reached through `remote`, and `remote` still leads there.

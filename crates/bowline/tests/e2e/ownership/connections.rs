@@ -7,7 +7,7 @@ use bowline_testbed::{
 };
 use serde_json::{Value, json};
 
-use super::scene::{Service, connection, connection_as, deleted, holds, ids, ledger_has, rules, scene};
+use super::scene::{Service, connection, connection_as, deleted, holds, ids, ledger_has, rules, scene, sweeping};
 
 const OTHERS: &str = "glsa_another_organisation";
 
@@ -86,6 +86,41 @@ async fn another_organisations_token_swapped_in_and_out_leaves_no_copy() {
         holds(from, &[]).await;
         assert_eq!(ids(to), uids);
     }
+}
+
+#[tokio::test]
+async fn a_copy_that_waits_in_another_organisation_does_not_shield_an_orphan() {
+    let ((sandbox, ours), theirs) = (scene().await, Grafana::cloud());
+    let server = Organisations::serve(&[(&ours, TOKEN), (&theirs, OTHERS)]);
+    point_default(&sandbox, &server.url(), TOKEN).await;
+    let mut operator = sweeping(sandbox.operator().flag("grafana-secret", "grafana")).start().await;
+    let resources = rules(&sandbox, "rule", 6).await;
+    for (token, organisation) in [(OTHERS, "2"), (TOKEN, "1")] {
+        point_default(&sandbox, &server.url(), token).await;
+        all_at(&resources, "organisation", organisation).await;
+    }
+
+    operator.kill();
+    resources[0].rip_out().await;
+    operator.restart().await;
+    wait::until("the orphan to be swept", || ids(&ours).len() == 5).await;
+}
+
+#[tokio::test]
+async fn confirming_a_move_waits_for_a_delete_that_the_server_only_starts() {
+    let ((sandbox, right), other) = (scene().await, Grafana::cloud());
+    point_default(&sandbox, &right.url(), TOKEN).await;
+    let operator = start(&sandbox).await;
+    let service = Service::apply(&sandbox, "checkout", json!({})).await;
+    service.ready().await;
+    let resources = rules(&sandbox, "rule", 3).await;
+
+    point_default(&sandbox, &other.url(), TOKEN).await;
+    all_at(&service.0, "endpoint", &other.url()).await;
+    all_at(&resources, "endpoint", &other.url()).await;
+    ledger_has(&sandbox, "brake.", 1).await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert_eq!(ids(&right), []);
 }
 
 #[tokio::test]

@@ -1,9 +1,10 @@
 //! What resources left behind in moves that nobody asked for, for a person to confirm.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Sweep;
+use crate::failure::Class;
 use crate::ownership::ledger::{Brake, StoredDebt};
 use crate::reconcile::object::{Mirror, Permission, Reclaimed, within};
 use crate::remote::connection::ConnectionRef;
@@ -60,7 +61,15 @@ impl Sweep {
         }
         let pay = async {
             let call = mirror.router.reach_any_way(&debt.binding(), Instant::now()).await?;
-            mirror.reclaimer.pay(&call, debt, Permission::Confirmed).await
+            loop {
+                match mirror.reclaimer.pay(&call, debt, Permission::Confirmed).await {
+                    // Some servers only start a delete when they answer.
+                    Err(failure) if failure.class == Class::Pending => {
+                        tokio::time::sleep(failure.retry_after.unwrap_or(Duration::from_secs(1))).await
+                    }
+                    ended => return ended,
+                }
+            }
         };
         let outcomes = within(self.context.settings.timeout, pay).await?;
         if !outcomes.iter().any(|outcome| matches!(outcome, Reclaimed::Wanted(_))) {

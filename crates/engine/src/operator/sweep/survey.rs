@@ -158,7 +158,10 @@ impl Sweep {
         let is_kept = owner.is_some_and(|owner| self.ledger.keeps(owner))
             || (owner.is_some() && self.ledger.was_kept(&orphan.mirror.kind.id, &orphan.object.id));
         // A debt at another address may be about this very object, unless it merely owes its delete.
-        let is_spoken_for = about_it.iter().any(|debt| debt.owed == Owed::Keep || debt.unasked.is_some());
+        // What a move left in another organisation is another object.
+        let may_be_it = |debt: &StoredDebt| !debt.binding().is_in_another_organisation(&orphan.call.remote);
+        let is_spoken_for =
+            about_it.iter().any(|debt| debt.owed == Owed::Keep || (debt.unasked.is_some() && may_be_it(debt)));
         match about_it.iter().find(|debt| debt.unasked.is_none() && debt.binding().is_behind(&orphan.call.remote)) {
             Some(debt) => batch.payable.push((orphan, StoredDebt::clone(debt))),
             None if is_spoken_for => {}
