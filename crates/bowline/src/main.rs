@@ -1,7 +1,7 @@
 //! The `bowline` binary.
 
-/// musl's own allocator is slow. glibc's keeps what one thread frees from the others, so that large
-/// documents take their memory once in each thread.
+/// musl's own allocator is slow, and has one lock for all threads.
+#[cfg(target_env = "musl")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -12,6 +12,9 @@ use crate::{Failure, reason};
 const ITEM_WEIGHT: usize = 512;
 /// Memory for a body of unknown length is drawn in steps of this.
 const STEP: usize = 256 << 10;
+/// A body over this size gets room for the largest reply at once. It is then never copied, and
+/// allocators give so large a block back to the system. Only what is written to takes memory.
+const LARGE: usize = 4 << 20;
 
 /// The body of `response`, with memory drawn for it and for what parsing it will build.
 pub(super) async fn receive(
@@ -32,7 +35,7 @@ pub(super) async fn receive(
         return Err(too_large(limit, ""));
     }
     memory::draw(drawn).await;
-    let mut body = Vec::with_capacity(drawn);
+    let mut body = Vec::with_capacity(if drawn > LARGE { max_reply } else { drawn });
     while let Some(chunk) = response.chunk().await.map_err(&unreachable)? {
         let length = body.len() + chunk.len();
         if length > limit {
@@ -42,6 +45,9 @@ pub(super) async fn receive(
             let more = (length - drawn).next_multiple_of(STEP);
             memory::draw(more).await;
             drawn += more;
+        }
+        if length > LARGE {
+            body.reserve_exact(max_reply - body.len());
         }
         body.extend_from_slice(&chunk);
     }
