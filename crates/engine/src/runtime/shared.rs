@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::Failure;
+use crate::runtime::memory::{self, Waiters};
 
 /// How long a failure is handed to further callers, so that a crowd does not retry one by one.
 const FAILURE_LIFE: Duration = Duration::from_secs(1);
@@ -14,6 +15,7 @@ const FAILURE_LIFE: Duration = Duration::from_secs(1);
 pub struct Shared<T> {
     last: Mutex<Option<Fetched<T>>>,
     fetching: tokio::sync::Mutex<()>,
+    waiters: Waiters,
 }
 
 struct Fetched<T> {
@@ -24,7 +26,7 @@ struct Fetched<T> {
 
 impl<T> Default for Shared<T> {
     fn default() -> Self {
-        Self { last: Mutex::new(None), fetching: tokio::sync::Mutex::default() }
+        Self { last: Mutex::new(None), fetching: tokio::sync::Mutex::default(), waiters: Waiters::default() }
     }
 }
 
@@ -39,16 +41,21 @@ impl<T> Shared<T> {
         if let Some(answer) = self.usable(since, asked) {
             return answer;
         }
-        let _fetching = self.fetching.lock().await;
+        let _fetching = self.after_any_fetch().await;
         if let Some(answer) = self.usable(since, asked) {
             return answer;
         }
         // Frees the old answer first, so that two large ones are not held at once.
         *self.last.lock() = None;
         let started = Instant::now();
-        let result = crate::runtime::memory::shared(fetch).await.map(Arc::new);
+        let result = memory::awaited(&self.waiters, fetch).await.map(Arc::new);
         *self.last.lock() = Some(Fetched { started, ended: Instant::now(), result: result.clone() });
         result
+    }
+
+    async fn after_any_fetch(&self) -> tokio::sync::MutexGuard<'_, ()> {
+        let _waiter = self.waiters.join();
+        self.fetching.lock().await
     }
 
     fn usable(&self, since: Instant, asked: Instant) -> Option<Result<Arc<T>, Failure>> {
@@ -67,7 +74,7 @@ impl<T> Shared<T> {
 
     /// Forgets the answer, and that of a fetch under way, after a write that outdates them.
     pub async fn forget(&self) {
-        let _fetching = self.fetching.lock().await;
+        let _fetching = self.after_any_fetch().await;
         *self.last.lock() = None;
     }
 }

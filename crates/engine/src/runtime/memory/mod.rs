@@ -20,7 +20,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{Semaphore, SemaphorePermit, watch};
 
 use pool::{Pool, Share};
 
@@ -56,6 +56,8 @@ struct Work {
     covered: bool,
     /// The work that this is a part of holds some of a pool.
     outer_holds: bool,
+    /// Of the answer that this work fetches, if it fetches one.
+    waiters: Waiters,
     account: Mutex<Account>,
     /// Branches of one piece of work draw one after another.
     drawing: tokio::sync::Mutex<()>,
@@ -68,6 +70,37 @@ struct Account {
     drawn: usize,
     shares: Vec<Share>,
     turn: Option<SemaphorePermit<'static>>,
+    /// It goes on in the turn of work that waits for it.
+    borrowed: bool,
+}
+
+/// Counts the work that has the turn and waits for one shared answer. Fetching that answer must not
+/// wait for the turn as well, or each would wait for the other.
+#[derive(Clone, Default)]
+pub(crate) struct Waiters(watch::Sender<usize>);
+
+/// One of [`Waiters`], until it is dropped.
+pub(crate) struct Waiter(Waiters);
+
+impl Waiters {
+    /// Counts the current work, if it has the turn.
+    pub(crate) fn join(&self) -> Option<Waiter> {
+        WORK.try_with(|work| work.has_turn(&work.account.lock())).unwrap_or(false).then(|| {
+            self.0.send_modify(|count| *count += 1);
+            Waiter(self.clone())
+        })
+    }
+
+    async fn any(&self) {
+        // The sender is our own, so the channel stays open.
+        let _ = self.0.subscribe().wait_for(|count| *count > 0).await;
+    }
+}
+
+impl Drop for Waiter {
+    fn drop(&mut self) {
+        self.0.0.send_modify(|count| *count -= 1);
+    }
 }
 
 /// The time spent waiting for memory.
@@ -102,23 +135,28 @@ impl Drop for Wait<'_> {
 
 impl Work {
     fn new(budget: &'static Budget, pool: &'static Pool) -> Self {
-        let (account, drawing, waits) = Default::default();
-        Self { budget, pool, covered: false, outer_holds: false, account, drawing, waits }
+        let (waiters, account, drawing, waits) = Default::default();
+        Self { budget, pool, covered: false, outer_holds: false, waiters, account, drawing, waits }
+    }
+
+    fn has_turn(&self, account: &Account) -> bool {
+        self.covered || account.turn.is_some() || account.borrowed
     }
 
     /// New work, or a part of the current one that gives its memory back sooner.
-    fn begin(pool: fn(&'static Budget) -> &'static Pool) -> Arc<Self> {
+    fn begin(pool: fn(&'static Budget) -> &'static Pool) -> Self {
         let part_of = |outer: &Arc<Work>| {
             let account = outer.account.lock();
             Self {
-                covered: outer.covered || account.turn.is_some(),
+                covered: outer.has_turn(&account),
+                waiters: outer.waiters.clone(),
                 outer_holds: outer.outer_holds || !account.shares.is_empty(),
                 account: Mutex::new(Account { server: account.server.clone(), ..Account::default() }),
                 waits: outer.waits.clone(),
                 ..Self::new(outer.budget, pool(outer.budget))
             }
         };
-        Arc::new(WORK.try_with(part_of).unwrap_or_else(|_| Self::new(&BUDGET, pool(&BUDGET))))
+        WORK.try_with(part_of).unwrap_or_else(|_| Self::new(&BUDGET, pool(&BUDGET)))
     }
 
     async fn draw(&self, bytes: usize, ahead: usize) {
@@ -128,7 +166,7 @@ impl Work {
             account.drawn = account.drawn.saturating_add(bytes);
             let needed = account.drawn.saturating_add(ahead).saturating_sub(FREE);
             let held: usize = account.shares.iter().map(Share::bytes).sum();
-            if self.covered || account.turn.is_some() || needed <= held {
+            if self.has_turn(&account) || needed <= held {
                 return;
             }
             (account.server.clone(), needed, held)
@@ -147,6 +185,7 @@ impl Work {
                 account.turn = turn.ok();
                 account.shares.clear();
             }
+            () = self.waiters.any() => self.account.lock().borrowed = true,
         }
     }
 }
@@ -154,18 +193,24 @@ impl Work {
 /// Runs `work`, and then gives back what it drew.
 pub fn scope<F: Future>(work: F) -> impl Future<Output = F::Output> {
     let work = Box::pin(work);
-    async move { WORK.scope(Work::begin(|budget| &budget.resources), work).await }
+    async move { WORK.scope(Work::begin(|budget| &budget.resources).into(), work).await }
 }
 
 /// As [`scope`], for fetching an answer that other work waits for.
 pub(crate) fn shared<F: Future>(work: F) -> impl Future<Output = F::Output> {
     let work = Box::pin(work);
-    async move { WORK.scope(Work::begin(|budget| &budget.shared), work).await }
+    async move { WORK.scope(Work::begin(|budget| &budget.shared).into(), work).await }
+}
+
+/// As [`shared`], where `waiters` lend their turn to `work`.
+pub(crate) fn awaited<F: Future>(waiters: &Waiters, work: F) -> impl Future<Output = F::Output> {
+    let (work, waiters) = (Box::pin(work), waiters.clone());
+    async move { WORK.scope(Work { waiters, ..Work::begin(|budget| &budget.shared) }.into(), work).await }
 }
 
 /// Runs `work` in the current scope, or in one of its own if there is none.
 pub(crate) async fn ensure_scope<F: Future>(work: F) -> F::Output {
-    let current = WORK.try_with(Arc::clone).unwrap_or_else(|_| Work::begin(|budget| &budget.resources));
+    let current = WORK.try_with(Arc::clone).unwrap_or_else(|_| Work::begin(|budget| &budget.resources).into());
     WORK.scope(current, work).await
 }
 

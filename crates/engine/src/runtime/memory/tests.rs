@@ -80,3 +80,18 @@ async fn a_wait_for_memory_does_not_count_against_a_deadline() {
     assert_eq!(second, Some(()));
     assert_eq!(within(limit, std::future::pending::<()>()).await, None);
 }
+
+#[tokio::test]
+async fn work_that_has_the_turn_lends_it_to_the_list_that_it_waits_for() {
+    let (budget, list, since) = (budget(), crate::runtime::shared::Shared::default(), Instant::now());
+    let large = granted(budget, "a", 300 * MIB).unwrap();
+    let fetch = async || {
+        shared(draw(40 * MIB)).await;
+        Ok(())
+    };
+    let mut sweep = Box::pin(WORK.scope(work(budget, "a"), list.get(since, fetch())));
+    assert!((&mut sweep).now_or_never().is_none());
+    let both = async { tokio::join!(sweep, WORK.scope(large.clone(), list.get(since, fetch()))) };
+    assert!(tokio::time::timeout(Duration::from_secs(60), both).await.is_ok());
+    assert!(granted(budget, "b", 40 * MIB).is_none());
+}
