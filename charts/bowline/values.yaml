@@ -23,6 +23,11 @@ grafana:
   token: ""
   # The label that carries the cluster id on alert rules and SLOs. Empty means bowline_cluster.
   clusterLabel: ""
+  # The scope of alert rules and SLOs that state none, such as {cluster: "${bowline.cluster}"}.
+  # Setting it rewrites every such rule, and so resets its alerts.
+  defaultScope: {}
+  # A mirror of https://grafana.com, for dashboards with grafanaCom.
+  grafanaComUrl: ""
 
 signoz:
   enabled: true

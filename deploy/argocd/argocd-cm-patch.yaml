@@ -23,7 +23,9 @@ data:
       health = "Degraded"
     end
     return { status = health, message = (ready.reason or "") .. ": " .. (ready.message or "") }
+  resource.customizations.health.bowline.dev_ClusterMonitoringSource: *health
   resource.customizations.health.bowline.dev_Connection: *health
+  resource.customizations.health.bowline.dev_MonitoringSource: *health
   resource.customizations.health.fleetmanagement.grafana.com_Collector: *health
   resource.customizations.health.fleetmanagement.grafana.com_CollectorDiscovery: *health
   resource.customizations.health.fleetmanagement.grafana.com_ExternalAttributeSync: *health

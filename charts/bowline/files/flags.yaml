@@ -23,6 +23,7 @@ flags:
   - {flag: leader-election-retry-period, value: leaderElection.retryPeriod}
   - {flag: metrics-secure, value: metrics.secure}
   - {flag: grafana-cluster-label, value: grafana.clusterLabel}
+  - {flag: grafana-com-url, value: grafana.grafanaComUrl}
   - {flag: signoz-marks, value: signoz.marks}
   - {flag: enable-pipeline-controller, value: fleetManagement.controllers.pipeline}
   - {flag: enable-pipeline-discovery-controller, value: fleetManagement.controllers.pipelineDiscovery}
@@ -49,6 +50,7 @@ flags:
 
 # Flags that templates/_args.tpl works out, and the values that it reads for them.
 derived:
+  - {flag: grafana-default-scope, values: [grafana.defaultScope]}
   - {flag: backends, values: [grafana.enabled, signoz.enabled, fleetManagement.enabled, clusterApi.mode]}
   - {flag: operator-namespace, values: []}
   - {flag: health-probe-bind-address, values: [probes.port]}
@@ -73,6 +75,8 @@ variables:
   - sweep-limit
   - grafana-secret
   - grafana-cluster-label
+  - grafana-default-scope
+  - grafana-com-url
   - signoz-marks
   - fleet-management-secret
   - enable-pipeline-controller

@@ -43,6 +43,12 @@ grafana:
 - group: monitoring.grafana-operator.io
   namespaced: true
   plural: grafanaslos
+- group: bowline.dev
+  namespaced: true
+  plural: monitoringsources
+- group: bowline.dev
+  namespaced: false
+  plural: clustermonitoringsources
 signoz:
 - group: resources.signoz.io
   namespaced: true

@@ -22,7 +22,9 @@
     - bowline.dev
     resources:
     - clusterconnections
+    - clustermonitoringsources
     - connections
+    - monitoringsources
     verbs:
     - get
     - list
@@ -32,7 +34,9 @@
     - bowline.dev
     resources:
     - clusterconnections/status
+    - clustermonitoringsources/status
     - connections/status
+    - monitoringsources/status
     verbs:
     - patch
   - apiGroups:
@@ -54,6 +58,13 @@
     - grafanaslos/status
     verbs:
     - patch
+  - apiGroups:
+    - ""
+    resources:
+    - namespaces
+    verbs:
+    - list
+    - watch
   operator:
   - apiGroups:
     - ""
@@ -98,6 +109,22 @@
     - get
     - list
     - watch
+  - apiGroups:
+    - monitoring.coreos.com
+    resources:
+    - prometheusrules
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    resources:
+    - grafanaalertrules
+    - grafanadashboards
+    verbs:
+    - create
+    - delete
 - args: []
   backend: signoz
   cluster:

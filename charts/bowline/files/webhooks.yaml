@@ -379,6 +379,60 @@ grafana:
     - grafanaslos
   sideEffects: None
   timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
+      path: /validate-bowline-dev-v1alpha1-monitoringsource
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: monitoringsource.bowline.dev
+  rules:
+  - apiGroups:
+    - bowline.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - monitoringsources
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
+      path: /validate-bowline-dev-v1alpha1-clustermonitoringsource
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: clustermonitoringsource.bowline.dev
+  rules:
+  - apiGroups:
+    - bowline.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clustermonitoringsources
+  sideEffects: None
+  timeoutSeconds: 5
 signoz:
 - admissionReviewVersions:
   - v1

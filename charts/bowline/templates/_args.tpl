@@ -17,6 +17,11 @@
   {{- end -}}
 {{- end -}}
 
+{{- with .Values.grafana.defaultScope -}}
+  {{- $pairs := list -}}
+  {{- range $label, $value := . }}{{ $pairs = append $pairs (printf "%s=%s" $label $value) }}{{ end -}}
+  {{- $args = append $args (print "--grafana-default-scope=" (join "," $pairs)) -}}
+{{- end -}}
 {{- $args = append $args (printf "--health-probe-bind-address=:%d" (int .Values.probes.port)) -}}
 {{- with .Values.metrics -}}
   {{- if .enabled -}}

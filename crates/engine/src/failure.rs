@@ -50,6 +50,10 @@ pub mod reason {
     pub const LEDGER_FULL: &str = "LedgerFull";
     /// This process may not write: it is not the leader, or it is a dry run.
     pub const WRITES_DISABLED: &str = "WritesDisabled";
+    /// A document that the spec names is on its way. No status shows this.
+    pub const DOWNLOADING: &str = "Downloading";
+    /// A document that the spec names cannot be had.
+    pub const DOWNLOAD_FAILED: &str = "DownloadFailed";
 }
 
 /// What a failure means for the conditions and for the next attempt.

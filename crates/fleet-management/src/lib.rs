@@ -23,10 +23,12 @@ mod tooling;
 
 use std::sync::Arc;
 
+use bowline_engine::placeholders::{self, Placeholders};
 use bowline_engine::{
     Backend, KindId,
     connection::{ConnectionKinds, DefaultAuth, DefaultConnection, Variable},
 };
+use bowline_engine::{Finding, Resource};
 
 pub use self::{flags::Flags, tooling::PLUGIN};
 use self::{metrics::Metrics, populations::Populations};
@@ -84,6 +86,14 @@ fn default_connection(flags: &Flags) -> DefaultConnection {
         },
         secret_flag: "--fleet-management-secret",
         secret: flags.fleet_management_secret.clone(),
+    }
+}
+
+/// Makes a check judge a spec whose placeholders are filled in.
+fn with_samples(check: impl Fn(&Resource) -> Vec<Finding>) -> impl Fn(&Resource) -> Vec<Finding> {
+    move |resource| {
+        let filled = Placeholders::sample(resource).resource(resource);
+        [check(&filled), placeholders::misspelt("spec", &resource.spec)].concat()
     }
 }
 

@@ -6,16 +6,21 @@
 
 mod client;
 pub mod dashboard;
+mod datasources;
 mod folder;
 mod json;
 mod marks;
 mod notes;
+mod prometheus;
 mod release;
 mod rewrites;
 pub mod rule;
 mod schema;
+mod scope;
 mod server;
+mod sidecar;
 pub mod slo;
+mod sources;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -59,15 +64,36 @@ impl Default for Flags {
     }
 }
 
-/// All that Grafana registers.
+/// The flags that decide what resources mean, beside those in [`Flags`].
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "grafana-content")]
+#[command(next_help_heading = "Grafana")]
+struct ContentFlags {
+    /// The scope of alert rules and SLOs that state none, such as 'cluster=${bowline.cluster}' [default: none]
+    #[arg(long, value_name = "LABEL=VALUE,...", default_value = "", hide_default_value = true, value_parser = scope::Scope::parse)]
+    grafana_default_scope: scope::Scope,
+
+    /// Where dashboards with grafanaCom are downloaded from
+    #[arg(long, value_name = "URL", default_value = dashboard::GRAFANA_COM, value_parser = dashboard::parse_site)]
+    grafana_com_url: String,
+}
+
+/// All that Grafana registers, with no default scope.
 pub fn backend(flags: &Flags) -> Backend {
+    let grafana_com_url = dashboard::GRAFANA_COM.to_owned();
+    backend_with(flags, ContentFlags { grafana_default_scope: scope::Scope::default(), grafana_com_url })
+}
+
+fn backend_with(flags: &Flags, content: ContentFlags) -> Backend {
+    let scope = content.grafana_default_scope;
     let variable = |name| Variable { name, secret_key: None };
     let label = marks::ClusterLabel(flags.grafana_cluster_label.clone());
-    Backend {
+    let scope_setting = if scope.is_empty() { String::new() } else { scope.to_json().to_string() };
+    let mut backend = Backend {
         kinds: vec![
-            rule::kind(label.clone()).with_tooling(&tooling::Rules),
-            dashboard::kind().with_tooling(&tooling::Dashboards),
-            slo::kind(label).with_tooling(&tooling::Slos),
+            rule::kind(label.clone(), scope.clone()).with_tooling(&tooling::Rules),
+            dashboard::kind(content.grafana_com_url).with_tooling(&tooling::Dashboards),
+            slo::kind(label, scope.clone()).with_tooling(&tooling::Slos),
         ],
         connections: Some(ConnectionKinds::bowline()),
         default_connection: Some(DefaultConnection {
@@ -77,9 +103,11 @@ pub fn backend(flags: &Flags) -> Backend {
             secret: flags.grafana_secret.clone(),
         }),
         http: Policy { strip_suffixes: &["/api"], ..Policy::default() },
-        render_settings: flags.grafana_cluster_label.clone(),
+        render_settings: flags.grafana_cluster_label.clone() + &scope_setting,
         ..Backend::new(NAME)
-    }
+    };
+    sources::register(&mut backend, scope);
+    backend
 }
 
 /// A spec made from one of Grafana's own formats.

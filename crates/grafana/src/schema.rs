@@ -30,20 +30,29 @@ pub(crate) fn any_object(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})
 }
 
-/// The CRD of a kind with spec `T`. `columns` follow `Ready` and its reason.
+/// The schema of `T`, as Kubernetes takes it.
+pub(crate) fn of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07()
+        .with(|settings| settings.inline_subschemas = true)
+        .with_transform(RecursiveTransform(structural));
+    let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
+    json::take(&mut schema, "$schema");
+    json::take(&mut schema, "title");
+    schema
+}
+
+/// The CRD of a kind whose spec has the fields of `T` and those in `more`, which the public `T`
+/// cannot gain without a break. `columns` follow `Ready` and its reason.
 pub(crate) fn crd<T: JsonSchema>(
     id: &KindId,
     short_names: &[&str],
     columns: Vec<Value>,
+    mut more: Value,
     mut status: Value,
 ) -> CustomResourceDefinition {
-    let settings = SchemaSettings::draft07()
-        .with(|settings| settings.inline_subschemas = true)
-        .with_transform(RecursiveTransform(structural));
-    let mut spec = settings.into_generator().into_root_schema_for::<T>().to_value();
+    let mut spec = of::<T>();
     let description = json::take(&mut spec, "description");
-    json::take(&mut spec, "$schema");
-    json::take(&mut spec, "title");
+    json::fields(&mut spec["properties"]).append(json::fields(&mut more));
     json::set(&mut spec, "description", "What should be in Grafana.");
 
     json::set(&mut status, "uid", json!({"type": "string", "description": "The object's uid in Grafana."}));

@@ -3,10 +3,13 @@
 //! Nothing here does I/O or depends on another crate of Bowline.
 
 pub mod duration;
+pub mod logql;
 pub mod promql;
 pub mod rules;
+pub mod scope;
 pub mod selectors;
 pub mod template;
+mod tokens;
 
 pub use promql_parser;
 

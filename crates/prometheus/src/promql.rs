@@ -54,11 +54,21 @@ pub fn check(query: &str) -> Result<(), String> {
 /// How the names that [`parse`] puts in place of variables begin.
 pub const VARIABLE: &str = "__variable_";
 
+/// Whether a pattern has what Go's regular expressions take and the parser's do not. [`parse`]
+/// puts one in its place that matches any value.
+pub(crate) fn is_go_only(pattern: &str) -> bool {
+    [r"\Q", r"\w-", r"\d-", r"\s-"].iter().any(|part| pattern.contains(part)) && {
+        let text = pattern.trim_matches(['"', '\'', '`']);
+        Regex::new(&if pattern.starts_with('`') { text.to_owned() } else { text.replace(r"\\", r"\") }).is_err()
+    }
+}
+
 fn substitute(query: &str) -> String {
     let replace = |found: &Captures| {
         let whole = found.get_match();
         let Some(name) = ["braced", "bare", "old"].iter().find_map(|group| found.name(group)) else {
-            return whole.as_str().to_owned();
+            let is_go_pattern = query[..whole.start()].trim_end().ends_with('~') && is_go_only(whole.as_str());
+            return if is_go_pattern { r#"".+""# } else { whole.as_str() }.to_owned();
         };
         let (before, after) = (query[..whole.start()].trim_end(), &query[whole.end()..]);
         let in_range = before.rfind('[') > before.rfind([']', '"', '}']);
@@ -83,6 +93,7 @@ mod tests {
     fn variables_are_tolerated_wherever_grafana_takes_them() {
         for query in [
             "rate(x[$__rate_interval])",
+            r#"x{a=~"[\\w-.]+", b!~`\Q(\E`}"#,
             "rate(x[${__rate_interval}]) / $__range_s",
             "increase(x[${__range_s}s] offset $shift)",
             "max_over_time(x[$__range:$__interval])",

@@ -155,3 +155,12 @@ fn term(matcher: &Matcher) -> Option<Term> {
     };
     Some(Term { label: matcher.name.clone(), wanted })
 }
+
+/// Whether a query reads the series that Prometheus writes about its own alerts.
+pub fn reads_alerts(query: &str) -> bool {
+    let tokens = crate::tokens::Tokens::new(query);
+    (0..tokens.len()).any(|at| {
+        let is_name = !tokens.text(at).starts_with(['"', '\'', '`']) || tokens.text(at.wrapping_sub(2)) == "__name__";
+        is_name && matches!(tokens.text(at).trim_matches(['"', '\'', '`']), "ALERTS" | "ALERTS_FOR_STATE")
+    })
+}

@@ -2,47 +2,140 @@
 //!
 //! Only actions, the parts between `{{` and `}}`, are looked at. The text around them is prose.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 
-static ACTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\{\{.*?\}\}"));
-static VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$value\b|(?<before>\{\{-?|[\s(|])\.Value\b"));
-static SERVER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\$external(Labels|URL)\b|\.External(Labels|URL)\b|[\s{(|]query\b"));
+/// One token inside an action. A chain of fields, as in `$a.b.c`, is one token.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)/\*.*?\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|\}\}|:=|\)[\w.]*|[$\w.]+|[^\s-]"#)
+        .expect("the pattern is a valid constant")
+});
 
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is a valid constant")
-}
-
-/// Puts `replacement` wherever an action reads the alert's value, as `$value` or as `.Value`.
+/// Puts `replacement` wherever an action reads the alert's value, as `$value`, `.Value` or `$.Value`.
+/// A `$value` that the template declares itself, and the `.Value` of a loop's item, stay.
 pub fn replace_value(template: &str, replacement: &str) -> String {
-    let value = |found: &Captures<'_>| format!("{}{replacement}", found.name("before").map_or("", |it| it.as_str()));
-    ACTION.replace_all(template, |action: &Captures<'_>| VALUE.replace_all(&action[0], value).into_owned()).into_owned()
+    let (mut replaced, mut copied) = (String::new(), 0);
+    for (span, name) in globals(template) {
+        if matches!(name, "$value" | ".Value") {
+            replaced.extend([&template[copied..span.start], replacement]);
+            copied = span.end;
+        }
+    }
+    replaced + &template[copied..]
 }
 
 /// Whether an action uses what only a Prometheus server has: `query`, or its external labels or URL.
 pub fn needs_server(template: &str) -> bool {
-    ACTION.find_iter(template).any(|action| SERVER.is_match(action.as_str()))
+    let only_there = ["query", "$externalLabels", "$externalURL", ".ExternalLabels", ".ExternalURL"];
+    globals(template).iter().any(|(_, name)| only_there.contains(name))
+}
+
+/// What an `if`, a `range` or the like hides from the actions inside it.
+#[derive(Default)]
+struct Block<'a> {
+    variables: Vec<&'a str>,
+    /// `.` is something else than the alert.
+    moves_dot: bool,
+    /// This defines another template, which sees nothing of this one.
+    apart: bool,
+}
+
+/// Each use of what the server provides: its functions, its variables and the alert's fields.
+fn globals(template: &str) -> Vec<(Range<usize>, &str)> {
+    let (mut found, mut blocks) = (Vec::new(), vec![Block::default()]);
+    for action in actions(template) {
+        let word = |index: usize| action.get(index).map_or("", |span| &template[span.clone()]);
+        let keyword = word(usize::from(word(0) == "else"));
+        if let ("else", Some(block)) = (word(0), blocks.last_mut()) {
+            block.moves_dot = false;
+        }
+        // Declarations stand before `:=`, and take effect after the action.
+        let declared = (0..action.len()).find(|index| matches!(word(*index), ":=" | "=")).unwrap_or(0);
+        for span in &action[declared..] {
+            let token = &template[span.clone()];
+            let field = token.strip_prefix('$').filter(|rest| rest.starts_with('.'));
+            let chain = field.unwrap_or(token);
+            let name = &chain[..chain.match_indices('.').find(|(at, _)| *at > 0).map_or(chain.len(), |(at, _)| at)];
+            let hidden = |block: &Block<'_>| {
+                block.variables.contains(&name)
+                    || (block.moves_dot && token.starts_with('.'))
+                    || (block.apart && token.starts_with(['.', '$']))
+            };
+            if !blocks.iter().any(hidden) {
+                found.push((span.start..span.end - (chain.len() - name.len()), name));
+            }
+        }
+        match word(0) {
+            "if" | "range" | "with" | "define" | "block" => blocks.push(Block::default()),
+            "end" if blocks.len() > 1 => drop(blocks.pop()),
+            _ => {}
+        }
+        if let Some(block) = blocks.last_mut() {
+            block.moves_dot |= matches!(keyword, "range" | "with");
+            block.apart |= matches!(keyword, "define" | "block");
+            block.variables.extend((0..declared).map(word).filter(|word| word.starts_with('$')));
+        }
+    }
+    found
+}
+
+/// The tokens of each action that is closed.
+fn actions(template: &str) -> Vec<Vec<Range<usize>>> {
+    let (mut actions, mut at) = (Vec::new(), 0);
+    while let Some(start) = template[at..].find("{{") {
+        let mut tokens = Vec::new();
+        at += start + 2;
+        loop {
+            let Some(token) = TOKEN.find_at(template, at) else { return actions };
+            at = token.end();
+            if token.as_str() == "}}" {
+                break;
+            }
+            tokens.push(token.range());
+        }
+        actions.push(tokens);
+    }
+    actions
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
+    /// `V` marks each place that is to be replaced, and stands for what the case says.
     #[test]
     fn the_value_is_replaced_only_where_an_action_reads_it() {
-        for (template, expected) in [
-            ("{{ $value | humanize }} {{.Value}} {{- (.Value) }}", "{{ $1 | humanize }} {{$1}} {{- ($1) }}"),
-            ("$value {{ $values }} {{ $x.Value }} {{ $value", "$value {{ $values }} {{ $x.Value }} {{ $value"),
+        let marks = Regex::new(r"\bV\b").unwrap();
+        for (value, marked) in [
+            ("$value", "{{ V | humanize }} {{- printf \"%s }} $value\" V -}} {{/* $value */}}"),
+            (".Value", "{{V}} {{- (V) }} {{ (first $x).Value }} {{ $x.Value }}"),
+            ("$value", "$value {{ $values }} {{ V }} {{ $value"),
+            ("$value", "{{ range $name, $value := $labels }}{{ $value }}{{ else }}{{ $value }}{{ end }}{{ V }}"),
+            ("$value", "{{ if gt V 1.0 }}{{ $value := V | humanize }}{{ $value }}{{ end }}{{ V }}"),
+            (".Value", "{{ with V }}{{ .Value }}{{ else }}{{ V }}{{ end }}{{ range $l }}{{ .Value }}{{ end }}{{ V }}"),
+            ("$.Value", "{{ range $labels }}{{ V }}{{ end }}{{ define \"x\" }}{{ $.Value }}{{ end }}"),
         ] {
-            assert_eq!(replace_value(template, "$1"), expected);
+            let template = marks.replace_all(marked, regex::NoExpand(value));
+            assert_eq!(replace_value(&template, "V"), marked);
         }
     }
 
     #[test]
     fn prose_about_a_query_needs_no_server() {
-        assert!(needs_server("{{ with query \"up\" }}{{ end }}") && needs_server("{{ $externalURL }}"));
-        assert!(!needs_server("the query of {{ $labels.query }} is slow"));
+        assert!(needs_server("{{ with query \"up\" }}{{ end }}") && needs_server("{{ $externalLabels.cluster }}"));
+        assert!(!needs_server("the query of {{ $labels.query }} is {{ printf \"a query %s\" $value }}"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn nothing_but_the_value_changes(template in r#"(\{\{|\}\}|[ é".$`(),=]|:=|\$value|range|else|end|/\*){0,20}"#) {
+            prop_assert_eq!(replace_value(&template, "$value"), template);
+        }
     }
 }

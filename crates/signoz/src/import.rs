@@ -14,6 +14,7 @@ pub fn manifest(object: &dyn Object, shape: &Shape, observed: &Observed) -> Impo
     let mut imported = Imported { spec: json!({}), ..Imported::default() };
     let mut body = observed.body.clone().unwrap_or_default();
     object.export(&mut body, &mut imported.spec);
+    bowline_engine::placeholders::escape(&mut body);
     let misfit = shape.misfits(&body).into_iter().next();
 
     if facts.holds_credentials {

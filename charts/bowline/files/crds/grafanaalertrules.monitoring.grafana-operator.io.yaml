@@ -303,6 +303,13 @@ spec:
                 maxLength: 190
                 minLength: 1
                 type: string
+              scope:
+                additionalProperties:
+                  minLength: 1
+                  type: string
+                description: "Labels that confine the queries to one cluster's series, such as `cluster: \"${bowline.cluster}\"`. By default the operator's, which is none unless it is set. `{}` reads all series."
+                maxProperties: 8
+                type: object
               suspend:
                 description: >-
                   While true, the remote object is not changed, and deleting this resource leaves

@@ -95,6 +95,11 @@ spec:
                 required:
                 - name
                 type: object
+              datasources:
+                additionalProperties:
+                  type: string
+                description: "Replaces the data sources that the JSON names, by uid or by name, such as `prometheus: grafanacloud-prom`."
+                type: object
               folder:
                 description: >-
                   The folder's title, or a path such as `payments/overview`. Missing folders are
@@ -102,6 +107,22 @@ spec:
                   in no folder.
                 maxLength: 2048
                 type: string
+              grafanaCom:
+                description: A dashboard to download from grafana.com.
+                properties:
+                  id:
+                    description: The number in its address.
+                    format: int64
+                    minimum: 1.0
+                    type: integer
+                  revision:
+                    description: Its revision. By default the newest.
+                    format: int64
+                    minimum: 1.0
+                    type: integer
+                required:
+                - id
+                type: object
               gzipJson:
                 description: "The dashboard's JSON, gzipped and in base64: `gzip -c dashboard.json | base64`. At most 16 MiB once unpacked."
                 minLength: 1
@@ -109,7 +130,7 @@ spec:
               inputs:
                 additionalProperties:
                   type: string
-                description: "Values for the `__inputs` of a dashboard exported for sharing, by name, such as `DS_PROMETHEUS: grafanacloud-prom`."
+                description: "Values for the `__inputs` of a dashboard exported for sharing, by name, such as `DS_PROMETHEUS: grafanacloud-prom`. A data source input without a value gets Grafana's default data source of its type."
                 type: object
               interval:
                 description: >-
@@ -122,6 +143,11 @@ spec:
                 description: The dashboard's JSON, as Grafana exports it.
                 minLength: 1
                 type: string
+              linkedUids:
+                additionalProperties:
+                  type: string
+                description: Redirects the dashboard's links to other dashboards, from one uid to another.
+                type: object
               reclaimPolicy:
                 default: Delete
                 description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
@@ -135,6 +161,10 @@ spec:
                   else to the operator's setting (1m).
                 maxLength: 64
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              sha256:
+                description: The checksum that the download must have, as `sha256sum` prints it.
+                pattern: ^[0-9A-Fa-f]{64}$
                 type: string
               suspend:
                 description: >-
@@ -154,10 +184,22 @@ spec:
                 minLength: 1
                 pattern: ^([A-Za-z0-9_-]|\$\{bowline\.(cluster|namespace)\})+$
                 type: string
+              uidFallback:
+                description: >-
+                  Gives the dashboard a derived uid if its own is held by another namespace, as
+                  always happens if another cluster holds it.
+                type: boolean
+              url:
+                description: Where to download the JSON, at each drift check. At most 16 MiB.
+                maxLength: 2048
+                minLength: 1
+                type: string
             type: object
             x-kubernetes-validations:
-            - message: set exactly one of json, gzipJson and configMapRef
-              rule: "(has(self.json) ? 1 : 0) + (has(self.gzipJson) ? 1 : 0) + (has(self.configMapRef) ? 1 : 0) == 1"
+            - message: set exactly one of json, gzipJson, configMapRef, url and grafanaCom
+              rule: "(has(self.json) ? 1 : 0) + (has(self.gzipJson) ? 1 : 0) + (has(self.configMapRef) ? 1 : 0) + (has(self.url) ? 1 : 0) + (has(self.grafanaCom) ? 1 : 0) == 1"
+            - message: sha256 goes with url or grafanaCom
+              rule: "!has(self.sha256) || has(self.url) || has(self.grafanaCom)"
           status:
             default:
               observedGeneration: -1

@@ -217,6 +217,13 @@ spec:
                 maxLength: 64
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                 type: string
+              scope:
+                additionalProperties:
+                  minLength: 1
+                  type: string
+                description: "Labels that confine the queries to one cluster's series, such as `cluster: \"${bowline.cluster}\"`. By default the operator's, which is none unless it is set. `{}` reads all series."
+                maxProperties: 8
+                type: object
               suspend:
                 description: >-
                   While true, the remote object is not changed, and deleting this resource leaves

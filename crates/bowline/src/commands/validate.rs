@@ -7,7 +7,7 @@ use anyhow::Result;
 use bowline_engine::Registry;
 use serde::Serialize;
 
-use crate::manifest::{Checker, Claims, Diagnostic, Dialect, MAX_PROBLEMS, Sources, Verdict};
+use crate::manifest::{Checker, Claims, Diagnostic, Dialect, MAX_PROBLEMS, Origins, Sources, Verdict};
 use crate::terminal::{self, Format, count};
 
 #[derive(Debug, clap::Args)]
@@ -34,11 +34,18 @@ pub struct Args {
 #[serde(rename_all = "camelCase")]
 struct Report {
     checked: usize,
+    /// The resources that sources would make, which are checked too.
+    #[serde(skip_serializing_if = "is_zero")]
+    derived: usize,
     passed_over: usize,
     errors: usize,
     warnings: usize,
     /// The first [`MAX_PROBLEMS`] that were found.
     problems: Vec<Diagnostic>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Report {
@@ -55,16 +62,30 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
     let sources = Sources::read(&args.paths, Dialect::Kubectl);
     let mut checker = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace);
     let (files, mut claims, mut report) = (sources.files(&args.namespace), Claims::default(), Report::default());
+    let mut origins = Origins::new(registry, &args.namespace);
     for manifest in sources.manifests() {
         let Ok(manifest) = manifest.map_err(|unread| report.add(*unread)) else { continue };
         match checker.check_one(&manifest, &files, &mut claims).await {
-            Some(Verdict { diagnostics, .. }) => {
+            Some(Verdict { valid, diagnostics }) => {
                 report.checked += 1;
                 diagnostics.into_iter().for_each(|found| report.add(found));
+                valid.iter().for_each(|checked| origins.note(&manifest, Some(&checked.resource)));
             }
-            None => report.passed_over += 1,
+            None => {
+                report.passed_over += 1;
+                origins.note(&manifest, None);
+            }
         }
     }
+    let expanded = origins.expand(checker.cluster_id(), None).await?;
+    report.passed_over -= expanded.origins;
+    expanded.diagnostics.into_iter().for_each(|found| report.add(found));
+    for manifest in &expanded.manifests {
+        let verdict = checker.check_one(manifest, &files, &mut claims).await;
+        report.derived += 1;
+        verdict.into_iter().flat_map(|verdict| verdict.diagnostics).for_each(|found| report.add(found));
+    }
+    report.checked += expanded.origins;
     claims.collisions().for_each(|found| report.add(found));
     report.problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
     args.output.print(&report, text)?;
@@ -77,7 +98,9 @@ fn text(report: &Report) -> String {
         (0, 0) => terminal::Tone::Good.paint("no problems"),
         (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
     };
-    out += &format!("Checked {}: {verdict}.", count(report.checked, "manifest"));
+    let derived =
+        if report.derived > 0 { format!(" and {}", count(report.derived, "derived resource")) } else { String::new() };
+    out += &format!("Checked {}{derived}: {verdict}.", count(report.checked, "manifest"));
     if report.errors + report.warnings > report.problems.len() {
         out += &format!(" Only the first {MAX_PROBLEMS} are shown.");
     }

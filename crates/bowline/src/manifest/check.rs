@@ -56,6 +56,11 @@ impl<'a> Checker<'a> {
         Self { registry, identity: Identity::new(cluster_id, &[], "cluster", ""), namespace, schemas: HashMap::new() }
     }
 
+    /// What `${bowline.cluster}` stands for.
+    pub fn cluster_id(&self) -> &str {
+        &self.identity.cluster_id
+    }
+
     pub async fn check_all<'m>(&mut self, manifests: &'m [Manifest]) -> Outcome<'m>
     where
         'a: 'm,

@@ -7,7 +7,7 @@ use bowline_engine::adapter::Naming;
 use bowline_engine::connection::ConnectionRef;
 use bowline_engine::controls::{Controls, Mode};
 use bowline_engine::registry::Registered;
-use bowline_engine::{Adapter, Desired, Key, Resource};
+use bowline_engine::{Adapter, Desired, Id, Key, Resource};
 
 use super::place::Position;
 use super::{Checked, Diagnostic, Problem};
@@ -28,6 +28,10 @@ pub(super) fn of(adapter: &dyn Adapter, resource: &Resource, desired: Option<&De
     match desired {
         _ if controls.mode == Mode::ReadOnly => None,
         None => adapter.claim(resource),
+        // It gives way to other namespaces, so only its own can contest it.
+        Some(desired @ Desired { id: Id::Preferred(id), .. }) if adapter.shares_preferred_id(desired) => {
+            Some(format!("{}/{id}", resource.namespace()))
+        }
         Some(desired) => match (adapter.traits().naming, desired.id.asked()) {
             (Naming::Client, id) | (Naming::ServerDuplicates, id @ Some(_)) => id.map(str::to_owned),
             _ => desired.identity.clone(),

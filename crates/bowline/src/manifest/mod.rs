@@ -2,6 +2,7 @@
 
 mod check;
 mod claims;
+mod expand;
 mod files;
 mod metadata;
 mod place;
@@ -12,15 +13,18 @@ mod schema;
 mod source;
 mod write;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::Value;
 
+pub use bowline_engine::resource::slug;
 pub use check::{Checked, Checker, Verdict};
 pub use claims::Claims;
+pub use expand::{Expanded, Origins};
 pub use files::Files;
-pub use metadata::{is_dns_label, is_dns_subdomain, slug};
+pub use metadata::{is_dns_label, is_dns_subdomain};
 pub use problem::{Problem, nearest};
 pub use scalar::Dialect;
 pub use source::read_text;
@@ -176,9 +180,36 @@ impl Sources {
         Self { texts: source::read_all(paths), name: paths.first().map(name), dialect }
     }
 
+    /// The text of a file that another holds.
+    pub fn embedded(name: String, text: String, dialect: Dialect) -> Self {
+        Self { texts: vec![Ok(source::Source { name, text })], name: None, dialect }
+    }
+
+    /// As [`Sources::manifests`], each with its value in [`Dialect::Verbatim`] if it has one.
+    pub fn with_verbatim(&self) -> impl Iterator<Item = Result<(Manifest, Option<Value>), Box<Diagnostic>>> {
+        let all = self.texts.iter().flat_map(|source| {
+            let verbatim = Self::manifests_of(source, Dialect::Verbatim).flatten();
+            let mut verbatim: BTreeMap<_, _> = verbatim.map(|it| (it.place.position, it.value)).collect();
+            Self::manifests_of(source, self.dialect).map(move |read| {
+                read.map(|manifest| {
+                    let twin = verbatim.remove(&manifest.place.position);
+                    (manifest, twin)
+                })
+            })
+        });
+        self.or_nothing(all)
+    }
+
     /// Each manifest, or why it cannot be read. Only one document is in memory at a time.
     pub fn manifests(&self) -> impl Iterator<Item = Result<Manifest, Box<Diagnostic>>> {
-        let mut all = self.texts.iter().flat_map(|source| self.manifests_of(source)).peekable();
+        self.or_nothing(self.texts.iter().flat_map(|source| Self::manifests_of(source, self.dialect)))
+    }
+
+    fn or_nothing<T>(
+        &self,
+        all: impl Iterator<Item = Result<T, Box<Diagnostic>>>,
+    ) -> impl Iterator<Item = Result<T, Box<Diagnostic>>> {
+        let mut all = all.peekable();
         // This is what a failed `helm template` leaves in a pipe, and it must not pass for success.
         let nothing = self.name.as_ref().filter(|_| all.peek().is_none()).map(|name| {
             let problem = Problem::error("", "there is no YAML or JSON document here");
@@ -191,19 +222,19 @@ impl Sources {
     pub fn files(&self, namespace: &str) -> Files {
         let may_have = |text: &str| text.contains("ConfigMap") || text.contains("Secret");
         let texts = self.texts.iter().filter(|source| source.as_ref().is_ok_and(|source| may_have(&source.text)));
-        Files::new(texts.flat_map(|source| self.manifests_of(source)).flatten(), namespace, None)
+        Files::new(texts.flat_map(|source| Self::manifests_of(source, self.dialect)).flatten(), namespace, None)
     }
 
-    fn manifests_of<'a>(
-        &self,
-        source: &'a Result<source::Source, source::Unreadable>,
-    ) -> Box<dyn Iterator<Item = Result<Manifest, Box<Diagnostic>>> + 'a> {
+    fn manifests_of(
+        source: &Result<source::Source, source::Unreadable>,
+        dialect: Dialect,
+    ) -> Box<dyn Iterator<Item = Result<Manifest, Box<Diagnostic>>> + '_> {
         let unread = |name, position, message| Err(Diagnostic::new(name, position, Problem::error("", message)).into());
         let source = match source {
             Ok(source) => source,
             Err(error) => return Box::new(std::iter::once(unread(&error.name, None, error.to_string()))),
         };
-        Box::new(read::each_document(&source.text, self.dialect).flat_map(move |document| {
+        Box::new(read::each_document(&source.text, dialect).flat_map(move |document| {
             let (manifests, error) = match document {
                 Ok(read::Document { value, place, repeated }) => {
                     (Some(Manifest { file: source.name.clone(), value, place, repeated }.flatten()), None)

@@ -47,7 +47,7 @@ pub fn each_document(text: &str, dialect: Dialect) -> Box<dyn Iterator<Item = Re
         return Box::new(json_documents(text, dialect));
     };
     // YAML would take a comment in JSON for a part of the next key.
-    let commented = dialect == Dialect::Modern
+    let commented = dialect != Dialect::Kubectl
         && text.lines().any(|line| {
             line.trim_start().starts_with("//") || line.contains(", //") || line.trim_start().starts_with("/*")
         });
@@ -98,6 +98,10 @@ fn json_documents(text: &str, dialect: Dialect) -> impl Iterator<Item = Read> {
             |error: document::Error| SyntaxError { position: start, message: format!("the document {error}") };
         Size::of_json(json.as_bytes()).check(json.len()).map_err(refused)?;
         let located = Reader::new(json, lines_before, dialect, 0).document().ok().flatten();
+        if dialect == Dialect::Verbatim {
+            return located
+                .ok_or_else(|| SyntaxError { position: start, message: "the document is no YAML".to_owned() });
+        }
         let (place, repeated) = located.map_or((Place::at(start), Vec::new()), |yaml| (yaml.place, yaml.repeated));
         Ok(Document { value: document::parse(json.as_bytes()).map_err(refused)?, place, repeated })
     })

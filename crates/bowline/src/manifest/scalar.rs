@@ -9,6 +9,8 @@ pub enum Dialect {
     Kubectl,
     /// As Prometheus and the backends read their files: only `true` and `false` are booleans.
     Modern,
+    /// As they read a field that holds text: all but null stays as it is written.
+    Verbatim,
 }
 
 /// The value of an unquoted scalar, or `None` for the infinities and NaN, which JSON lacks.
@@ -16,6 +18,7 @@ pub fn resolve(text: &str, dialect: Dialect) -> Option<Value> {
     let old = dialect == Dialect::Kubectl;
     Some(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        _ if dialect == Dialect::Verbatim => Value::String(text.to_owned()),
         "true" | "True" | "TRUE" => Value::Bool(true),
         "false" | "False" | "FALSE" => Value::Bool(false),
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" if old => Value::Bool(true),

@@ -310,6 +310,24 @@ pub trait Adapter: Send + Sync + 'static {
     /// Turns a spec into content. Calls no backend, so that `validate` can run it offline.
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure>;
 
+    /// As `render`, for the server that the object is written to. Here a kind fills in what only
+    /// that server or a download can tell, and says so with [`Inputs::depend_on_the_outside`].
+    async fn render_for(&self, _call: &Call, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
+        self.render(resource, inputs).await
+    }
+
+    /// Whether an [`Id::Preferred`] gives way to a resource in another namespace, as it always does
+    /// to another cluster.
+    fn shares_preferred_id(&self, _desired: &Desired) -> bool {
+        false
+    }
+
+    /// The kind's warning for a server that also holds other clusters' objects of this kind. It is
+    /// in the status, and `bowline diff` shows it, while its status is true and the server is shared.
+    fn warning_if_shared(&self, _desired: &Desired) -> Option<Condition> {
+        None
+    }
+
     /// Whether `render` refuses all that the kind's checks would for this resource. They are then
     /// not run before it, which spares a large spec a second parse.
     fn render_checks(&self, _resource: &Resource) -> bool {

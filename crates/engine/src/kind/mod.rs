@@ -6,6 +6,7 @@ mod connection_crd;
 pub mod context;
 pub mod controls;
 mod note;
+pub mod placeholders;
 pub mod registry;
 pub(crate) mod resolver;
 pub mod schema;

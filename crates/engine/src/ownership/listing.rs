@@ -10,7 +10,7 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use crate::kind::adapter::{Adapter, Call, Observed};
-use crate::ownership::mark::{Mark, Owner};
+use crate::ownership::mark::{Mark, Marker, Owner, Ownership};
 use crate::remote::connection::Remote;
 use crate::runtime::memory;
 use crate::runtime::shared::Shared;
@@ -30,6 +30,8 @@ struct Index {
     owners: BTreeSet<(Owner, String)>,
     /// Natural key and id, likewise.
     natural_keys: BTreeSet<(String, String)>,
+    /// Whether other clusters have objects here, once that has been asked.
+    shared: Option<bool>,
 }
 
 impl Index {
@@ -76,6 +78,13 @@ impl Listing {
             .filter(|object| object.identity.as_deref() == natural_key)
             .cloned()
             .collect()
+    }
+
+    /// Whether another cluster had an object on the server when this was first asked of the list.
+    pub(crate) fn is_shared(&self, marker: &Marker) -> bool {
+        let Index { objects, shared, .. } = &mut *self.0.lock();
+        *shared
+            .get_or_insert_with(|| objects.values().any(|object| marker.ownership(object) == Ownership::OtherCluster))
     }
 
     /// Notes what a live read or a write showed.

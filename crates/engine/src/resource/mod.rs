@@ -1,6 +1,7 @@
 //! Kubernetes objects as the engine sees them: typed metadata, untyped spec and status.
 
 pub(crate) mod finding;
+mod name;
 pub mod status;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use kube::core::{ApiResource, DynamicResourceScope, GroupVersionKind, ObjectMeta
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::name::slug;
 use crate::Failure;
 
 /// Names a kind and says where its objects live.

@@ -68,6 +68,11 @@ impl<'a> Inputs<'a> {
         })
     }
 
+    /// Notes that the result rests on something that nothing watches, so every drift check renders anew.
+    pub fn depend_on_the_outside(&self) {
+        self.used.store(true, Ordering::Relaxed);
+    }
+
     /// Whether a Secret was read.
     pub(crate) fn held_a_secret(&self) -> bool {
         self.read_secret.load(Ordering::Relaxed)

@@ -41,7 +41,10 @@ impl Controller for Collectors {
             let mut changes = context.cluster.watch(&COLLECTOR, Detail::Full);
             while let Some(change) = changes.next().await {
                 match change {
-                    Change::Applied(resource) => world.see_collector(&resource, &context.settings),
+                    Change::Applied(mut resource) => {
+                        bowline_engine::placeholders::fill_in(&mut resource, &context.identity);
+                        world.see_collector(&resource, &context.settings);
+                    }
                     Change::Deleted(key) => world.forget_collector(&key),
                     Change::Synced => {
                         world.synced(OwnerKind::Collector);

@@ -8,7 +8,7 @@ use bowline_engine::adapter::FORCE_SYNC;
 use bowline_engine::kubernetes::{ControlLoop, Next, Observer, Reconciler, Store, Turn};
 use bowline_engine::metrics::{self, Counts};
 use bowline_engine::status::{self, Status};
-use bowline_engine::{Backend, Context, Controller, Key, KindId, Resource};
+use bowline_engine::{Backend, Context, Controller, Key, KindId, Resource, placeholders};
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -116,6 +116,7 @@ struct Reconciles {
 impl Observer for Reconciles {
     fn applied(&self, mut resource: Resource, _: bool) {
         let (hub, key) = (&self.tools.hub, resource.key());
+        placeholders::fill_in(&mut resource, &self.tools.context.identity);
         // Held until the rule is in place, so that no reconcile sees one without the other.
         let mut resources = self.resources.lock();
         let same = resources.get(&key).filter(|known| known.metadata.uid == resource.metadata.uid);

@@ -102,18 +102,18 @@ pub(crate) fn register(mut backend: Backend, flags: &Flags, shared: &Arc<Shared>
     });
     backend.kinds.extend([
         Kind::plain(COLLECTOR.clone(), crds::collector)
-            .checked_by(spec::check_collector)
+            .checked_by(crate::with_samples(spec::check_collector))
             .with_tooling(&crate::tooling::Collectors)
             .enabled(flags.enable_collector_controller),
         Kind::plain(DISCOVERY.clone(), crds::discovery)
-            .checked_by(spec::check_discovery)
+            .checked_by(crate::with_samples(spec::check_discovery))
             .parent()
             .enabled(flags.enable_collector_discovery_controller),
         Kind::plain(POLICY.clone(), crds::policy)
-            .checked_by(spec::check_policy)
+            .checked_by(crate::with_samples(spec::check_policy))
             .enabled(flags.enable_policy_controller),
         Kind::plain(SYNC.clone(), crds::sync)
-            .checked_by(move |resource| spec::check_sync(resource, &allowed))
+            .checked_by(crate::with_samples(move |resource| spec::check_sync(resource, &allowed)))
             .enabled(flags.enable_external_sync_controller),
     ]);
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use bowline_engine::adapter::Compat;
+use bowline_engine::placeholders::Placeholders;
 use bowline_engine::{
     Adapter, Call, Desired, Failure, Id, Inputs, Observed, Resource, Traits,
     adapter::{ADOPT, Imported, Naming, Page, Rename, Report, Word, Write, Written},
@@ -100,7 +101,8 @@ impl Adapter for Pipelines {
         }
     }
 
-    async fn render(&self, resource: &Resource, _: &Inputs<'_>) -> Result<Desired, Failure> {
+    async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
+        let resource = &*Placeholders::of(resource, inputs).resource(resource);
         let content = manifest::content_of(resource, self.scope)?;
         let id = naming::pinned_id(resource);
         // A read-only resource follows its id even through a rename.

@@ -3,6 +3,7 @@
 use bowline_engine::{
     Failure, Resource,
     compare::{self, Difference},
+    placeholders::{self, Placeholders},
 };
 use serde_json::{Value, json};
 
@@ -48,6 +49,7 @@ pub(crate) fn spec_of(content: &Content) -> Result<Value, Failure> {
     if let Some(source) = source_field(content.source.as_ref()) {
         spec["source"] = source;
     }
+    placeholders::escape(&mut spec);
     Ok(spec)
 }
 
@@ -69,7 +71,9 @@ pub(super) fn stored_matchers(texts: &[String]) -> Option<Matchers> {
 
 /// Whether an imported `resource` says what `content` does.
 pub(crate) fn asks_for(resource: &Resource, content: &Content) -> bool {
-    content_of(resource, NameScope::None).is_ok_and(|asked| differences(&asked, content.clone()).is_empty())
+    // Its placeholders are all escaped, so any values will do.
+    let resource = Placeholders::sample(resource).resource(resource);
+    content_of(&resource, NameScope::None).is_ok_and(|asked| differences(&asked, content.clone()).is_empty())
 }
 
 /// The fields that differ in meaning.

@@ -30,7 +30,7 @@ pub(crate) fn register(backend: &mut Backend, flags: &Flags, shared: &Arc<Shared
     let adapter = adapter::Pipelines { scope, counts_collectors, shared: shared.clone() };
     backend.kinds.push(
         Kind::mirror(kind(), crd::build, adapter)
-            .checked_by(move |resource| check::check(resource, scope))
+            .checked_by(crate::with_samples(move |resource| check::check(resource, scope)))
             .with_tooling(&crate::tooling::Pipelines)
             .enabled(flags.enable_pipeline_controller),
     );

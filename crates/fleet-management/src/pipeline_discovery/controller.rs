@@ -11,6 +11,7 @@ use bowline_engine::{
     failure::Class,
     kubernetes::{ControlLoop, Next, Observer, Reconciler, Turn},
     metrics::{self, Counts},
+    placeholders::Placeholders,
     reason,
     status::{self, Condition, Outcome, Status},
 };
@@ -127,7 +128,7 @@ impl Poller {
     async fn poll(&self, resource: &Resource, turn: &Turn<'_>, status: &mut Status) -> Result<Findings, Failure> {
         let context = self.context.as_ref();
         super::registered().require_valid(resource).map_err(|failure| Failure { reason: INVALID_CONFIG, ..failure })?;
-        let spec: DiscoverySpec = resource.spec_as()?;
+        let spec: DiscoverySpec = Placeholders::within(resource, &context.identity).resource(resource).spec_as()?;
         let (target, served) = (spec.target(resource.namespace()), context.cluster.namespaces());
         if !served.is_empty() && !served.iter().any(|namespace| namespace == target) {
             let message =

@@ -20,7 +20,7 @@ fn kind() -> KindId {
 }
 
 fn registered() -> Kind {
-    Kind::plain(kind(), spec::crd).checked_by(spec::check).parent()
+    Kind::plain(kind(), spec::crd).checked_by(crate::with_samples(spec::check)).parent()
 }
 
 pub(crate) fn register(backend: &mut Backend, flags: &Flags, shared: &Arc<Shared>) {

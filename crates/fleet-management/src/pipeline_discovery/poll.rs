@@ -8,6 +8,7 @@ use bowline_engine::{
     connection::ConnectionKinds,
     derive::{self, Derivation, Report},
     mark::Marker,
+    placeholders,
     status::Status,
 };
 use serde_json::{Value, json};
@@ -99,6 +100,7 @@ impl Poll<'_> {
                 found.ours.extend(PIPELINES.id_of(&other.metadata).map(str::to_owned));
             } else {
                 if !pipeline::is_read_only(&other) && connections.named_by(&other) == connection {
+                    placeholders::fill_in(&mut other, &self.context.identity);
                     found.managed.insert(pipeline::remote_name(&other, self.scope));
                     // Until a rename is through, the resource also holds its old name.
                     found.managed.extend(other.status["syncedName"].as_str().map(str::to_owned));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
+use bowline_engine::placeholders::Placeholders;
 use bowline_engine::{Context, Failure, Finding, Guard, Key, KindId, Resource, registry::Admission};
 use k8s_openapi::api::authentication::v1::{SelfSubjectReview, UserInfo};
 use kube::{Api, api::PostParams};
@@ -33,7 +34,10 @@ impl Guard for Tenants {
         if !request.kind.namespaced {
             return Vec::new();
         }
-        let refusal = self.refusal(context, request).await;
+        // A tenant is judged by what its placeholders come to.
+        let here = Placeholders::within(request.new, &context.identity);
+        let (new, old) = (here.resource(request.new), request.old.map(|old| here.resource(old)));
+        let refusal = self.refusal(context, Admission { new: &new, old: old.as_deref(), ..request }).await;
         let refusal = refusal.unwrap_or_else(|failure| Some(format!("TenantPolicies cannot be checked: {failure}")));
         Vec::from_iter(refusal.map(|message| Finding::error("spec", message)))
     }

@@ -5,24 +5,29 @@ use async_trait::async_trait;
 use bowline_engine::adapter::Compat;
 use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
+use bowline_engine::http::download::Download;
 use bowline_engine::http::{Method, Reply, Request};
-use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
+use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits, memory, reason};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
+use super::render::{self, Spec};
 use super::stored::FOLDER_ANNOTATION;
-use super::{convert, fetch, meaning, render};
+use super::{convert, document, fetch, meaning, origin};
 use crate::client::{Client, error_of};
 use crate::folder::{self, Placed};
 use crate::notes;
 use crate::server::DASHBOARDS;
 use crate::text::{self, Placeholders};
-use crate::{Server, json, marks};
+use crate::{Server, datasources, json, marks};
 
 /// Without it, a dashboard that `/apis` creates at the top level is for administrators only.
 const GRANT_ANNOTATION: &str = "grafana.app/grant-permissions";
 
-pub(super) struct Dashboards;
+pub(super) struct Dashboards {
+    /// The address of grafana.com, or of a mirror.
+    pub grafana_com: String,
+}
 
 /// An object with some fields replaced or added, written without being copied.
 struct Overlay<'a>(&'a Value, Value);
@@ -183,6 +188,32 @@ fn is_clash(reply: &Reply) -> bool {
     reply.status == 409 || (reply.status == 412 && error_of(reply)["status"] == "version-mismatch")
 }
 
+/// Renders a dashboard whose JSON is in the cluster.
+async fn render_stored(resource: &Resource, inputs: &Inputs<'_>, spec: Spec) -> Result<Desired, Failure> {
+    let config_map = match &spec.base.config_map_ref {
+        Some(reference) => Some(inputs.config_map(&reference.name, &reference.key).await?),
+        None => None,
+    };
+    memory::draw_twice(config_map.as_deref().map_or(0, document::weight)).await;
+    render::render(resource, Placeholders::of(resource, inputs), spec, config_map.as_deref())
+}
+
+async fn render_download(
+    call: &Call,
+    resource: &Resource,
+    inputs: &Inputs<'_>,
+    spec: Spec,
+    download: &Download,
+) -> Result<Desired, Failure> {
+    inputs.depend_on_the_outside();
+    // What has the right checksum cannot be out of date.
+    let bytes = download.poll(download.sha256.is_none().then_some(call.since))?;
+    memory::draw_twice(document::weight(&bytes)).await;
+    // The host may serve something else next time, so this is tried again without an edit.
+    render::render(resource, Placeholders::of(resource, inputs), spec, Some(&bytes))
+        .map_err(|failure| Failure::recoverable(reason::DOWNLOAD_FAILED, failure.message))
+}
+
 #[async_trait]
 impl Adapter for Dashboards {
     fn traits(&self) -> Traits {
@@ -190,19 +221,38 @@ impl Adapter for Dashboards {
     }
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
-        let here = Placeholders::of(resource, inputs);
-        let spec = render::spec(resource, here).map_err(text::invalid)?;
-        let config_map = match &spec.config_map_ref {
-            Some(reference) => Some(inputs.config_map(&reference.name, &reference.key).await?),
-            None => None,
+        let spec = render::spec(resource, Placeholders::of(resource, inputs)).map_err(text::invalid)?;
+        render_stored(resource, inputs, spec).await
+    }
+
+    async fn render_for(&self, call: &Call, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
+        let mut spec = render::spec(resource, Placeholders::of(resource, inputs)).map_err(text::invalid)?;
+        for (field, values) in [("inputs", &mut spec.base.inputs), ("datasources", &mut spec.options.datasources)] {
+            for (name, uid) in values {
+                datasources::bind(call, inputs, &format!("{field}.{name}"), uid).await?;
+            }
+        }
+        let mut desired = match origin::download(resource, &spec.options, &self.grafana_com).map_err(text::invalid)? {
+            Some(download) => render_download(call, resource, inputs, spec, &download).await?,
+            None => render_stored(resource, inputs, spec).await?,
         };
-        bowline_engine::memory::draw_twice(config_map.as_deref().map_or(0, super::document::weight)).await;
-        render::render(resource, here, spec, config_map.as_deref())
+        if let Some(mut unbound) = render::UNBOUND.get(&desired.notes) {
+            for (name, value) in &mut unbound {
+                *value = datasources::default_of(value);
+                datasources::bind(call, inputs, &format!("inputs.{name}"), value).await?;
+            }
+            super::inputs::fill_only(&mut desired.body["dashboard"], &unbound);
+        }
+        Ok(desired)
+    }
+
+    fn shares_preferred_id(&self, desired: &Desired) -> bool {
+        render::UID_FALLBACK.get(&desired.notes) == Some(true)
     }
 
     fn render_checks(&self, resource: &Resource) -> bool {
-        // A missing ConfigMap would hide what is wrong with the rest of the spec.
-        resource.spec["configMapRef"].is_null()
+        // A missing ConfigMap or a failed download would hide what is wrong with the rest of the spec.
+        ["configMapRef", "url", "grafanaCom"].iter().all(|origin| resource.spec[origin].is_null())
     }
 
     async fn organisation(&self, call: &Call) -> Result<Option<String>, Failure> {

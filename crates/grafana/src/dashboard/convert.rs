@@ -25,6 +25,12 @@ pub fn from_json(json: &Value, folder: Option<&str>) -> Result<Converted, String
     convert(document, folder.unwrap_or_default(), None)
 }
 
+/// As [`from_json`], for JSON that may be gzipped.
+pub(crate) fn from_bytes(bytes: &[u8], folder: Option<&str>) -> Result<Converted, String> {
+    let document = super::document::parse(bytes).and_then(Document::new).map_err(|problem| format!("it {problem}"))?;
+    convert(document, folder.unwrap_or_default(), None)
+}
+
 /// The spec that adopts a dashboard and changes nothing in it.
 pub(super) fn from_observed(observed: &Observed, folder: &str) -> Result<Converted, String> {
     let body = observed.body.as_ref().unwrap_or(&Value::Null);

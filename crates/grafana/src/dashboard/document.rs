@@ -89,7 +89,7 @@ pub(super) fn weight_in(resource: &Resource) -> usize {
 }
 
 /// Reads JSON, which may be gzipped or start with a byte-order mark.
-pub(super) fn parse(bytes: &[u8]) -> Result<Value, String> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<Value, String> {
     let mut bytes = Cow::from(bytes);
     if bytes.starts_with(&GZIP_MAGIC) {
         let mut unpacked = Vec::with_capacity(measure(&bytes)?.0);
@@ -97,6 +97,11 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Value, String> {
         bytes = unpacked.into();
     }
     document::parse(&bytes).map_err(|error| error.to_string())
+}
+
+/// Reads JSON that is packed as `spec.gzipJson` has it.
+pub(crate) fn parse_packed(text: &str) -> Result<Value, String> {
+    unbase64(text).and_then(|bytes| parse(&bytes))
 }
 
 impl Document {

@@ -35,6 +35,13 @@ pub(super) fn fill(content: &mut Value, values: &BTreeMap<String, String>) -> BT
     substitute(&declared(content), content, values)
 }
 
+/// Fills in just these inputs.
+pub(super) fn fill_only(content: &mut Value, values: &BTreeMap<String, String>) {
+    let mut declared = declared(content);
+    declared.retain(|name, _| values.contains_key(name));
+    substitute(&declared, content, values);
+}
+
 fn substitute(
     declared: &BTreeMap<String, Input>,
     content: &mut Value,
@@ -84,4 +91,5 @@ pub(super) fn used(content: &Value) -> BTreeSet<String> {
 /// Whether the dashboard has a variable of this name, to which `${name}` can be left.
 pub(super) fn is_variable(content: &Value, name: &str) -> bool {
     json::items(&content["templating"]["list"]).iter().any(|variable| variable["name"] == name)
+        || json::items(&content["variables"]).iter().any(|variable| variable["spec"]["name"] == name)
 }

@@ -6,6 +6,8 @@ mod document;
 mod fetch;
 mod inputs;
 mod meaning;
+mod origin;
+mod references;
 mod render;
 mod spec;
 mod stored;
@@ -15,7 +17,11 @@ mod tests;
 use bowline_engine::schema::column;
 use bowline_engine::{Kind, KindId};
 
+pub(crate) use convert::from_bytes;
 pub use convert::from_json;
+pub(crate) use document::{parse as read, parse_packed as read_packed};
+pub(crate) use origin::{GRAFANA_COM, parse_site};
+pub(crate) use references::linked_uids;
 pub use spec::*;
 
 /// What the uids of the SLO app's dashboards start with.
@@ -31,14 +37,17 @@ pub fn url(base: &str, uid: &str) -> String {
     format!("{base}/d/{uid}")
 }
 
-pub(crate) fn kind() -> Kind {
+pub(crate) fn kind(grafana_com: String) -> Kind {
     let crd = || {
         crate::schema::crd::<DashboardSpec>(
             &id(),
             &["gdash"],
             vec![column("Folder", "string", ".spec.folder")],
+            crate::schema::of::<Options>()["properties"].take(),
             serde_json::json!({}),
         )
     };
-    Kind::mirror(id(), crd, adapter::Dashboards).checked_by(render::check).weighed_by(document::weight_in)
+    Kind::mirror(id(), crd, adapter::Dashboards { grafana_com })
+        .checked_by(render::check)
+        .weighed_by(document::weight_in)
 }

@@ -80,7 +80,10 @@ fn only_declared_inputs_are_filled_and_values_stay_text() {
 
 #[test]
 fn a_used_input_without_a_value_is_named() {
-    assert_finds(render::check(&inline(shared(), json!({}))), Error, "spec.inputs", "needs the input DS;");
+    let constant = json!({"title": "T", "__inputs": [{"name": "JOB", "type": "constant"}], "panels": ["${JOB}"]});
+    assert_finds(render::check(&inline(constant, json!({}))), Error, "spec.inputs", "needs the input JOB;");
+    let unbound = render::UNBOUND.get(&rendered(&inline(shared(), json!({}))).notes);
+    assert_eq!(unbound, Some([("DS".to_owned(), "prometheus".to_owned())].into()));
     assert_finds(
         render::check(&inline(shared(), json!({"inputs": {"DS": "p", "DZ": "p"}}))),
         Warning,

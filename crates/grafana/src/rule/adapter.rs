@@ -15,18 +15,21 @@ use serde_json::value::RawValue;
 use super::group::{self, GroupKey};
 use super::locks::GroupLocks;
 use super::{RULES, api, convert, health, meaning, render};
-use crate::Release;
 use crate::client::{Client, error_of, is_bare};
 use crate::folder::{self, Placed};
 use crate::marks::{self, ClusterLabel};
 use crate::notes;
+use crate::scope::{self, Scope};
 use crate::text::Placeholders;
+use crate::{Release, datasources};
 
 /// The condition that is true while a rule's group has another interval than the rule wants.
 const INTERVAL_CONFLICT: &str = "IntervalConflict";
 
 pub(super) struct Rules {
     pub label: ClusterLabel,
+    /// The scope of rules that state none.
+    pub scope: Scope,
     pub locks: GroupLocks,
 }
 
@@ -73,7 +76,27 @@ impl Adapter for Rules {
     }
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
-        render::render(resource, Placeholders::of(resource, inputs), &self.label)
+        render::render(resource, Placeholders::of(resource, inputs), &self.label, &self.scope)
+    }
+
+    async fn render_for(&self, call: &Call, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
+        let mut desired = self.render(resource, inputs).await?;
+        let steps =
+            (0..crate::json::items(&desired.body["data"]).len()).map(|step| format!("/data/{step}/datasourceUid"));
+        for pointer in steps.chain(["/record/target_datasource_uid".to_owned()]) {
+            if let Some(Value::String(uid)) = desired.body.pointer_mut(&pointer) {
+                datasources::bind(call, inputs, "datasourceUid", uid).await?;
+            }
+        }
+        Ok(desired)
+    }
+
+    fn render_checks(&self, _resource: &Resource) -> bool {
+        true
+    }
+
+    fn warning_if_shared(&self, desired: &Desired) -> Option<Condition> {
+        Some(scope::warning(desired))
     }
 
     async fn organisation(&self, call: &Call) -> Result<Option<String>, Failure> {

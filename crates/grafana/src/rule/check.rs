@@ -6,12 +6,14 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use bowline_engine::Resource;
-use bowline_engine::registry::Finding;
+use bowline_engine::registry::{Finding, Severity};
+use bowline_prometheus::logql;
 use regex::Regex;
 use serde_json::Value;
 
 use super::spec::{AlertRuleSpec, Step};
-use super::{Threshold, api, render};
+use super::{Threshold, api, render, scoping};
+use crate::scope::Scope;
 use crate::text::{self, Placeholders};
 use crate::{FolderPath, duration, json, marks, promql, schema};
 
@@ -23,15 +25,28 @@ const RESERVED_LABELS: [&str; 3] =
 
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{([^}]+)\}|\$(\w+)").expect("the pattern is a valid constant"));
-/// A log selector followed by a filter, or a function that only LogQL has.
-static LOGQL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"["`] *\}\s*(\||![=~]\s*["`])|bytes_(rate|over_time) *\("#).expect("the pattern is a valid constant")
-});
 
 pub(super) fn all(resource: &Resource) -> Vec<Finding> {
-    match Placeholders::sample(resource).spec(resource) {
-        Ok(spec) => [errors(&spec), lints(&spec), text::misspelt("spec", &resource.spec)].concat(),
-        Err(finding) => vec![finding],
+    let found = findings(resource, Placeholders::sample(resource), Scope::sample(resource));
+    [found, text::misspelt("spec", &resource.spec)].concat()
+}
+
+/// What would keep `resource` from working in this cluster.
+pub(crate) fn problems(resource: &Resource, here: Placeholders<'_>, default_scope: &Scope) -> Vec<Finding> {
+    let mut found = findings(resource, here, default_scope.or_stated(resource, here));
+    found.retain(|finding| finding.severity > Severity::Warning);
+    found
+}
+
+fn findings(resource: &Resource, here: Placeholders<'_>, scope: Result<Scope, Finding>) -> Vec<Finding> {
+    match (here.spec(resource), scope) {
+        (Ok(mut spec), Ok(scope)) => {
+            let (errors, mut lints) = (errors(&spec), lints(&spec));
+            let unscoped = scoping::apply(&mut spec, &scope);
+            lints.retain(|lint| unscoped.iter().all(|other| other.path != lint.path));
+            [errors, unscoped, lints].concat()
+        }
+        (Err(finding), _) | (_, Err(finding)) => vec![finding],
     }
 }
 
@@ -158,7 +173,7 @@ fn lints(spec: &AlertRuleSpec) -> Vec<Finding> {
 fn query(path: &str, expr: &str, kind: Option<&str>, datasource: &str) -> Option<Finding> {
     let is_promql = match kind {
         Some(kind) => kind.contains("prometheus"),
-        None => !["loki", "log"].iter().any(|word| datasource.to_lowercase().contains(word)) && !LOGQL.is_match(expr),
+        None => !["loki", "log"].iter().any(|word| datasource.to_lowercase().contains(word)) && !logql::is_logql(expr),
     };
     let problem = is_promql.then(|| promql::check(expr).err())??;
     Some(Finding::lint(path, format!("is not valid PromQL: {problem}")))

@@ -41,52 +41,6 @@ const STEP: [(&str, &str); 5] = [
     ("model", "model"),
 ];
 
-/// The rules of one export.
-#[derive(Debug, Default)]
-pub struct Export {
-    /// A spec for each rule that could be converted.
-    pub rules: Vec<Converted>,
-    /// What else the export holds, and the rules that could not be converted.
-    pub notes: Vec<String>,
-}
-
-/// Converts a document in the format that Grafana exports and provisions from files:
-/// `{apiVersion: 1, groups: [...]}`. Whatever is not carried over is named in a note.
-pub fn from_export(document: &Value) -> Export {
-    let mut export = Export::default();
-    let mut rest = document.clone();
-    json::take(&mut rest, "apiVersion");
-    let groups = json::take(&mut rest, "groups");
-    export.notes = json::leftovers("", &mut rest);
-    if !groups.is_array() {
-        export.notes.push("there is no list of groups, so there are no rules".to_owned());
-    }
-    for mut group in json::items(&groups).iter().cloned() {
-        let [name, folder] = ["name", "folder"].map(|key| undoubled(json::take(&mut group, key)));
-        let (rules, interval) = (json::take(&mut group, "rules"), json::take(&mut group, "interval"));
-        let seconds = duration::parse(json::text(&interval)).map(|millis| millis / 1000);
-        if seconds.is_none() && !interval.is_null() {
-            export.notes.push(format!("group {name}: the interval {interval} is no duration and is left out"));
-        }
-        if let Some(org) = json::take(&mut group, "orgId").as_i64().filter(|org| *org > 1) {
-            export.notes.push(format!(
-                "group {name}: orgId {org} is left out, as the connection's token decides the organisation"
-            ));
-        }
-        export.notes.extend(json::leftovers(&format!("group {name}: "), &mut group));
-
-        let folder = FolderPath::parse(json::text(&folder)).to_string();
-        for mut rule in json::items(&rules).iter().cloned() {
-            let (uid, title) = (json::take(&mut rule, "uid"), rule["title"].clone());
-            match from_body(api_shaped(rule, &name), uid.as_str().filter(|uid| !uid.is_empty()), &folder, seconds) {
-                Ok(converted) => export.rules.push(converted),
-                Err(problem) => export.notes.push(format!("group {name}: the rule {title} is left out: {problem}")),
-            }
-        }
-    }
-    export
-}
-
 /// Makes a spec with `expr` and no `threshold` ask for the values of `seconds` ago. Only the long
 /// form can say that, so the spec becomes the steps that it stood for.
 pub fn offset_query(spec: &mut Value, seconds: u32) {
@@ -116,17 +70,21 @@ pub fn fit_release(spec: &mut Value, release: Release) -> Vec<String> {
     optional.into_iter().filter_map(remove).collect()
 }
 
-/// An export doubles `$` wherever file provisioning would read an environment variable.
-fn undoubled(mut value: Value) -> Value {
-    text::rewrite(&mut value, &mut |text| text.contains("$$").then(|| text.replace("$$", "$")));
-    value
+/// The spec of a rule as Grafana's files and grafana-operator have it. `interval` is in seconds.
+pub(crate) fn from_provisioned(
+    mut rule: Value,
+    group: &str,
+    folder: &FolderPath,
+    interval: Option<u64>,
+) -> Result<Converted, String> {
+    if folder.0.is_empty() {
+        return Err("rules cannot live in General, or in no folder; name one, as with --folder".to_owned());
+    }
+    let uid = json::take(&mut rule, "uid");
+    from_body(api_shaped(rule, group), uid.as_str().filter(|uid| !uid.is_empty()), &folder.to_string(), interval)
 }
 
-fn api_shaped(mut rule: Value, group: &Value) -> Value {
-    for key in ["title", "labels", "notification_settings"] {
-        let value = undoubled(json::take(&mut rule, key));
-        json::set(&mut rule, key, value);
-    }
+fn api_shaped(mut rule: Value, group: &str) -> Value {
     for (export, api) in
         [("keepFiringFor", "keep_firing_for"), ("missing_series_evals_to_resolve", "missingSeriesEvalsToResolve")]
     {
@@ -160,7 +118,7 @@ fn api_shaped(mut rule: Value, group: &Value) -> Value {
             }
         }
     }
-    json::set(&mut rule, "ruleGroup", group.clone());
+    json::set(&mut rule, "ruleGroup", group);
     api::normalise(&mut rule);
     rule
 }

@@ -4,11 +4,13 @@ mod adapter;
 mod api;
 mod check;
 mod convert;
+mod export;
 mod group;
 mod health;
 mod locks;
 mod meaning;
 mod render;
+mod scoping;
 mod spec;
 #[cfg(test)]
 mod tests;
@@ -18,11 +20,16 @@ mod write;
 use bowline_engine::schema::{column, condition_column};
 use bowline_engine::{Kind, KindId};
 
-pub use convert::{Export, fit_release, from_export, offset_query};
+pub(crate) use check::problems;
+pub(crate) use convert::from_provisioned;
+pub use convert::{fit_release, offset_query};
+pub(crate) use export::read_export;
+pub use export::{Export, from_export};
 pub use spec::*;
 pub use threshold::Threshold;
 
 use crate::marks::ClusterLabel;
+use crate::scope::{self, Scope};
 
 /// The provisioning API's collection of rules.
 pub(crate) const RULES: &str = "/api/v1/provisioning/alert-rules";
@@ -37,14 +44,20 @@ pub fn url(base: &str, uid: &str) -> String {
     format!("{base}/alerting/grafana/{uid}/view")
 }
 
-pub(crate) fn kind(label: ClusterLabel) -> Kind {
+pub(crate) fn kind(label: ClusterLabel, scope: Scope) -> Kind {
     let crd = || {
         let columns = vec![
             condition_column("Healthy", "Healthy", "status"),
             column("Folder", "string", ".spec.folder"),
             column("Title", "string", ".spec.title"),
         ];
-        crate::schema::crd::<AlertRuleSpec>(&id(), &["gar", "galert"], columns, ClusterLabel::status_schema())
+        crate::schema::crd::<AlertRuleSpec>(
+            &id(),
+            &["gar", "galert"],
+            columns,
+            scope::schema(),
+            ClusterLabel::status_schema(),
+        )
     };
-    Kind::mirror(id(), crd, adapter::Rules { label, locks: locks::GroupLocks::default() }).checked_by(check::all)
+    Kind::mirror(id(), crd, adapter::Rules { label, scope, locks: locks::GroupLocks::default() }).checked_by(check::all)
 }

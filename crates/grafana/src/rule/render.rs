@@ -4,17 +4,27 @@ use bowline_engine::{Desired, Failure, Id, Resource};
 use serde_json::{Value, json};
 
 use super::spec::{AlertRuleSpec, ExecErrState, NoDataState, Step, TimeRange};
-use super::{api, check, threshold};
+use super::{api, check, scoping, threshold};
 use crate::marks::ClusterLabel;
+use crate::scope::Scope;
 use crate::text::{self, Placeholders};
 use crate::{FolderPath, duration, folder, json};
 
 const DEFAULT_INTERVAL: u64 = 60_000;
 pub(super) const DEFAULT_RANGE: TimeRange = TimeRange { from: 600, to: 0 };
 
-pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &ClusterLabel) -> Result<Desired, Failure> {
+pub(super) fn render(
+    resource: &Resource,
+    here: Placeholders<'_>,
+    label: &ClusterLabel,
+    default_scope: &Scope,
+) -> Result<Desired, Failure> {
     let mut spec: AlertRuleSpec = here.spec(resource).map_err(text::invalid)?;
     text::refuse(check::errors(&spec))?;
+    let scope = default_scope.or_stated(resource, here).map_err(text::invalid)?;
+    text::refuse(scoping::apply(&mut spec, &scope))?;
+    let mut notes = ClusterLabel::notes(resource);
+    scope.note(&mut notes, resource, &scoping::queries(resource));
 
     let stated = spec.evaluation_interval.as_deref().and_then(duration::parse);
     let interval = stated.or(spec.rule_group.is_none().then_some(DEFAULT_INTERVAL)).map(duration::format);
@@ -73,7 +83,7 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
         id: spec.uid.clone().map_or(Id::Any, Id::Pinned),
         identity: Some(folder::identity(&folder, title)),
         body,
-        notes: ClusterLabel::notes(resource),
+        notes,
         ..Desired::default()
     })
 }

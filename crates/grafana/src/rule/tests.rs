@@ -19,7 +19,7 @@ fn long(steps: Value) -> bowline_engine::Resource {
 }
 
 fn rendered(resource: &bowline_engine::Resource) -> Desired {
-    render::render(resource, HERE, &ClusterLabel("bowline_cluster".into())).unwrap()
+    render::render(resource, HERE, &ClusterLabel("bowline_cluster".into()), &crate::scope::Scope::default()).unwrap()
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn an_export_is_converted_and_the_rest_is_named() {
     let [rule] = export.rules.as_slice() else { panic!("{export:?}") };
     let expected = json!({
         "uid": "u", "title": "$5 $${bowline.cluster}", "folder": r"a\/b/c", "ruleGroup": "$g", "evaluationInterval": "1m", "condition": "A", "keepFiringFor": "2m",
-        "labels": {"page": "true"}, "annotations": {"cost": "$$", "__dashboardUid__": "d", "__panelId__": "3"},
+        "execErrState": "Alerting", "labels": {"page": "true"}, "annotations": {"cost": "$$", "__dashboardUid__": "d", "__panelId__": "3"},
         "notificationSettings": {"receiver": "r", "groupBy": ["..."]},
         "data": [{"refId": "A", "datasourceUid": "p", "relativeTimeRange": {"from": 60, "to": 0}, "model": {"expr": "up"}}],
     });

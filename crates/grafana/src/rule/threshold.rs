@@ -1,5 +1,6 @@
 //! The short form: `expr` and `threshold` in place of Grafana's steps.
 
+use bowline_prometheus::logql;
 use serde_json::{Map, Value, json};
 
 use super::spec::Step;
@@ -32,7 +33,13 @@ impl std::str::FromStr for Threshold {
 
 /// The query, named A.
 pub(super) fn query(expr: &str) -> Step {
-    step("A", json!({"expr": expr, "instant": true, "range": false}))
+    let mut query = step("A", json!({"expr": expr, "instant": true, "range": false}));
+    // Loki's plugin reads only this. Without it, it returns whole series, on which Grafana cannot alert.
+    if logql::may_be_logql(expr) {
+        query.model.insert("queryType".into(), "instant".into());
+        query.query_type = Some("instant".into());
+    }
+    query
 }
 
 /// The step, named B, that turns the query's result into alerts.

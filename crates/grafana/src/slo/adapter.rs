@@ -7,6 +7,7 @@ use bowline_engine::adapter::Compat;
 use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
+use bowline_engine::status::Condition;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
 use serde_json::Value;
 
@@ -16,6 +17,7 @@ use crate::folder::{self, Placed};
 use crate::json;
 use crate::marks::{self, ClusterLabel};
 use crate::notes;
+use crate::scope::{self, Scope};
 use crate::text::Placeholders;
 
 const SLOS: &str = "/api/plugins/grafana-slo-app/resources/v1/slo";
@@ -40,6 +42,8 @@ impl Client<'_> {
 
 pub(super) struct Slos {
     pub label: ClusterLabel,
+    /// The scope of SLOs that state none.
+    pub scope: Scope,
 }
 
 impl Slos {
@@ -73,7 +77,11 @@ impl Adapter for Slos {
     }
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
-        render::render(resource, Placeholders::of(resource, inputs), &self.label)
+        render::render(resource, Placeholders::of(resource, inputs), &self.label, &self.scope)
+    }
+
+    fn warning_if_shared(&self, desired: &Desired) -> Option<Condition> {
+        Some(scope::warning(desired))
     }
 
     async fn organisation(&self, call: &Call) -> Result<Option<String>, Failure> {

@@ -16,6 +16,7 @@ pub use spec::*;
 
 use crate::dashboard;
 use crate::marks::ClusterLabel;
+use crate::scope::{self, Scope};
 
 /// The kind's names.
 pub fn id() -> KindId {
@@ -27,10 +28,10 @@ pub fn url(base: &str, uuid: &str) -> String {
     dashboard::url(base, &format!("{}{uuid}", dashboard::SLO_PREFIX))
 }
 
-pub(crate) fn kind(label: ClusterLabel) -> Kind {
+pub(crate) fn kind(label: ClusterLabel, scope: Scope) -> Kind {
     let crd = || {
         let columns = vec![column("Target", "number", ".spec.target"), column("Title", "string", ".spec.title")];
-        crate::schema::crd::<SloSpec>(&id(), &["gslo"], columns, ClusterLabel::status_schema())
+        crate::schema::crd::<SloSpec>(&id(), &["gslo"], columns, scope::schema(), ClusterLabel::status_schema())
     };
-    Kind::mirror(id(), crd, adapter::Slos { label }).checked_by(render::check)
+    Kind::mirror(id(), crd, adapter::Slos { label, scope }).checked_by(render::check)
 }

@@ -3,11 +3,13 @@
 use bowline_engine::registry::Finding;
 use bowline_engine::{Desired, Failure, Id, Resource};
 use bowline_prometheus::promql_parser::parser::Expr;
+use bowline_prometheus::scope::Language;
 use serde_json::json;
 
 use super::api;
-use super::spec::{IndicatorKind, SloSpec};
+use super::spec::{Indicator, IndicatorKind, SloSpec};
 use crate::marks::{self, ClusterLabel};
+use crate::scope::Scope;
 use crate::text::{self, Placeholders};
 use crate::{FolderPath, duration, json, promql, schema};
 
@@ -16,9 +18,22 @@ const SHORTEST_WINDOW: u64 = 7 * 24 * 3600 * 1000;
 /// The app takes 1,024 characters, and the mark needs some of them.
 const MAX_DESCRIPTION: usize = 960;
 
-pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &ClusterLabel) -> Result<Desired, Failure> {
-    let spec: SloSpec = here.spec(resource).map_err(text::invalid)?;
+pub(super) fn render(
+    resource: &Resource,
+    here: Placeholders<'_>,
+    label: &ClusterLabel,
+    default_scope: &Scope,
+) -> Result<Desired, Failure> {
+    let mut spec: SloSpec = here.spec(resource).map_err(text::invalid)?;
     text::refuse(errors(&spec))?;
+    let scope = default_scope.or_stated(resource, here).map_err(text::invalid)?;
+    text::refuse(confine(&mut spec, &scope))?;
+    let mut notes = ClusterLabel::notes(resource);
+    scope.note(
+        &mut notes,
+        resource,
+        &["good", "total", "query"].map(|field| &resource.spec["indicator"]["params"][field]),
+    );
     let (indicator, params) = (&spec.indicator, &spec.indicator.params);
     let query = match indicator.kind {
         IndicatorKind::Ratio => json!({"type": "ratio", "ratio": {
@@ -51,15 +66,31 @@ pub(super) fn render(resource: &Resource, here: Placeholders<'_>, label: &Cluste
         id: spec.uid.clone().map_or(Id::Any, Id::Pinned),
         identity: Some(title.to_owned()),
         body,
-        notes: ClusterLabel::notes(resource),
+        notes,
         ..Desired::default()
     })
 }
 
+/// Rewrites the queries. The app sums a ratio's counters, so the labels must be grouped by to survive.
+fn confine(spec: &mut SloSpec, scope: &Scope) -> Vec<Finding> {
+    let Indicator { kind, params, group_by, .. } = &mut spec.indicator;
+    if *kind == IndicatorKind::Ratio {
+        let missing: Vec<_> = scope.names().filter(|name| !group_by.contains(name)).cloned().collect();
+        group_by.extend(missing);
+    }
+    let queries = [("good", &mut params.good), ("total", &mut params.total), ("query", &mut params.query)];
+    let confined = queries.into_iter().filter_map(|(field, query)| {
+        scope.confine(&format!("spec.indicator.params.{field}"), query.as_mut()?, Language::PromQl)
+    });
+    confined.collect()
+}
+
 pub(super) fn check(resource: &Resource) -> Vec<Finding> {
-    match Placeholders::sample(resource).spec(resource) {
-        Ok(spec) => [errors(&spec), lints(&spec), text::misspelt("spec", &resource.spec)].concat(),
-        Err(finding) => vec![finding],
+    match (Placeholders::sample(resource).spec(resource), Scope::sample(resource)) {
+        (Ok(mut spec), Ok(scope)) => {
+            [errors(&spec), lints(&spec), confine(&mut spec, &scope), text::misspelt("spec", &resource.spec)].concat()
+        }
+        (Err(finding), _) | (_, Err(finding)) => vec![finding],
     }
 }
 

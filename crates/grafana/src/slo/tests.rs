@@ -22,7 +22,7 @@ fn slo(changes: Value) -> Resource {
 }
 
 fn rendered(resource: &Resource) -> Desired {
-    render::render(resource, HERE, &label()).unwrap()
+    render::render(resource, HERE, &label(), &crate::scope::Scope::default()).unwrap()
 }
 
 #[test]
@@ -44,7 +44,8 @@ fn a_missing_burn_alert_is_a_difference() {
     let with = |alerting| rendered(&slo(json!({"alerting": alerting})));
     let observed = api::observe(api::wire(&with(json!({"slowBurn": {}})).body, "u", "", Some(MARK))).unwrap();
     assert_eq!(observed.mark.as_deref(), Some(MARK));
-    let differences = |alerting| Slos { label: label() }.differences(&with(alerting), &observed).len();
+    let differences =
+        |alerting| Slos { label: label(), scope: Default::default() }.differences(&with(alerting), &observed).len();
     assert_eq!([differences(json!({"slowBurn": {}})), differences(json!({"slowBurn": {}, "fastBurn": {}}))], [0, 1]);
 }
 
@@ -69,7 +70,7 @@ fn what_is_measured_and_alerted_on_decides_and_the_apps_defaults_do_not() {
     ] {
         let mut stored = api::wire(&desired.body, "u", "", Some(MARK));
         stored.pointer_mut(parent).unwrap()[key] = value;
-        let adapter = Slos { label: label() };
+        let adapter = Slos { label: label(), scope: Default::default() };
         let found = adapter.differences(&desired, &api::observe(stored).unwrap());
         let verdicts: Vec<_> = found.iter().map(|difference| adapter.decides(difference)).collect();
         assert_eq!(verdicts, decides.as_slice(), "{parent}/{key}: {found:?}");

@@ -45,6 +45,22 @@ impl Tooling for Rules {
         Some(rule::url(base, id))
     }
 
+    fn import_keys(&self, spec: &Value) -> Vec<String> {
+        if let Some(uid) = spec["uid"].as_str() {
+            return vec![uid.to_owned()];
+        }
+        let [group, title, labels] = ["ruleGroup", "title", "labels"].map(|field| &spec[field]);
+        // Release 0.1.0 did not put a PrometheusRule's namespace and name before its groups.
+        let plain_group = crate::json::text(group).rsplit(':').next();
+        let keys = [
+            json!([group, title, labels, spec["expr"], spec["data"]]),
+            json!([group, title, labels]),
+            json!([group, title, labels.get("severity").unwrap_or(labels)]),
+            json!([spec["folder"], plain_group, title, labels]),
+        ];
+        keys.iter().map(Value::to_string).collect()
+    }
+
     fn key_order(&self) -> KeyOrder {
         KEY_ORDER
     }

@@ -5,7 +5,6 @@ mod doctor;
 mod generate;
 mod import;
 mod kinds;
-mod prometheus;
 
 use async_trait::async_trait;
 use bowline_engine::tooling::doctor::{Examination, Probe};
@@ -16,7 +15,7 @@ use bowline_engine::{Backend, Call, Failure};
 use clap::{Arg, ArgMatches, FromArgMatches};
 
 pub(crate) use self::kinds::{Dashboards, Rules, Slos};
-use crate::{Client, Flags};
+use crate::{Client, ContentFlags, Flags};
 
 /// The backend, for the command line.
 pub const PLUGIN: &dyn Plugin = &Grafana;
@@ -33,15 +32,15 @@ impl Plugin for Grafana {
     }
 
     fn flags(&self) -> Vec<Arg> {
-        tooling::flags::<Flags>()
+        [tooling::flags::<Flags>(), tooling::flags::<ContentFlags>()].concat()
     }
 
     fn shown_flags(&self) -> &'static [&'static str] {
-        &["grafana-secret", "grafana-cluster-label"]
+        &["grafana-secret", "grafana-cluster-label", "grafana-default-scope", "grafana-com-url"]
     }
 
     fn backend(&self, flags: &ArgMatches) -> Result<Backend, clap::Error> {
-        Ok(crate::backend(&Flags::from_arg_matches(flags)?))
+        Ok(crate::backend_with(&Flags::from_arg_matches(flags)?, ContentFlags::from_arg_matches(flags)?))
     }
 
     fn import_help(&self) -> Option<String> {

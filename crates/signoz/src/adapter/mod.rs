@@ -9,6 +9,7 @@ use async_trait::async_trait;
 use bowline_engine::adapter::{Compat, Imported, Note, Page, Report, Write, Written};
 use bowline_engine::compare::{self, Difference, MASK};
 use bowline_engine::fingerprint::Fingerprint;
+use bowline_engine::placeholders::{self, Placeholders};
 use bowline_engine::{Adapter, Call, Desired, Failure, Finding, Id, Inputs, KindId, Observed, Resource, Traits};
 use serde_json::{Map, Value, json};
 
@@ -53,8 +54,11 @@ impl Mirrored {
     }
 
     /// The template with its defaults, and whether it is typed.
-    fn body(&self, resource: &Resource) -> Result<(Value, bool), Finding> {
+    fn body(&self, resource: &Resource, here: Placeholders<'_>) -> Result<(Value, bool), Finding> {
         let mut template = Template::of(resource)?;
+        let mut fields = Value::Object(template.fields);
+        here.fill(&mut fields);
+        template.fields = fields.as_object_mut().map(std::mem::take).unwrap_or_default();
         self.object.complete(&mut template, resource.name());
         let mut body = Value::Object(template.fields);
         // A template exported from a marked object must not pass the mark on.
@@ -64,11 +68,12 @@ impl Mirrored {
 
     /// What can be said against a resource without a cluster or a server.
     pub fn check(&self, resource: &Resource) -> Vec<Finding> {
-        self.findings(resource).unwrap_or_else(|unreadable| vec![unreadable])
+        let found = self.findings(resource).unwrap_or_else(|unreadable| vec![unreadable]);
+        [found, placeholders::misspelt("spec", &resource.spec)].concat()
     }
 
     fn findings(&self, resource: &Resource) -> Result<Vec<Finding>, Finding> {
-        let (mut body, typed) = self.body(resource)?;
+        let (mut body, typed) = self.body(resource, Placeholders::sample(resource))?;
         let identity = self.object.identity(&body);
         let references = Reference::all(&resource.spec)?;
         for Reference { at, path, .. } in &references {
@@ -212,7 +217,7 @@ impl Adapter for Mirrored {
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
         let invalid = |finding: Finding| Failure::invalid(finding.to_string());
-        let (mut body, typed) = self.body(resource).map_err(invalid)?;
+        let (mut body, typed) = self.body(resource, Placeholders::of(resource, inputs)).map_err(invalid)?;
         let (mut secrets, mut pointers) = (Vec::new(), Vec::new());
         for reference in Reference::all(&resource.spec).map_err(invalid)? {
             let text = reference.fetch(inputs).await?;
@@ -338,7 +343,7 @@ impl Adapter for Mirrored {
     }
 
     fn claim(&self, resource: &Resource) -> Option<String> {
-        self.object.identity(&self.body(resource).ok()?.0)
+        self.object.identity(&self.body(resource, Placeholders::sample(resource)).ok()?.0)
     }
 
     fn compat(&self) -> &dyn Compat {

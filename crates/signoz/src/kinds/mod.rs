@@ -10,6 +10,8 @@ mod route_policy;
 mod rule;
 mod saved_view;
 
+pub use self::dashboard::Dashboard;
+
 use async_trait::async_trait;
 use bowline_engine::adapter::{Naming, Origin, Rename};
 use bowline_engine::compare::Difference;

@@ -1,11 +1,13 @@
 //! What SigNoz adds to the commands.
 
 mod filter;
+mod import;
 mod kinds;
 
 use async_trait::async_trait;
 use bowline_engine::http::Request;
 use bowline_engine::tooling::doctor::{Examination, Probe};
+use bowline_engine::tooling::import::Importer;
 use bowline_engine::tooling::{self, Plugin};
 use bowline_engine::{Backend, Call, Failure};
 use clap::{Arg, ArgMatches, FromArgMatches};
@@ -43,6 +45,10 @@ impl Plugin for SigNoz {
 
     fn import_help(&self) -> Option<String> {
         Some("Objects of every kind from SigNoz".to_owned())
+    }
+
+    fn importers(&self) -> Vec<Importer> {
+        vec![import::importer()]
     }
 
     fn role(&self) -> Option<&'static str> {

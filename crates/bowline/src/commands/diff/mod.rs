@@ -11,13 +11,13 @@ use anyhow::{Result, bail};
 use bowline_engine::compare::Difference;
 use bowline_engine::failure::Class;
 use bowline_engine::tooling::KeyOrder;
-use bowline_engine::{Failure, Preview, reason};
+use bowline_engine::{Failure, Key, Preview, reason};
 use futures::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::link::{AT_ONCE, Link};
-use crate::manifest::{self, Checked, Checker, Diagnostic, Dialect, Files};
+use crate::manifest::{self, Checked, Checker, Diagnostic, Dialect, Expanded, Files, Origins};
 use crate::terminal::{self, Format};
 
 /// The exit status of a diff that could not be made, as with `kubectl diff`.
@@ -40,6 +40,8 @@ enum Action {
     Create,
     Update,
     Adopt,
+    /// A derived resource that nothing would ask for any more.
+    Delete,
     Conflict,
     /// The resource would report a failure other than a conflict.
     Refused,
@@ -84,11 +86,16 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     if link.detached && context.settings.cluster_id.is_none() {
         bail!("without a cluster, pass --cluster-id: the ids of objects derive from it");
     }
-    let (manifests, mut problems) = manifest::load(&args.paths, Dialect::Kubectl);
-    let outcome = Checker::new(&context.registry, Some(&context.identity.cluster_id), &link.namespace)
-        .check_all(&manifests)
-        .await;
-    problems.extend(outcome.diagnostics.into_iter().filter(|found| found.problem.is_error()));
+    let (mut manifests, mut problems) = manifest::load(&args.paths, Dialect::Kubectl);
+    let mut checker = Checker::new(&context.registry, Some(&context.identity.cluster_id), &link.namespace);
+    let cluster = (!link.detached).then(|| context.cluster.clone());
+    let mut origins = Origins::new(&context.registry, &link.namespace);
+    manifests.iter().for_each(|manifest| origins.note(manifest, None));
+    let Expanded { manifests: derived, pruned, diagnostics, .. } =
+        origins.expand(checker.cluster_id(), cluster.as_ref()).await?;
+    manifests.extend(derived);
+    let outcome = checker.check_all(&manifests).await;
+    problems.extend(diagnostics.into_iter().chain(outcome.diagnostics).filter(|found| found.problem.is_error()));
 
     let mut sessions = HashMap::new();
     for checked in outcome.valid.iter().filter(|checked| checked.kind.kind.adapter().is_some()) {
@@ -96,7 +103,6 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
             entry.insert(link.session(checked.kind).await);
         }
     }
-    let cluster = (!link.detached).then(|| context.cluster.clone());
     let files = Files::new(&manifests, &link.namespace, cluster);
     let bar = terminal::progress("Comparing", Some(outcome.valid.len()));
     let compare = async |checked: &Checked<'_>| {
@@ -108,7 +114,15 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
         bar.inc(1);
         change(checked, preview)
     };
-    let changes: Vec<_> = stream::iter(&outcome.valid).map(compare).buffered(AT_ONCE).collect().await;
+    let mut changes: Vec<_> = stream::iter(&outcome.valid).map(compare).buffered(AT_ONCE).collect().await;
+    changes.extend(pruned.into_iter().map(|(kind, Key { namespace, name }, source)| Change {
+        kind: kind.api.kind,
+        namespace,
+        name,
+        source,
+        action: Action::Delete,
+        ..Change::default()
+    }));
     bar.finish_and_clear();
 
     let status = if !problems.is_empty() || changes.iter().any(|change| change.action == Action::Error) {

@@ -16,16 +16,17 @@ const MAX_LINES: usize = 60;
 const CONTEXT: usize = 2;
 
 /// Each action with its words in a heading and in the summary.
-const WORDS: [(Action, Tone, &str, &str); 9] = [
+const WORDS: [(Action, Tone, &str, &str); 10] = [
     (Action::Create, Tone::Good, "create", "to create"),
     (Action::Update, Tone::Doubtful, "update", "to update"),
     (Action::Adopt, Tone::Doubtful, "adopt", "to adopt"),
+    (Action::Delete, Tone::Bad, "delete", "to delete"),
     (Action::Conflict, Tone::Bad, "conflict", "in conflict"),
     (Action::Refused, Tone::Bad, "refused", "refused"),
     (Action::Wait, Tone::Doubtful, "wait", "waiting"),
     (Action::Error, Tone::Bad, "error", "not compared"),
-    (Action::Unchanged, Tone::Plain, "", "unchanged"),
-    (Action::Skipped, Tone::Plain, "", "skipped (suspended, or no single remote object)"),
+    (Action::Unchanged, Tone::Plain, "unchanged", "unchanged"),
+    (Action::Skipped, Tone::Plain, "skipped", "skipped (suspended, or no single remote object)"),
 ];
 
 pub fn render(report: &Report) -> String {
@@ -47,7 +48,8 @@ fn line(out: &mut String, tone: Tone, text: impl AsRef<str>) {
 }
 
 fn section(out: &mut String, change: &Change) {
-    let Some((_, tone, verb, _)) = WORDS.iter().find(|words| words.0 == change.action && !words.2.is_empty()) else {
+    let has_news = !matches!(change.action, Action::Unchanged | Action::Skipped) || !change.cautions.is_empty();
+    let Some((_, tone, verb, _)) = WORDS.iter().find(|words| words.0 == change.action && has_news) else {
         return;
     };
     let name = Tone::Strong.paint(format!("{} {}/{}", change.kind, change.namespace, change.name));

@@ -1,5 +1,6 @@
 //! `bowline import`: manifests for what already exists, in a backend or in files.
 
+mod earlier;
 pub mod file;
 pub mod remote;
 
@@ -45,6 +46,10 @@ pub struct Destination {
 struct Entry {
     kind: KindId,
     name: String,
+    /// The namespace of what it came from, unless the user names one.
+    namespace: Option<String>,
+    /// The file that an earlier import wrote it to.
+    file: Option<PathBuf>,
     spec: Value,
     annotations: BTreeMap<String, String>,
     notes: Vec<String>,
@@ -91,14 +96,17 @@ impl Destination {
         registry: &Registry,
         failures: usize,
     ) -> Result<ExitCode> {
-        let mut manifests = Vec::new();
-        for Entry { kind, name, mut spec, annotations, notes } in entries {
+        let (mut manifests, mut files) = (Vec::new(), Vec::new());
+        for Entry { kind, name, namespace: own, file, mut spec, annotations, notes } in entries {
+            // Two namespaces may have resources of one name.
+            let suffix = own.as_ref().map(|namespace| format!(".{namespace}")).unwrap_or_default();
+            files.push(file.unwrap_or_else(|| format!("{}-{name}{suffix}.yaml", kind.name().to_lowercase()).into()));
             notes.iter().for_each(|note| terminal::note(format!("warning: {}/{name}: {note}", kind.name())));
             if let Some(fields) = spec.as_object_mut().filter(|_| self.orphan) {
                 fields.insert("reclaimPolicy".to_owned(), "Orphan".into());
             }
             let mut metadata = json!({"name": name});
-            if let Some(namespace) = namespace {
+            if let Some(namespace) = namespace.or(own.as_deref()) {
                 metadata["namespace"] = json!(namespace);
             }
             if !annotations.is_empty() {
@@ -122,7 +130,8 @@ impl Destination {
         let mut summary = format!("Wrote {}", count(values.len(), "manifest"));
         match (&self.output_dir, self.output) {
             (Some(folder), _) => {
-                self.write_files(folder, &manifests, registry)?;
+                let texts = manifests.iter().map(|manifest| to_yaml(manifest, registry));
+                self.write_files(folder, files.iter().map(|file| folder.join(file)).zip(texts).collect())?;
                 summary += &format!(" to {}", folder.display());
             }
             (None, Encoding::Yaml) => {
@@ -142,12 +151,7 @@ impl Destination {
     }
 
     /// Writes all files, or none if one of them would replace another.
-    fn write_files(&self, folder: &std::path::Path, manifests: &[Manifest], registry: &Registry) -> Result<()> {
-        let file = |manifest: &Manifest| {
-            let name = manifest.value["metadata"]["name"].as_str().unwrap_or_default();
-            (folder.join(format!("{}-{name}.yaml", manifest.kind().to_lowercase())), to_yaml(manifest, registry))
-        };
-        let mut files: Vec<_> = manifests.iter().map(file).collect();
+    fn write_files(&self, folder: &std::path::Path, mut files: Vec<(PathBuf, String)>) -> Result<()> {
         files.retain(|(path, text)| !fs::read(path).is_ok_and(|old| old == text.as_bytes()));
         if let Some((path, _)) = files.iter().find(|(path, _)| !self.force && path.exists()) {
             bail!("{} exists and differs, so nothing was written; pass --force to replace such files", path.display());

@@ -145,7 +145,15 @@ async fn import_kind(
         match result {
             Ok(Some(Imported { spec, annotations, warnings })) => {
                 let name = names.give(kind, &object.title, &object.id);
-                harvest.entries.push(Entry { kind: kind.clone(), name, spec, annotations, notes: warnings });
+                harvest.entries.push(Entry {
+                    kind: kind.clone(),
+                    name,
+                    namespace: None,
+                    file: None,
+                    spec,
+                    annotations,
+                    notes: warnings,
+                });
             }
             Ok(None) => {}
             Err(failure) => {

@@ -15,6 +15,8 @@ pub struct Found {
     pub title: String,
     /// What tells it from others with the same title. It must be the same in every import.
     pub id: String,
+    /// The namespace of the object that it came from, if that had one.
+    pub namespace: Option<String>,
     /// The manifest's content.
     pub imported: Imported,
 }
@@ -26,12 +28,26 @@ pub struct Conversion {
     pub found: Vec<Found>,
     /// What it held besides, and is not carried over.
     pub notes: Vec<String>,
+    /// The objects that are left out, each with its cause and its fix.
+    pub errors: Vec<String>,
+    /// The name and the text of each file that it holds, to be imported like any other.
+    pub files: Vec<(String, String)>,
+}
+
+/// One YAML or JSON document.
+#[derive(Clone, Copy, Debug)]
+pub struct Document<'a> {
+    /// Its value.
+    pub value: &'a Value,
+    /// The same with each number and boolean as the text that stands in the file, such as `1.10`.
+    /// That is what a Go program reads into a field that holds text.
+    pub verbatim: &'a Value,
 }
 
 /// What one document gives: `None` if it is of another format, else `Err` with what is wrong in it.
 pub type Outcome = Result<Option<Conversion>, String>;
 
-type Convert = Box<dyn Fn(&Value, &ArgMatches) -> Outcome>;
+type Convert = Box<dyn Fn(Document<'_>, &ArgMatches) -> Outcome>;
 
 /// Turns files of other formats into manifests.
 pub struct Importer {
@@ -49,7 +65,7 @@ impl Importer {
     pub fn new<Args: clap::Args + 'static>(
         reads: &'static str,
         expects: &'static str,
-        convert: fn(&Value, &Args) -> Outcome,
+        convert: fn(Document<'_>, &Args) -> Outcome,
     ) -> Self {
         let convert: Convert = Box::new(move |document, flags| {
             convert(document, &Args::from_arg_matches(flags).map_err(|error| error.to_string())?)
@@ -58,7 +74,7 @@ impl Importer {
     }
 
     /// Converts one YAML or JSON document.
-    pub fn convert(&self, document: &Value, flags: &ArgMatches) -> Outcome {
+    pub fn convert(&self, document: Document<'_>, flags: &ArgMatches) -> Outcome {
         (self.convert)(document, flags)
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod audit;
 pub mod doctor;
+pub mod expand;
 pub mod generate;
 pub mod import;
 
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 use self::audit::Audit;
 use self::doctor::{Examination, Probe, Scratch};
+use self::expand::Expander;
 use self::generate::Generator;
 use self::import::Importer;
 use crate::kind::adapter::{Call, Desired, Observed};
@@ -102,6 +104,17 @@ pub trait Tooling: Send + Sync + 'static {
     /// For a kind without an adapter: the remote object that a resource stands for, so that
     /// `validate` finds two that name the same.
     fn claim(&self, _resource: &Resource) -> Option<String> {
+        None
+    }
+
+    /// What tells an imported spec from all others, from the most exact key to the loosest. By
+    /// these `import file` finds the manifest that it wrote for the same object before.
+    fn import_keys(&self, _spec: &Value) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// For a kind that derives resources from other objects: how `validate` and `diff` do the same.
+    fn expander(&self) -> Option<&dyn Expander> {
         None
     }
 

@@ -47,8 +47,17 @@ pub async fn apply<D: Derivation>(
 ) -> Report {
     let mut plan = Plan::new(derivation);
     let held = apply_brake(context, parent_kind, parent, derivation, &mut plan, status);
+    Report { held, ..carry_out(context, derivation, plan).await }
+}
+
+/// As [`apply`], where each prune is of a child that a person removed from its parent by hand.
+pub async fn apply_unbraked<D: Derivation>(context: &Context, derivation: &D) -> Report {
+    carry_out(context, derivation, Plan::new(derivation)).await
+}
+
+async fn carry_out<D: Derivation>(context: &Context, derivation: &D, plan: Plan) -> Report {
     let Plan { writes, present, stale, conflicts, failures, .. } = plan;
-    let mut report = Report { present, stale, conflicts, held, failed_writes: failures, ..Report::default() };
+    let mut report = Report { present, stale, conflicts, failed_writes: failures, ..Report::default() };
     if context.cluster.is_dry_run() {
         for write in &writes {
             let (action, child) = (write.action(), write.key(derivation));
@@ -87,18 +96,17 @@ fn apply_brake(
     plan: &mut Plan,
     status: &mut Status,
 ) -> Option<Failure> {
-    let kind = derivation.kind();
-    let held = brake::condition(&kind, plan.prunes().map(|child| derivation.metadata(&derivation.objects()[child])));
+    let noun = derivation.noun();
+    let held = brake::condition(&noun, plan.prunes().map(|child| derivation.metadata(&derivation.objects()[child])));
     if !brake::holds(parent, plan, &held, context.settings.sweep_limit) {
         status.remove_condition(brake::CONDITION);
         return None;
     }
     let message = format!(
-        "the brake holds back the deletion of {} of its {} {} resources, which the condition {} names; \
+        "the brake holds back the deletion of {} of its {} {noun} resources, which the condition {} names; \
          if they should go, confirm with `bowline sweep --yes` or delete them yourself",
         plan.prunes().count(),
         plan.children,
-        kind.name(),
         brake::CONDITION,
     );
     if !brake::is_shown(parent, &held) {
@@ -137,7 +145,12 @@ impl Write {
 
     /// Returns false if someone else wrote first.
     async fn send<D: Derivation>(&self, cluster: &Cluster, derivation: &D) -> Result<bool, Failure> {
-        let kind = derivation.kind();
+        let kind = match self {
+            Self::Create(_) => derivation.kind(),
+            Self::Update(child, _) | Self::SetStale(child, _) | Self::Prune(child) => {
+                derivation.kind_of(&derivation.objects()[*child])
+            }
+        };
         let target = |child: usize| derivation.metadata(&derivation.objects()[child]);
         match self {
             Self::Create(source) => {
@@ -147,6 +160,9 @@ impl Write {
             Self::Update(_, Update::Replace(child)) => Ok(cluster.put(&kind, child).await?.is_some()),
             Self::Update(child, Update::Patch(patch)) => {
                 cluster.patch(&kind, &target(*child), patch.clone()).await.map(|()| true)
+            }
+            Self::Update(child, Update::Operations(operations)) => {
+                cluster.patch_with(&kind, &target(*child), operations).await.map(|()| true)
             }
             Self::SetStale(child, stale) => {
                 let annotation = derivation.stale_annotation();

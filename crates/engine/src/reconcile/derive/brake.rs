@@ -49,14 +49,14 @@ pub(super) fn holds(parent: &Resource, plan: &Plan, held: &Condition, limit: usi
     prunes > 0 && !(confirmed && is_shown(parent, held))
 }
 
-/// The condition that stands for these children of `kind`. It names a few, and its checksum covers all.
-pub(super) fn condition(kind: &KindId, held: impl Iterator<Item = ObjectMeta>) -> Condition {
+/// The condition that stands for these children. It names a few, and its checksum covers all.
+pub(super) fn condition(noun: &str, held: impl Iterator<Item = ObjectMeta>) -> Condition {
     let mut held: Vec<_> = held.map(|child| [child.name, child.uid].map(Option::unwrap_or_default)).collect();
     held.sort();
     let checksum = Fingerprint::of_parts(&held.iter().flatten().map(String::as_str).collect::<Vec<_>>());
     let names = held.iter().take(NAMED).map(|[name, _]| name.as_str()).collect::<Vec<_>>().join(", ");
     let more = if held.len() > NAMED { format!(" and {} more", held.len() - NAMED) } else { String::new() };
-    Condition::new(CONDITION, true, REASON, format!("{} {names}{more} (checksum {checksum})", kind.name()))
+    Condition::new(CONDITION, true, REASON, format!("{noun} {names}{more} (checksum {checksum})"))
 }
 
 /// A parent whose pruning the brake holds back.

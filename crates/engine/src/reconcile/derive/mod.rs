@@ -21,9 +21,9 @@ mod tests;
 use kube::core::ObjectMeta;
 use serde_json::Value;
 
-pub use self::apply::{Report, apply};
+pub use self::apply::{Report, apply, apply_unbraked};
 pub use self::brake::HeldParent;
-pub use self::pairing::{Conflict, Pairing};
+pub use self::pairing::{Conflict, Pairing, recognise};
 pub use self::plan::{Plan, Write};
 use crate::{Failure, KindId, Resource};
 
@@ -43,6 +43,16 @@ pub trait Derivation: Sync {
 
     /// The children's kind.
     fn kind(&self) -> KindId;
+
+    /// The kind of one object, for a parent that prunes children of several kinds.
+    fn kind_of(&self, _object: &Self::Object) -> KindId {
+        self.kind()
+    }
+
+    /// What the brake's messages call the children.
+    fn noun(&self) -> String {
+        self.kind().name().to_owned()
+    }
 
     /// One source for each child that the parent asks for.
     fn sources(&self) -> &[Self::Source];
@@ -69,7 +79,9 @@ pub trait Derivation: Sync {
     fn removal(&self, child: &Self::Object) -> Removal;
 
     /// The annotation that is `"true"` on a stale child.
-    fn stale_annotation(&self) -> &'static str;
+    fn stale_annotation(&self) -> &'static str {
+        "bowline.dev/stale"
+    }
 }
 
 /// A child that a parent asks for.
@@ -118,6 +130,8 @@ pub enum Update {
     Replace(Box<Resource>),
     /// A merge patch.
     Patch(Value),
+    /// The operations of a JSON patch, which can replace a field without knowing what it holds.
+    Operations(Vec<Value>),
 }
 
 /// What becomes of a child that is no longer wanted.

@@ -1,6 +1,6 @@
 //! Pairs the children that a parent asks for with the objects that exist.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Existing, Parent, Wanted};
 
@@ -68,4 +68,24 @@ impl Pairing {
         pairing.unwanted = ours.into_iter().filter(|&at| !paired[at] && !existing[at].deleting).collect();
         pairing
     }
+}
+
+/// Finds each wanted thing among the existing ones, where no single key is both stable and unique.
+///
+/// Each has its keys from the most exact to the loosest. All that agree in their first key are paired
+/// before any that agree only in their second, and no existing one is given twice.
+pub fn recognise<K: Eq + std::hash::Hash>(wanted: &[Vec<K>], existing: &[Vec<K>]) -> Vec<Option<usize>> {
+    let (mut found, mut taken) = (vec![None; wanted.len()], vec![false; existing.len()]);
+    for level in 0..wanted.iter().map(Vec::len).max().unwrap_or(0) {
+        let mut free = HashMap::<_, VecDeque<_>>::new();
+        for (at, keys) in existing.iter().enumerate().filter(|(at, _)| !taken[*at]) {
+            free.entry(keys.get(level)).or_default().push_back(at);
+        }
+        for (keys, found) in wanted.iter().zip(&mut found).filter(|(keys, found)| found.is_none() && level < keys.len())
+        {
+            *found = free.get_mut(&keys.get(level)).and_then(VecDeque::pop_front);
+            found.iter().for_each(|at| taken[*at] = true);
+        }
+    }
+    found
 }

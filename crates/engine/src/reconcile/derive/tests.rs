@@ -145,7 +145,7 @@ fn pruning(gone: usize, children: usize, removal: Removal) -> Plan {
 fn held(children: impl Iterator<Item = usize>) -> Condition {
     let metadata =
         |n| ObjectMeta { name: Some(format!("web-{n}")), uid: Some(format!("{n}")), ..ObjectMeta::default() };
-    brake::condition(&KindId::config_map(), children.map(metadata))
+    brake::condition("ConfigMap", children.map(metadata))
 }
 
 #[test]

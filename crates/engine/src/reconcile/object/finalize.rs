@@ -156,7 +156,7 @@ impl Finalizer {
         // A create may have gone through without being recorded.
         let unrecorded = current.as_ref().ok().filter(|_| !settled).map(|remote| self.kind.place(remote));
         unpaid.extend(unrecorded.filter(|_| self.kind.traits.marked));
-        let rendered = self.renderer.render(resource, &context.references.tracked(None)).await;
+        let rendered = self.renderer.render(resource, &context.references.tracked(None), None).await;
         let desired = rendered.ok().map(|rendered| rendered.desired);
         run.secrets.extend(desired.iter().flat_map(|desired| desired.secrets.iter().cloned()));
         for place in unpaid.iter_mut().filter(|record| !record.is_held()) {

@@ -127,7 +127,13 @@ impl Locator {
             return Ok(target);
         }
         let target = self.look(call, first).await?;
-        if first != derived && desired.id != Id::Any && self.whose(&target) == Some(Ownership::OtherCluster) {
+        let gives_way = match self.whose(&target) {
+            Some(Ownership::Ours(mark) | Ownership::OtherInstall(mark)) => {
+                !mark.owner.is_beside(&entry.owner) && self.kind.adapter.shares_preferred_id(desired)
+            }
+            whose => whose == Some(Ownership::OtherCluster),
+        };
+        if first != derived && desired.id != Id::Any && gives_way {
             drop(target);
             return self.look(call, &derived).await;
         }

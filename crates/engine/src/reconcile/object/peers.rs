@@ -12,6 +12,7 @@ use super::render::Renderer;
 use crate::kind::adapter::{Call, Naming, Observed};
 use crate::kind::context::Context;
 use crate::kind::controls::Mode;
+use crate::kind::placeholders::Placeholders;
 use crate::ownership::mark::{Owner, Ownership};
 use crate::ownership::plan::deletion::Claimant;
 use crate::ownership::record::{Binding, Server, differ};
@@ -173,8 +174,9 @@ impl Peers {
         let Some(resource) = self.context.cluster.get(&self.kind.id, &entry.key).await? else {
             return Ok(Wanted::default());
         };
-        let mut names: Vec<_> = self.kind.adapter.claim(&resource).into_iter().collect();
-        let rendered = self.renderer.render(&resource, &self.context.references.tracked(None)).await;
+        let here = Placeholders::within(&resource, &self.context.identity);
+        let mut names: Vec<_> = self.kind.adapter.claim(&here.resource(&resource)).into_iter().collect();
+        let rendered = self.renderer.render(&resource, &self.context.references.tracked(None), None).await;
         let Ok(rendered) = rendered else { return Ok(Wanted { names, unsure: true }) };
         let derived = (self.kind.traits.naming == Naming::Client)
             .then(|| self.context.identity.derive_id(self.kind.id.name(), &entry.key));

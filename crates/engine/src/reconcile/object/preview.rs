@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::Value;
+use tokio::time::sleep;
 
 use super::cache::Cache;
 use super::keying::HashKey;
@@ -101,12 +102,24 @@ impl Previewer {
         if entry.controls.mode != Mode::Managed {
             return Ok((Preview::Skipped, Vec::new()));
         }
-        let Rendered { mut desired, content, confidential, .. } = self.renderer.render(&resource, source).await?;
         let call =
             self.objects.call(self.context.connections.resolve(&self.kind.backend, &resource, None).await?, since);
-        *secrets = [call.remote.secrets(), desired.secrets.clone()].concat();
+        *secrets = call.remote.secrets();
+        let Rendered { mut desired, content, confidential, .. } = loop {
+            match self.renderer.render(&resource, source, Some(&call)).await {
+                Err(Failure { reason: reason::DOWNLOADING, retry_after: Some(wait), .. }) => sleep(wait).await,
+                rendered => break rendered?,
+            }
+        };
+        secrets.extend_from_slice(&desired.secrets);
         self.objects.identify(&call).await?;
         desired.identity = self.kind.adapter.resolve_natural_key(&call, &desired).await?.or(desired.identity);
+        let mut cautions = Vec::new();
+        if let Some(warning) = self.kind.adapter.warning_if_shared(&desired).filter(|it| it.status == Some(true))
+            && self.objects.listing(&call).await.is_ok_and(|listing| listing.is_shared(&self.kind.marker))
+        {
+            cautions.push(warning.message);
+        }
         let search = Search { call: &call, entry: &entry, desired: &desired, attempt: None, due: since };
         let Target { id, object, .. } = self.locator.locate(search).await?;
         let replaces = entry
@@ -115,7 +128,7 @@ impl Previewer {
             .map(|old| old.id.clone());
         let Some(object) = object else {
             self.kind.adapter.supports(&call, &desired).await?;
-            return Ok((Preview::Create { id, body: self.masked(&desired.body, secrets), replaces }, Vec::new()));
+            return Ok((Preview::Create { id, body: self.masked(&desired.body, secrets), replaces }, cautions));
         };
         let adopts = match self.locator.claim(search, &object) {
             Claim::Held => false,
@@ -133,10 +146,10 @@ impl Previewer {
         let action = Goal { search, content, keying: &keying }.action(&self.kind, record, mark.as_deref(), &object);
         let unchanged = if detached { differences.is_empty() } else { action == Action::Rest };
         if unchanged && replaces.is_none() {
-            return Ok((Preview::Unchanged { id: object.id }, Vec::new()));
+            return Ok((Preview::Unchanged { id: object.id }, cautions));
         }
         self.kind.adapter.supports(&call, &desired).await?;
-        let cautions = self.kind.adapter.cautions(&desired, &object).iter().map(|text| scrub(text, secrets)).collect();
+        cautions.extend(self.kind.adapter.cautions(&desired, &object).iter().map(|text| scrub(text, secrets)));
         Ok((Preview::Update { id: object.id, differences, adopts: adopts && !detached, replaces }, cautions))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cache::Entry;
 use super::kind::ObjectKind;
 use crate::content::fingerprint::Fingerprint;
-use crate::kind::adapter::Desired;
+use crate::kind::adapter::{Call, Desired};
 use crate::kind::context::Context;
 use crate::runtime::inputs::{Inputs, Source};
 use crate::{Failure, Resource};
@@ -28,13 +28,22 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    pub(super) async fn render(&self, resource: &Resource, source: &dyn Source) -> Result<Rendered, Failure> {
+    /// Without a `call`, the result says which object is meant, but may not be fit to write.
+    pub(super) async fn render(
+        &self,
+        resource: &Resource,
+        source: &dyn Source,
+        call: Option<&Call>,
+    ) -> Result<Rendered, Failure> {
         crate::runtime::memory::draw_twice(self.kind.registration.weight(resource)).await;
         if !self.kind.adapter.render_checks(resource) {
             self.kind.registration.require_valid(resource)?;
         }
         let inputs = Inputs::new(&self.context.identity, resource.namespace(), source);
-        let desired = self.kind.adapter.render(resource, &inputs).await?;
+        let desired = match call {
+            Some(call) => self.kind.adapter.render_for(call, resource, &inputs).await?,
+            None => self.kind.adapter.render(resource, &inputs).await?,
+        };
         Ok(Rendered {
             content: Fingerprint::of(&desired.body),
             desired,

@@ -53,8 +53,8 @@ impl<'a> Run<'a> {
     }
 }
 
-/// Whether a failure says nothing about the resource: a lost race, or lost leadership.
+/// Whether a failure says nothing about the resource: a lost race, lost leadership, or a download under way.
 pub(super) fn is_passing(failure: &Failure) -> bool {
-    failure.reason == reason::WRITES_DISABLED
+    matches!(failure.reason, reason::WRITES_DISABLED | reason::DOWNLOADING)
         || (failure.reason == reason::KUBERNETES_ERROR && failure.class == Class::Pending)
 }

@@ -90,7 +90,7 @@ impl Syncer {
 
         let Some(resource) = self.load(entry, guarded).await? else { return Ok(Ending::Nothing) };
         let Rendered { mut desired, content, self_contained, confidential } =
-            self.renderer.render(&resource, &context.references.tracked(Some(listener))).await?;
+            self.renderer.render(&resource, &context.references.tracked(Some(listener)), Some(&call)).await?;
         run.secrets.extend_from_slice(&desired.secrets);
         self.objects.identify(&call).await?;
         desired.identity = self.kind.adapter.resolve_natural_key(&call, &desired).await?.or(desired.identity);
@@ -179,7 +179,17 @@ impl Syncer {
             Standing::Failed(message) => Err(Failure::recoverable(reason::BACKEND_ERROR, message)),
             Standing::Active if self.context.settings.dry_run => Ok(Ending::Nothing),
             Standing::Active => {
-                Ok(Ending::InSync(reason, Box::new(self.kind.adapter.settle(call, resource, desired, object).await?)))
+                let mut report = self.kind.adapter.settle(call, resource, desired, object).await?;
+                if let Some(warning) = self.kind.adapter.warning_if_shared(desired) {
+                    let listing = listing::cached(&self.kind.id, &call.remote);
+                    match (warning.status, listing.map(|listing| listing.is_shared(&self.kind.marker))) {
+                        (Some(true), Some(true)) => report.conditions.push(warning),
+                        // With no list at hand, the last verdict stands.
+                        (Some(true), None) => {}
+                        _ => report.cleared.push(warning.kind),
+                    }
+                }
+                Ok(Ending::InSync(reason, Box::new(report)))
             }
         }
     }

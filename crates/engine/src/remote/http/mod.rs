@@ -6,6 +6,7 @@
 pub mod address;
 mod body;
 mod client;
+pub mod download;
 mod reply;
 mod request;
 

@@ -198,19 +198,30 @@ impl Cluster {
         status: &Value,
     ) -> Result<Option<Resource>, Failure> {
         self.gate.check()?;
-        let operations = json!([
-            { "op": "test", "path": "/metadata/uid", "value": resource.metadata.uid },
-            { "op": "add", "path": "/status", "value": status },
-        ]);
-        let key = resource.key();
+        let operations = [json!({ "op": "add", "path": "/status", "value": status })];
+        let patched = self.send_operations(kind, &resource.metadata, "/status", &operations).await;
+        patched.map_err(|error| write_failure(kind, resource, &error))
+    }
+
+    /// Applies a JSON patch to the object that has the name and the UID in `target`, if it exists.
+    pub(super) async fn send_operations(
+        &self,
+        kind: &KindId,
+        target: &kube::core::ObjectMeta,
+        subresource: &str,
+        operations: &[Value],
+    ) -> kube::Result<Option<Resource>> {
+        let same = json!({ "op": "test", "path": "/metadata/uid", "value": target.uid });
+        let key = Key::of(target);
+        let collection = Self::request(kind, &key.namespace).url_path;
         let request = http::Request::builder()
             .method(Method::PATCH)
-            .uri(format!("{}/{}/status?fieldManager=bowline", Self::request(kind, &key.namespace).url_path, key.name))
+            .uri(format!("{collection}/{}{subresource}?fieldManager=bowline", key.name))
             .header("content-type", "application/json-patch+json")
             .header("accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1")
-            .body(operations.to_string().into_bytes())
+            .body(json!(Vec::from_iter([&same].into_iter().chain(operations))).to_string().into_bytes())
             .map_err(kube::core::request::Error::BuildRequest);
-        absent_if_missing(self.send(request).await).map_err(|error| write_failure(kind, resource, &error))
+        absent_if_missing(self.send(request).await)
     }
 }
 

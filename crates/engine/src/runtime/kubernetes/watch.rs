@@ -62,6 +62,11 @@ impl Cluster {
         self.watch(&crd_kind(), Detail::Metadata)
     }
 
+    /// Watches the metadata of the CRD of `kind`.
+    pub fn watch_crd(&self, kind: &KindId) -> BoxStream<'static, Change> {
+        self.watch_in(&crd_kind(), "", Detail::Metadata, Some(&kind.full_name()))
+    }
+
     /// Watches `kind` in one namespace (empty: all), or just the object called `name`.
     pub fn watch_in(
         &self,

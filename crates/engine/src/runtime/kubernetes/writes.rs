@@ -42,6 +42,15 @@ impl Cluster {
             .map_err(|error| Failure::kubernetes(format!("update {} {key}", kind.name()), &error))
     }
 
+    /// The same with the operations of a JSON patch.
+    pub async fn patch_with(&self, kind: &KindId, target: &ObjectMeta, operations: &[Value]) -> Result<(), Failure> {
+        self.gate().check()?;
+        let patched = self.send_operations(kind, target, "", operations).await;
+        patched
+            .map(drop)
+            .map_err(|error| Failure::kubernetes(format!("update {} {}", kind.name(), Key::of(target)), &error))
+    }
+
     /// Deletes the object that has the name and the UID in `target`, if it exists. If `target` has
     /// a resource version, the delete fails once the object has changed.
     pub async fn delete(&self, kind: &KindId, target: &ObjectMeta) -> Result<(), Failure> {

@@ -83,6 +83,7 @@ impl Derivation for Children<'_> {
             spec: json!({ "id": id }),
             ..Resource::default()
         };
+        bowline_engine::placeholders::escape(&mut child.spec);
         // Adding it later would cost a write per collector.
         child.metadata.finalizers = Some(vec![FINALIZER.to_owned()]);
         if *self.connection != ConnectionRef::Default {

@@ -1,0 +1,86 @@
+//! `default:<type>`, which stands for Grafana's default data source of a type.
+
+use std::time::Duration;
+
+use bowline_engine::http::Request;
+use bowline_engine::shared::Shared;
+use bowline_engine::{Call, Failure, Inputs};
+use serde::Deserialize;
+
+use crate::client::{Client, ago};
+
+/// No uid has a colon.
+const PREFIX: &str = "default:";
+pub(crate) const DEFAULT_PROMETHEUS: &str = "default:prometheus";
+/// How old a list may be that a refusal rests on.
+const RECENT: Duration = Duration::from_secs(5);
+/// The most choices that a message lists.
+const LISTED: usize = 10;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Datasource {
+    uid: String,
+    name: String,
+    #[serde(rename = "type")]
+    plugin: String,
+    is_default: bool,
+}
+
+/// What stands for the default data source of this type.
+pub(crate) fn default_of(plugin: &str) -> String {
+    format!("{PREFIX}{plugin}")
+}
+
+/// Replaces `uid` by the data source that it stands for, if it stands for one. `field` is where
+/// the user can name one.
+pub(crate) async fn bind(call: &Call, inputs: &Inputs<'_>, field: &str, uid: &mut String) -> Result<(), Failure> {
+    let Some(plugin) = uid.strip_prefix(PREFIX) else { return Ok(()) };
+    inputs.depend_on_the_outside();
+    let client = Client::new(&call.remote);
+    let list = client.state::<Shared<Vec<Datasource>>>();
+    let fetch = || client.json(Request::get("/api/datasources"));
+    let chosen = match choose(&list.get(call.since, fetch()).await?, plugin) {
+        Err(_) => choose(&list.get(ago(RECENT), fetch()).await?, plugin),
+        chosen => chosen,
+    };
+    *uid = chosen.map_err(|cause| Failure::waiting(format!("{cause}; set {field} to a data source's uid")))?;
+    Ok(())
+}
+
+/// The uid of the default data source if it has this type, or else of the only one that has.
+fn choose(all: &[Datasource], plugin: &str) -> Result<String, String> {
+    let mut choices: Vec<_> = all.iter().filter(|source| source.plugin == plugin && !source.uid.is_empty()).collect();
+    choices.sort_by_key(|source| (!source.is_default, &source.uid));
+    match choices.as_slice() {
+        [] => Err(format!("Grafana shows this token no data source of the type {plugin}")),
+        [first, others @ ..] if first.is_default || others.is_empty() => Ok(first.uid.clone()),
+        _ => {
+            let listed: Vec<_> = choices.iter().take(LISTED).map(|it| format!("{} ({})", it.uid, it.name)).collect();
+            let count = choices.len();
+            Err(format!(
+                "Grafana has {count} data sources of the type {plugin}, and none is its default: {}",
+                listed.join(", ")
+            ))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_default_wins_then_the_only_one_and_otherwise_the_choices_are_listed() {
+        let all: Vec<Datasource> = serde_json::from_value(json!([
+            {"uid": "a", "type": "prometheus"}, {"uid": "b", "type": "prometheus", "isDefault": true},
+            {"uid": "t", "type": "tempo"}, {"uid": "l2", "name": "Audit", "type": "loki"}, {"uid": "l1", "name": "Logs", "type": "loki"},
+        ]))
+        .unwrap();
+        assert_eq!(["prometheus", "tempo"].map(|plugin| choose(&all, plugin).unwrap()), ["b", "t"]);
+        assert!(choose(&all, "loki").unwrap_err().ends_with("l1 (Logs), l2 (Audit)"));
+        assert!(choose(&all, "mysql").unwrap_err().contains("no data source of the type mysql"));
+    }
+}

@@ -1,0 +1,107 @@
+//! The tokens of PromQL and LogQL, with their places in the text.
+//!
+//! The parser's tree has no positions, and printing it would lose a query's layout and comments.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use promql_parser::parser::Expr;
+use regex::Regex;
+
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r#"(?xs)
+          (?<comment> \#[^\n]* )
+        | (?<string> "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | `[^`]*` )
+        | (?<word> [A-Za-z_:][A-Za-z0-9_:]* )
+        | (?<value> \.?[0-9][A-Za-z0-9_.]* | \$\{[^}]*\} | \$[A-Za-z0-9_]+ )
+        | [=!]~ | [=!<>]= | \|[=~>] | !> | \S"#,
+    )
+    .expect("the pattern is a valid constant")
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    String,
+    /// A name or a keyword.
+    Word,
+    /// A number, a duration or a dashboard variable.
+    Value,
+    Symbol,
+}
+
+/// A query's tokens, without its comments.
+pub(crate) struct Tokens<'a> {
+    query: &'a str,
+    all: Vec<(Class, Range<usize>)>,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(query: &'a str) -> Self {
+        let classes = [("string", Class::String), ("word", Class::Word), ("value", Class::Value)];
+        let all = TOKEN.captures_iter(query).filter(|found| found.name("comment").is_none()).map(|found| {
+            let class = classes.iter().find(|(group, _)| found.name(group).is_some());
+            (class.map_or(Class::Symbol, |(_, class)| *class), found.get_match().range())
+        });
+        Self { query, all: all.collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn class(&self, at: usize) -> Option<Class> {
+        self.all.get(at).map(|(class, _)| *class)
+    }
+
+    /// Where in the query these tokens are.
+    pub fn span(&self, tokens: Range<usize>) -> Range<usize> {
+        let (first, last) = (self.all.get(tokens.start), self.all.get(tokens.end.wrapping_sub(1)));
+        first.zip(last).filter(|_| !tokens.is_empty()).map_or(0..0, |((_, first), (_, last))| first.start..last.end)
+    }
+
+    /// These tokens as they are written.
+    pub fn source(&self, tokens: Range<usize>) -> &'a str {
+        &self.query[self.span(tokens)]
+    }
+
+    /// One token as it is written; empty past the end.
+    pub fn text(&self, at: usize) -> &'a str {
+        self.source(at..at.saturating_add(1))
+    }
+
+    /// Whether the token is one of these keywords, which may be written in any case.
+    pub fn is(&self, at: usize, keywords: &[&str]) -> bool {
+        keywords.iter().any(|keyword| self.text(at).eq_ignore_ascii_case(keyword))
+    }
+
+    /// A word as it is, or a string without its quotes and escapes.
+    pub fn unquoted(&self, at: usize) -> Option<String> {
+        match self.class(at)? {
+            Class::Word => Some(self.text(at).to_owned()),
+            Class::String => match crate::promql::parse(self.text(at)) {
+                Ok(Expr::StringLiteral(literal)) => Some(literal.val),
+                _ => None,
+            },
+            Class::Value | Class::Symbol => None,
+        }
+    }
+
+    /// For each bracket, the position of its partner. `None` if they do not pair up.
+    pub fn partners(&self) -> Option<Vec<usize>> {
+        let (mut partners, mut open) = (Vec::from_iter(0..self.len()), Vec::new());
+        for at in 0..self.len() {
+            match self.text(at) {
+                "(" => open.push((at, ")")),
+                "[" => open.push((at, "]")),
+                "{" => open.push((at, "}")),
+                closing @ (")" | "]" | "}") => {
+                    let (opening, _) = open.pop().filter(|(_, expected)| *expected == closing)?;
+                    partners.swap(opening, at);
+                }
+                _ => {}
+            }
+        }
+        open.is_empty().then_some(partners)
+    }
+}
