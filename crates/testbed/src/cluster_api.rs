@@ -109,7 +109,7 @@ pub fn rancher_fleet_cluster(name: &str, workspace: &str) -> Value {
     })
 }
 
-fn schemaless(group: &str, version: &str, kind: &str, plural: &str) -> Value {
+pub(crate) fn schemaless(group: &str, version: &str, kind: &str, plural: &str) -> Value {
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",

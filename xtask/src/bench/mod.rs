@@ -11,6 +11,7 @@ mod load;
 mod memory;
 mod mirrors;
 mod peer;
+mod sources;
 mod table;
 mod trial;
 mod usage;
@@ -40,6 +41,8 @@ enum Scenario {
     Scaling,
     /// 2,000 Grafana alert rules
     AlertRules,
+    /// 1,000 PrometheusRules of 20 rules each, through one source
+    Sources,
     /// 2,000 SigNoz dashboards
     Signoz,
     /// 30,000 Grafana Fleet Management collectors
@@ -144,6 +147,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             Scenario::Dashboards => dashboards::run(&bench).await,
             Scenario::Scaling => dashboards::scaling(&bench).await,
             Scenario::AlertRules => mirrors::alert_rules(&bench).await,
+            Scenario::Sources => sources::run(&bench).await,
             Scenario::Signoz => mirrors::signoz(&bench).await,
             Scenario::Collectors => collectors::run(&bench).await,
             Scenario::Clusters => clusters::run(&bench).await,

@@ -12,7 +12,7 @@ use super::{
     backends::{Kind, Stored},
     mistakes,
     model::{Fate, Fault, Model, Role},
-    site::Site,
+    site::{SOURCE, Site},
 };
 
 type Findings = Vec<(Fault, String)>;
@@ -70,7 +70,9 @@ fn compare(model: &Model, objects: &[Stored]) -> Findings {
             *contests.entry((resource.kind, slot)).or_default() |= !objects.is_empty();
         }
         let fault = match (resource.fate, resource.role, objects) {
-            (Fate::Live, Role::Plain | Role::Keeper | Role::Mover | Role::Ballast, []) => Fault::OutOfSync,
+            (Fate::Live, Role::Plain | Role::Keeper | Role::Mover | Role::Derived | Role::Ballast, []) => {
+                Fault::OutOfSync
+            }
             (_, _, []) => continue,
             (Fate::Deleted, ..) => Fault::Leak,
             (_, _, [_, _, ..]) | (_, Role::Squatter, _) => Fault::Duplicate,
@@ -97,7 +99,9 @@ fn misplaced(model: &Model, objects: &[Stored]) -> Findings {
 /// The resources and namespaces that are still being deleted.
 async fn terminating(site: &Site) -> Findings {
     let mut findings = Findings::new();
-    for (api_version, kind) in Kind::ALL.map(Kind::names).into_iter().chain([("v1", "Namespace")]) {
+    for (api_version, kind) in
+        Kind::ALL.map(Kind::names).into_iter().chain([("v1", "Namespace"), ("bowline.dev/v1alpha1", SOURCE)])
+    {
         for object in site.sandbox.within("").list(api_version, kind).await {
             let metadata = &object["metadata"];
             if !metadata["deletionTimestamp"].is_null() {

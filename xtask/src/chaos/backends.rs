@@ -3,6 +3,7 @@
 use bowline_testbed::{
     fleet_management::{Behaviour, FleetManagement},
     grafana::{self, Grafana, Organisations},
+    prometheus_operator,
     server::{Backend, Reply, Request, StandIn},
     signoz::{self, Generation, SigNoz, samples},
 };
@@ -14,6 +15,8 @@ use super::model::{Model, Resource, Role, SITES};
 pub const FOREIGN: &str = "foreign";
 /// What the ids of contested objects start with.
 pub const CONTESTED: &str = "contested";
+/// The label of the objects that sources select.
+pub const DERIVE: &str = "derive";
 /// The token of another organisation of the same Grafana.
 pub const OTHER_TOKEN: &str = "glsa_another_organisation";
 
@@ -82,6 +85,7 @@ impl Kind {
     pub fn suits(self, role: Role) -> bool {
         match role {
             Role::Plain | Role::Keeper | Role::Ballast => true,
+            Role::Derived => matches!(self, Self::Dashboard | Self::AlertRule),
             Role::Contender(_) => !matches!(self, Self::Slo | Self::SigNozRule),
             // SigNoz's kinds adopt an unmarked object, and cannot move.
             Role::Mover | Role::Squatter => matches!(self, Self::Dashboard | Self::AlertRule | Self::Pipeline),
@@ -90,9 +94,33 @@ impl Kind {
 }
 
 impl Resource {
+    /// The API version and the kind of its manifest.
+    pub fn names(&self) -> (&'static str, &'static str) {
+        match (self.role, self.kind) {
+            (Role::Derived, Kind::Dashboard) => ("v1", "ConfigMap"),
+            (Role::Derived, _) => (prometheus_operator::API_VERSION, "PrometheusRule"),
+            _ => self.kind.names(),
+        }
+    }
+
+    /// The object that a source derives it from.
+    fn origin(&self) -> Value {
+        let mut manifest = match self.kind {
+            Kind::Dashboard => prometheus_operator::dashboard(&self.name, &json!({"title": self.title()})),
+            _ => prometheus_operator::rules(
+                &self.name,
+                &[json!({"alert": self.title(), "expr": format!("up == {}", self.moves)})],
+            ),
+        };
+        manifest["metadata"]["namespace"] = json!(self.namespace);
+        manifest["metadata"]["labels"][DERIVE] = json!("yes");
+        manifest
+    }
+
     pub fn manifest(&self) -> Value {
         let (title, site) = (self.title(), SITES[self.site]);
         let id = match self.role {
+            Role::Derived => return self.origin(),
             Role::Plain | Role::Keeper | Role::Ballast => None,
             Role::Mover => Some(format!("moved_{}_{}", self.number, self.moves)),
             Role::Contender(slot) => Some(format!("{CONTESTED}{slot}")),

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     Rig,
-    backends::Kind,
+    backends::{DERIVE, Kind},
     model::{Fate, Resource, Role},
     site::insist,
 };
@@ -28,8 +28,9 @@ pub async fn random(rig: &mut Rig) -> anyhow::Result<()> {
         (0..50, _) if !crowded => create_any(rig).await,
         (0..2, Role::Plain) => rip_out(rig, &resource).await,
         (2..8, Role::Plain) => recreate(rig, resource).await,
+        (0..30, Role::Derived) => withdraw(rig, &resource, dice < 15).await,
         (0..50, _) => delete(rig, &resource, "resources deleted").await,
-        (50..65, Role::Plain) if tamper(rig, &resource) => Ok(()),
+        (50..65, Role::Plain | Role::Derived) if tamper(rig, &resource) => Ok(()),
         (50..70, Role::Keeper) => {
             (resource.orphan, resource.has_orphaned) = (!resource.orphan, true);
             update(rig, resource, "reclaim policies changed").await
@@ -37,6 +38,11 @@ pub async fn random(rig: &mut Rig) -> anyhow::Result<()> {
         (50..80, Role::Mover) => {
             resource.moves += 1;
             update(rig, resource, "objects moved to another id").await
+        }
+        // A rule with another name is another rule, so its query changes instead.
+        (_, Role::Derived) if resource.kind == Kind::AlertRule => {
+            resource.moves += 1;
+            update(rig, resource, "resources edited").await
         }
         _ => {
             resource.revision += 1;
@@ -58,6 +64,7 @@ async fn create_any(rig: &mut Rig) -> anyhow::Result<()> {
         12..27 => Role::Mover,
         27..45 => Role::Contender(rig.random.usize(..SLOTS)),
         45..50 => Role::Squatter,
+        50..70 => Role::Derived,
         _ => Role::Plain,
     };
     create(rig, site, kind, if kind.suits(role) { role } else { Role::Plain }).await
@@ -72,7 +79,7 @@ pub async fn create(rig: &mut Rig, site: usize, kind: Kind, role: Role) -> anyho
     let own_connection = match role {
         Role::Ballast => false,
         Role::Plain | Role::Mover => rig.random.bool(),
-        Role::Keeper | Role::Contender(_) | Role::Squatter => true,
+        Role::Keeper | Role::Contender(_) | Role::Squatter | Role::Derived => true,
     };
     let choices = if role == Role::Ballast { 1 } else { place.namespaces.len() };
     let resource = Resource {
@@ -118,6 +125,20 @@ pub async fn delete(rig: &Rig, resource: &Resource, what: &'static str) -> anyho
     rig.model.lock().note(what, resource);
     let object = rig.sites[resource.site].object(resource);
     insist(async || object.call("DELETE", "", None).await).await??;
+    Ok(())
+}
+
+/// Takes a rule or a dashboard out of its object, or the object out of its source's selection.
+async fn withdraw(rig: &Rig, resource: &Resource, by_label: bool) -> anyhow::Result<()> {
+    let (what, patch) = match resource.kind {
+        _ if by_label => ("objects that a source no longer selects", json!({"metadata": {"labels": {DERIVE: null}}})),
+        Kind::Dashboard => ("rules and dashboards taken out of their object", json!({"data": null})),
+        _ => ("rules and dashboards taken out of their object", json!({"spec": {"groups": []}})),
+    };
+    doom(rig, resource);
+    rig.model.lock().note(what, resource);
+    let object = rig.sites[resource.site].object(resource);
+    insist(async || object.try_patch(patch.clone()).await).await??;
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! What people get wrong about connections, and how they mend it.
 
-use bowline_testbed::grafana;
+use bowline_testbed::{cluster::status, grafana};
 use serde_json::json;
 
 use super::{
@@ -8,7 +8,7 @@ use super::{
     backends::{Kind, OTHER_TOKEN},
     edits,
     model::Role,
-    site::{BARRED, Site, point_default},
+    site::{BARRED, SOURCE, Site, point_default},
 };
 
 /// Puts a wrong URL or another organisation's token in the default Secret. Both work.
@@ -52,7 +52,10 @@ pub async fn intrude(rig: &mut Rig, site: usize) -> anyhow::Result<()> {
 /// Confirms a brake that holds, as its runbook says: once every resource is back on its server.
 pub async fn confirm_brake(rig: &Rig, site: &Site) {
     let ledger = site.sandbox.system().object("v1", "ConfigMap", "bowline-ledger").try_get().await.unwrap_or_default();
-    if !ledger["data"].as_object().is_some_and(|entries| entries.keys().any(|key| key.starts_with("brake."))) {
+    let sources = site.sandbox.list("bowline.dev/v1alpha1", SOURCE).await;
+    if !ledger["data"].as_object().is_some_and(|entries| entries.keys().any(|key| key.starts_with("brake.")))
+        && sources.iter().all(|source| status::condition(source, "PruningHeld").is_none())
+    {
         return;
     }
     for (api_version, kind) in Kind::ALL.map(Kind::names) {

@@ -24,6 +24,8 @@ pub enum Role {
     Contender(usize),
     /// Names an object that a person made.
     Squatter,
+    /// Is derived by a source from a PrometheusRule or a ConfigMap, which is all that the run touches.
+    Derived,
     /// Stays as it is, so that the default connection always has enough objects for the brake.
     Ballast,
 }

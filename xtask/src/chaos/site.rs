@@ -6,7 +6,7 @@ use anyhow::Context;
 use bowline_testbed::{
     cluster::{Object, Operator, Refusal, Sandbox},
     control_plane::ControlPlane,
-    fleet_management, grafana,
+    fleet_management, grafana, prometheus_operator,
     server::StandIn,
     signoz::{self, samples},
     wait,
@@ -14,13 +14,14 @@ use bowline_testbed::{
 use serde_json::{Value, json};
 
 use super::{
-    backends::{Backends, OTHER_TOKEN, Server},
+    backends::{Backends, DERIVE, OTHER_TOKEN, Server},
     door::Door,
     model::{Resource, SITES, Shared},
 };
 
 /// The namespace that is never deleted, so that the sweep always has a way to SigNoz.
 pub const ANCHOR: &str = "team-0";
+pub const SOURCE: &str = "ClusterMonitoringSource";
 const NAMESPACES: usize = 4;
 /// The namespace that may not use the default connections, and has none of its own.
 pub const BARRED: &str = "barred";
@@ -59,6 +60,8 @@ pub struct Site {
     pub doomed: Vec<Object>,
     /// How many names of resources have been given out. The other cluster gives out the same ones.
     pub names: usize,
+    /// The number of its newest source.
+    pub sources: usize,
 }
 
 impl Site {
@@ -72,6 +75,7 @@ impl Site {
         doors.iter().chain(&aliases).for_each(|door| door.drop_bodies());
         point_default(&sandbox, &doors[0].url(), grafana::TOKEN).await?;
         sandbox.create_namespace(BARRED).await;
+        prometheus_operator::install_crd(&sandbox).await;
         let settings = sandbox.operator().without("watch-namespaces").envs([
             ("FLEET_MANAGEMENT_BASE_URL", doors[2].url().as_str()),
             ("FLEET_MANAGEMENT_USERNAME", fleet_management::USERNAME),
@@ -81,8 +85,18 @@ impl Site {
         let replica = |number: usize| settings.clone().env("HOSTNAME", &format!("replica-{number}")).start();
         let replicas = [replica(0).await, replica(1).await];
         replicas[0].logged("became the leader").await;
-        let mut site =
-            Self { name, sandbox, replicas, doors, aliases, namespaces: Vec::new(), doomed: Vec::new(), names: 0 };
+        let mut site = Self {
+            name,
+            sandbox,
+            replicas,
+            doors,
+            aliases,
+            namespaces: Vec::new(),
+            doomed: Vec::new(),
+            names: 0,
+            sources: 0,
+        };
+        site.add_source().await?;
         for _ in 0..NAMESPACES {
             site.add_namespace().await?;
         }
@@ -93,6 +107,21 @@ impl Site {
             site.sandbox.within(ANCHOR).apply_value(&connection(name, &url, key)).await;
         }
         Ok(site)
+    }
+
+    async fn add_source(&mut self) -> anyhow::Result<()> {
+        self.sources += 1;
+        let part = json!({"selector": {"matchLabels": {DERIVE: "yes"}}, "folder": "${bowline.namespace}"});
+        let spec = json!({"connectionRef": {"name": "grafana"}, "prometheusRules": part, "dashboards": part});
+        self.apply(ANCHOR, &[prometheus_operator::source(SOURCE, &format!("source-{}", self.sources), spec)]).await
+    }
+
+    /// Puts a new source in the place of the one that serves everything, which must delete nothing.
+    pub async fn replace_source(&mut self) -> anyhow::Result<()> {
+        let old = self.sandbox.object("bowline.dev/v1alpha1", SOURCE, &format!("source-{}", self.sources));
+        self.add_source().await?;
+        insist(async || old.call("DELETE", "", None).await).await??;
+        Ok(())
     }
 
     /// Makes the next namespace, with connections and a Secret of its own.
@@ -128,7 +157,7 @@ impl Site {
     }
 
     pub fn object(&self, resource: &Resource) -> Object {
-        let (api_version, kind) = resource.kind.names();
+        let (api_version, kind) = resource.names();
         self.sandbox.within(&resource.namespace).object(api_version, kind, &resource.name)
     }
 

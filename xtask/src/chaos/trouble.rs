@@ -27,10 +27,12 @@ enum Blow {
     SwapConnection,
     ChangeHostName,
     Intrude,
+    ReplaceSource,
 }
 
 /// Each blow, and the operations to one of it. Even the shortest run has one of each.
-const PERIODS: [(Blow, usize); 11] = [
+const PERIODS: [(Blow, usize); 12] = [
+    (Blow::ReplaceSource, 300),
     (Blow::CloneCluster, 2500),
     (Blow::RestoreBackend, 700),
     (Blow::SwapConnection, 700),
@@ -112,6 +114,10 @@ impl Trouble {
                 self.cures.push((Instant::now() + length, Cure::MendConnection { site }));
             }
             Blow::ChangeHostName => mistakes::change_host_name(rig, site).await?,
+            Blow::ReplaceSource => {
+                note("sources replaced by another", String::new());
+                place.replace_source().await?;
+            }
             Blow::Intrude => mistakes::intrude(rig, site).await?,
             Blow::DeleteNamespace => edits::delete_namespace(rig, site).await?,
             Blow::BackendOutage => {

@@ -5,13 +5,14 @@ use bowline_testbed::{
     background,
     cluster::documents,
     grafana::{Grafana, PROMETHEUS, TOKEN},
-    wait,
+    prometheus_operator, wait,
 };
 use serde_json::{Value, json};
 
 use super::stage::{Stage, live_variable, show, step};
 
 const SERVICE: &str = include_str!("grafana.yaml");
+const CHART: &str = include_str!("chart.yaml");
 const RULES: &str = "/api/v1/provisioning/alert-rules";
 const SLOS: &str = "/api/plugins/grafana-slo-app/resources/v1/slo";
 
@@ -82,13 +83,15 @@ pub async fn run(args: &super::Args) -> Result<()> {
             (person, live_variable("GRAFANA_DATASOURCE_UID").ok())
         }
     };
-    let mut service = documents(&SERVICE.replace(PROMETHEUS, datasource.as_deref().unwrap_or(PROMETHEUS)));
+    let read = |text: &str| documents(&text.replace(PROMETHEUS, datasource.as_deref().unwrap_or(PROMETHEUS)));
+    let (mut service, chart) = (read(SERVICE), read(CHART));
     if person.call("GET", SLOS, None).await?.is_none() {
         show("This Grafana has no SLO app, so the demo has no SLO.");
         service.retain(|manifest| manifest["kind"] != "GrafanaSLO");
     }
 
     let stage = Stage::open(args, "grafana").await?;
+    prometheus_operator::install_crd(&stage.sandbox).await;
     step("Starting the operator");
     show(&match stand_in {
         Some(_) => format!("Grafana (a stand-in with no UI; its token is {TOKEN}): {}", person.url),
@@ -97,10 +100,10 @@ pub async fn run(args: &super::Args) -> Result<()> {
     show(&format!("Cluster id: {}", stage.cluster_id));
     let connection = [("GRAFANA_CLOUD_URL", &person.url), ("GRAFANA_CLOUD_API_KEY", &person.token)];
     let _operator = stage.operator().envs(connection).start().await;
-    stage.perform(story(&stage, &person, &service)).await
+    stage.perform(story(&stage, &person, &service, &chart)).await
 }
 
-async fn story(stage: &Stage<'_>, person: &Person, service: &[Value]) -> Result<()> {
+async fn story(stage: &Stage<'_>, person: &Person, service: &[Value], chart: &[Value]) -> Result<()> {
     step("The payments service ships with its monitoring (xtask/src/demo/grafana.yaml)");
     let mut uids = Vec::new();
     for manifest in service {
@@ -127,6 +130,23 @@ async fn story(stage: &Stage<'_>, person: &Person, service: &[Value]) -> Result<
     {
         let event = stage.sandbox.object(api_version, kind, name).event(reason).await;
         show(&format!("{reason}: {}", event["message"].as_str().unwrap_or_default()));
+    }
+
+    step(
+        "A vendor's chart brings a PrometheusRule and a dashboard, and a source reads them (xtask/src/demo/chart.yaml)",
+    );
+    for manifest in chart {
+        let object = stage.sandbox.apply_value(manifest).await;
+        if manifest["kind"] == "MonitoringSource" {
+            object.wait("to serve both", |it| it["status"]["objects"] == 2).await;
+            object.ready().await;
+        }
+    }
+    stage.kubectl(&["get", "monitoringsources"]).await?;
+    let rules = person.get(RULES).await?;
+    let queries = rules.as_array().into_iter().flatten().filter_map(|rule| rule["data"][0]["model"]["expr"].as_str());
+    for query in queries.filter(|query| query.contains(&stage.cluster_id)) {
+        show(&format!("In Grafana its alert asks only about this cluster: {query}"));
     }
 
     step("The service is retired");

@@ -14,5 +14,7 @@ mod ownership;
 mod pipelines;
 mod production;
 mod runtime;
+mod scope;
 mod signoz;
+mod sources;
 mod support;

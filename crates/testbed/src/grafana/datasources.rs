@@ -14,16 +14,17 @@ use crate::server::{Reply, Request};
 pub(super) struct Datasource {
     id: u64,
     kind: String,
+    pub is_default: bool,
     pub series: Vec<BTreeMap<String, String>>,
 }
 
 impl Datasource {
     pub fn new(id: u64, kind: &str) -> Self {
-        Self { id, kind: kind.to_owned(), series: Vec::new() }
+        Self { id, kind: kind.to_owned(), is_default: false, series: Vec::new() }
     }
 
     fn shown(&self, uid: &str) -> Value {
-        json!({"id": self.id, "uid": uid, "name": uid, "type": self.kind, "access": "proxy"})
+        json!({"id": self.id, "uid": uid, "name": uid, "type": self.kind, "access": "proxy", "isDefault": self.is_default})
     }
 
     fn find_series(&self, request: &Request) -> Answer {

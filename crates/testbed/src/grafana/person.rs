@@ -239,6 +239,11 @@ impl Grafana {
         });
     }
 
+    /// Makes one data source the default, and no other.
+    pub fn set_default_datasource(&self, uid: &str) {
+        self.with(|state| state.datasources.iter_mut().for_each(|(each, source)| source.is_default = each == uid));
+    }
+
     /// Adds a series to a data source. A metric's name is the label `__name__`.
     pub fn add_series(&self, uid: &str, labels: &[(&str, &str)]) {
         let labels = labels.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect();

@@ -7,6 +7,7 @@ mod doctor;
 mod example;
 mod generate;
 mod import;
+mod import_files;
 mod reading;
 mod signoz;
 mod status;

@@ -192,3 +192,13 @@ async fn what_the_old_operator_left_is_taken_over_by_reading() {
     assert_eq!((&b["enabled"], &b["remoteAttributes"]), (&json!(false), &json!({"theirs": "kept"})));
     assert_eq!((site.stack.writes(), site.stack.calls("UpdateCollector")), (1, 1));
 }
+
+#[tokio::test]
+async fn placeholders_are_filled_in_for_collectors_and_policies() {
+    let site = Site::new(&["a"]).await;
+    let _operator = site.operator().start().await;
+    site.collector("a", json!({"cluster": "${bowline.cluster}"})).await;
+    site.policy("all", json!({"team": "${bowline.namespace}", "text": "$${bowline.namespace}"})).await;
+    let id = site.sandbox.id();
+    site.shows("a", json!({"cluster": id, "team": id, "text": "${bowline.namespace}"})).await;
+}

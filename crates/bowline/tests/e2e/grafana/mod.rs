@@ -2,6 +2,7 @@
 
 mod at_rest;
 mod dashboards;
+mod downloads;
 mod folders;
 mod groups;
 mod legacy;
@@ -11,6 +12,7 @@ mod read_back;
 mod recording;
 mod releases;
 mod rules;
+mod scope;
 mod slos;
 mod stacks;
 

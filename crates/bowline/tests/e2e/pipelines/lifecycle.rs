@@ -219,3 +219,23 @@ async fn a_pipeline_edit_does_not_wait_for_a_rollout_to_collectors() {
     assert!(reached() < COLLECTORS);
     assert_eq!(stack.throttled(), 0);
 }
+
+#[tokio::test]
+async fn placeholders_are_filled_in_and_an_import_escapes_what_looks_like_one() {
+    let scene = Scene::new(Behaviour::default()).await;
+    let (operator, id) = (scene.operator().start().await, scene.sandbox.id());
+    let contents = |cluster: &str, text: &str| format!("a \"b\" {{\n\tc = \"{cluster} {text}\"\n}}\n");
+    let spec = json!({
+        "name": "logs_${bowline.namespace}",
+        "contents": contents("${bowline.cluster}", "$${bowline.cluster}"),
+        "matchers": ["cluster=${bowline.cluster}"],
+    });
+    scene.sandbox.apply_value(&pipeline("logs", spec)).await.ready().await;
+    let stored = scene.stack.pipeline(&format!("logs_{id}")).unwrap();
+    assert!(stored["contents"].as_str().unwrap().contains(&format!("{id} ${{bowline.cluster}}")), "{stored}");
+    assert!(stored["matchers"][0].as_str().unwrap().contains(id), "{stored}");
+
+    scene.foreign("theirs", json!({"contents": contents("x", "${bowline.cluster}")}));
+    let imported = operator.cli(&["import", "fleet-management"]).await.success().unwrap();
+    assert!(imported.contains("x $${bowline.cluster}"), "{imported}");
+}

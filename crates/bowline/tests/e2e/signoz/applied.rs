@@ -113,3 +113,16 @@ async fn withheld_credentials_obsolete_fields_and_lost_descriptions_leave_a_reso
         is_rewritten(&scene.apply_value(&samples::manifest(Kind::Rule, "export", Form::Json, &export)).await).await
     );
 }
+
+#[tokio::test]
+async fn placeholders_are_filled_in_both_forms() {
+    let scene = Scene::on_stand_in(Generation::Newer).await;
+    let _operator = scene.start().await;
+    for (name, form) in [("typed", Form::Typed), ("json", Form::Json)] {
+        let body = samples::body(Kind::Rule, &format!("{name} ${{bowline.cluster}}"), "$${bowline.cluster}");
+        scene.apply_value(&samples::manifest(Kind::Rule, name, form, &body)).await.ready().await;
+        let stored = scene.signoz().with(|state| state.rows(Kind::Rule).map(Value::to_string).collect::<String>());
+        assert!(stored.contains(&format!("\"{name} {}\"", scene.id())), "{stored}");
+        assert!(stored.contains("${bowline.cluster}") && !stored.contains("$${"), "{stored}");
+    }
+}
