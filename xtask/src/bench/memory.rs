@@ -22,8 +22,8 @@ use tokio::{
 
 use super::{
     Bench, LATENCY, PATIENCE,
+    alert_rules::alert_rule,
     large::{self, MEGABYTE},
-    mirrors,
     table::{Table, goal, megabytes, seconds},
     usage::Usage,
 };
@@ -61,7 +61,7 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let settings = settings.flag("webhook-configuration", &sandbox.operator_namespace());
     let operator =
         settings.flag("webhook-bind-address", "127.0.0.1").flag("webhook-port", &port.to_string()).start().await;
-    let first = mirrors::alert_rule(0);
+    let first = alert_rule(0);
     let admitted = async || sandbox.try_apply_value(&first).await.map_err(|refusal| refusal.to_string());
     wait::within(wait::PATIENCE, "the webhook to answer", admitted).await?;
 
@@ -89,7 +89,7 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
         let mut times = Vec::new();
         while !done.get() {
             let applied = Instant::now();
-            ready(&sandbox.try_apply_value(&mirrors::alert_rule(times.len() + 1)).await?).await?;
+            ready(&sandbox.try_apply_value(&alert_rule(times.len() + 1)).await?).await?;
             times.push(applied.elapsed());
             tokio::time::sleep(Duration::from_millis(250)).await;
         }

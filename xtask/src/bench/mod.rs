@@ -3,14 +3,15 @@
 //! A scenario is a module with `run(&Bench) -> Result<Table>`. Each measurement has a control plane
 //! to itself. Nothing here passes or fails on a figure: the tables say which goals are met.
 
+mod alert_rules;
 mod clusters;
 mod collectors;
 mod dashboards;
 mod large;
 mod load;
 mod memory;
-mod mirrors;
 mod peer;
+mod signoz;
 mod sources;
 mod table;
 mod trial;
@@ -146,9 +147,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let table = match scenario {
             Scenario::Dashboards => dashboards::run(&bench).await,
             Scenario::Scaling => dashboards::scaling(&bench).await,
-            Scenario::AlertRules => mirrors::alert_rules(&bench).await,
+            Scenario::AlertRules => alert_rules::run(&bench).await,
             Scenario::Sources => sources::run(&bench).await,
-            Scenario::Signoz => mirrors::signoz(&bench).await,
+            Scenario::Signoz => signoz::run(&bench).await,
             Scenario::Collectors => collectors::run(&bench).await,
             Scenario::Clusters => clusters::run(&bench).await,
             Scenario::Validate => validate::run(&bench).await,

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::{
     Bench,
+    alert_rules::alert_rule,
     dashboards::API_VERSION,
-    mirrors,
     table::{Table, goal},
 };
 
@@ -44,7 +44,7 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
 pub fn manifest(number: usize) -> Value {
     let (name, series) = (format!("service-{number}"), format!("requests_total{{service=\"s{number}\""));
     let (api_version, kind, spec) = match number % 10 {
-        0..6 => return mirrors::alert_rule(number),
+        0..6 => return alert_rule(number),
         6..8 => {
             let params = json!({"good": format!("{series}, ok=\"true\"}}"), "total": format!("{series}}}")});
             let indicator = json!({"type": "ratio", "source": "prometheus", "params": params});

@@ -188,8 +188,9 @@ impl Adapter for Rules {
             return Err(Failure::recoverable(reason::NOT_APPLIED, message).after(Duration::from_millis(100)));
         }
         let since = health::freshness(client, if live { Instant::now() } else { call.since });
-        let overview = health::overview(client, since).await?;
-        let healthy = overview.condition(observed, body["isPaused"] == true, body["noDataState"] == "OK");
+        let paused = body["isPaused"] == true;
+        let overview = health::overview_for(client, observed, paused, since).await?;
+        let healthy = overview.condition(observed, paused, body["noDataState"] == "OK");
 
         let requested = group::requested(&body["annotations"]);
         let actual = overview.verdict(observed).map(|verdict| verdict.interval);

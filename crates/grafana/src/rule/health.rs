@@ -18,6 +18,8 @@ use crate::client::{Client, ago};
 
 const HEALTHY: &str = "Healthy";
 const MAX_MESSAGE: usize = 500;
+/// How long an overview is believed when it says that a rule has not been evaluated.
+const UNEVALUATED_LIFE: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
 struct Answer {
@@ -105,6 +107,22 @@ pub(super) async fn overview(client: Client<'_>, since: Instant) -> Result<Arc<O
     state.overview.get(since, fetch).await
 }
 
+/// As [`overview`], but a recent one if `rule` is still waiting for its first evaluation. The drift
+/// check's overview would hide that evaluation for a whole interval.
+pub(super) async fn overview_for(
+    client: Client<'_>,
+    rule: &Observed,
+    paused: bool,
+    since: Instant,
+) -> Result<Arc<Overview>, Failure> {
+    let known = overview(client, since).await?;
+    if paused || known.0.is_err() || *known.health(rule) != Health::NotEvaluated {
+        return Ok(known);
+    }
+    drop(known);
+    overview(client, since.max(freshness(client, ago(UNEVALUATED_LIFE)))).await
+}
+
 fn verdicts(answer: Answer) -> HashMap<String, Verdict> {
     let mut all = HashMap::new();
     for group in answer.data.groups.into_iter().flatten() {
@@ -131,6 +149,10 @@ impl Overview {
         all.get(&rule.id).or_else(|| all.get(rule.mark.as_ref()?))
     }
 
+    fn health(&self, rule: &Observed) -> &Health {
+        self.verdict(rule).map_or(&Health::NotEvaluated, |verdict| &verdict.health)
+    }
+
     /// The `Healthy` condition. `expects_no_data` says that the rule treats no data as good news.
     pub(super) fn condition(&self, rule: &Observed, paused: bool, expects_no_data: bool) -> Condition {
         let condition =
@@ -141,7 +163,7 @@ impl Overview {
         if let Err(failure) = &self.0 {
             return condition(None, "HealthUnavailable", cut(&format!("Grafana's verdict cannot be read: {failure}")));
         }
-        match self.verdict(rule).map_or(&Health::NotEvaluated, |verdict| &verdict.health) {
+        match self.health(rule) {
             Health::NotEvaluated => condition(None, NOT_EVALUATED, "Grafana has not evaluated the rule yet"),
             Health::NoData if !expects_no_data => condition(
                 Some(false),

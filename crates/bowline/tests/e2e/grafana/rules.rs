@@ -75,6 +75,21 @@ async fn healthy_follows_grafanas_verdict_and_leaves_ready_alone() {
 }
 
 #[tokio::test]
+async fn a_first_evaluation_shows_without_waiting_for_the_drift_check() {
+    let scene = Scene::with(13, Quirks { rules_unevaluated: true, ..Quirks::default() }).await;
+    let mut operator = scene.operator().start().await;
+    let (object, uid) = scene.ready(RULE, "it", json!({"evaluationInterval": "10s", "interval": "1h"})).await;
+    object.condition("Healthy", "Unknown", "NotEvaluated").await;
+    // After a restart the rule is checked by the shared list, and not read.
+    operator.kill();
+    scene.grafana.clear_calls();
+    operator.restart().await;
+    wait::until("the drift check", || scene.grafana.count(&When::call("GET", HEALTH)) > 0).await;
+    scene.grafana.set_health(&uid, "ok", "");
+    object.condition("Healthy", "True", "Evaluating").await;
+}
+
+#[tokio::test]
 async fn a_rule_that_grafana_saves_but_cannot_evaluate_is_ready_and_unhealthy() {
     let scene = Scene::new().await;
     let _operator = scene.operator().start().await;
