@@ -132,9 +132,8 @@ impl Kind {
 
     /// Runs the kind's own checks, on a spec that is within the limits of [`crate::document`].
     pub fn check(&self, resource: &Resource) -> Vec<Finding> {
-        let size = Size::of(&resource.spec);
-        if let Err(error) = size.check(0).or_else(|_| size.check(resource.spec.to_string().len())) {
-            return vec![Finding::error("spec", error.to_string())];
+        if let Err(finding) = within_limits(resource) {
+            return vec![finding];
         }
         self.check.as_ref().map(|check| check(resource)).unwrap_or_default()
     }
@@ -146,6 +145,13 @@ impl Kind {
             findings.iter().filter(|found| found.severity == Severity::Error).map(Finding::to_string).collect();
         if errors.is_empty() { Ok(()) } else { Err(Failure::invalid(errors.join("; "))) }
     }
+}
+
+/// Refuses a spec that is too deep or too heavy. One that is too deep was cut short when it was read.
+pub(crate) fn within_limits(resource: &Resource) -> Result<(), Finding> {
+    let size = Size::of(&resource.spec);
+    let checked = size.check(0).or_else(|_| size.check(resource.spec.to_string().len()));
+    checked.map_err(|error| Finding::error("spec", error.to_string()))
 }
 
 /// A controller for kinds that are not one-to-one with a remote object.

@@ -123,7 +123,7 @@ async fn converted_prometheus_rules_reach_grafana_and_what_is_lost_is_named() {
     }
     let rules = grafana.all(bowline_testbed::grafana::Kind::Rule);
     let rule = rules.iter().find(|rule| rule["title"] == "Über $5 支付").unwrap();
-    assert_eq!((rules.len(), &rule["labels"]["page"], &rule["ruleGroup"]), (2, &json!("yes"), &json!("money")));
+    assert_eq!((rules.len(), &rule["labels"]["page"], &rule["ruleGroup"]), (2, &json!("yes"), &json!("shop:money")));
 }
 
 #[tokio::test]

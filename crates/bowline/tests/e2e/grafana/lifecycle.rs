@@ -55,7 +55,8 @@ async fn deleting_the_namespace_leaves_nothing_in_grafana() {
 
 #[tokio::test]
 async fn the_replaced_operators_manifests_and_the_examples_apply_unchanged() {
-    let scene = Scene::new().await;
+    // Every operator of a cluster would serve the examples' ClusterMonitoringSource.
+    let scene = Scene { cluster: support::exclusive(&["grafana"]).await, grafana: Grafana::cloud() };
     scene.grafana.add_receiver("payments-pagerduty");
     let _operator = scene.operator().start().await;
     let mut objects = scene.cluster.apply_all(include_str!("replaced.yaml")).await;

@@ -7,6 +7,7 @@ use super::kind::ObjectKind;
 use crate::content::fingerprint::Fingerprint;
 use crate::kind::adapter::{Call, Desired};
 use crate::kind::context::Context;
+use crate::kind::registry;
 use crate::runtime::inputs::{Inputs, Source};
 use crate::{Failure, Resource};
 
@@ -36,7 +37,9 @@ impl Renderer {
         call: Option<&Call>,
     ) -> Result<Rendered, Failure> {
         crate::runtime::memory::draw_twice(self.kind.registration.weight(resource)).await;
-        if !self.kind.adapter.render_checks(resource) {
+        if self.kind.adapter.render_checks(resource) {
+            registry::within_limits(resource).map_err(|finding| Failure::invalid(finding.to_string()))?;
+        } else {
             self.kind.registration.require_valid(resource)?;
         }
         let inputs = Inputs::new(&self.context.identity, resource.namespace(), source);
