@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::core::ObjectMeta;
 use parking_lot::RwLock;
 use serde_json::Value;
 
 use super::kind::ObjectKind;
+use super::packed::{Packed, Packer};
 use super::peers::Wanted;
 use crate::content::fingerprint::Fingerprint;
 use crate::kind::context::Context;
@@ -28,7 +30,11 @@ const MAX_SPEC: usize = 4096;
 pub(super) struct Entry {
     pub key: Key,
     pub owner: Owner,
-    pub metadata: ObjectMeta,
+    pub uid: Option<String>,
+    pub generation: Option<i64>,
+    pub created: Option<Time>,
+    /// Whether it has the kind's finalizer.
+    pub has_finalizer: bool,
     pub controls: Controls,
     pub connection: ConnectionRef,
     /// Of everything in the resource that calls for a reconcile when it changes.
@@ -38,7 +44,9 @@ pub(super) struct Entry {
     pub wanted: OnceLock<Wanted>,
     /// What the spec was found to render to, if it depends on nothing else.
     pub rendered: OnceLock<Fingerprint>,
-    spec: Option<Arc<str>>,
+    deleting: bool,
+    metadata: Packed,
+    spec: Option<Packed>,
 }
 
 /// A status, and what is read from it often.
@@ -50,7 +58,7 @@ pub(super) struct State {
     pub ready: (String, String),
     pub last_force_sync: Option<String>,
     pub stored: Stored,
-    json: Box<str>,
+    whole: Packed,
     _counted: Counted,
 }
 
@@ -67,8 +75,8 @@ impl Entry {
     /// The resource without its spec.
     pub fn outline(&self) -> Resource {
         Resource {
-            metadata: self.metadata.clone(),
-            status: serde_json::from_str(&self.state.json).unwrap_or_default(),
+            metadata: self.metadata.unpack().unwrap_or_default(),
+            status: self.state.whole.unpack().unwrap_or_default(),
             ..Resource::default()
         }
     }
@@ -83,16 +91,12 @@ impl Entry {
     }
 
     pub fn is_deleting(&self) -> bool {
-        self.metadata.deletion_timestamp.is_some()
-    }
-
-    pub fn has_finalizer(&self, finalizer: &str) -> bool {
-        self.metadata.finalizers.iter().flatten().any(|held| held == finalizer)
+        self.deleting
     }
 
     /// Whether the current spec was found in sync.
     pub fn is_ready(&self) -> bool {
-        self.state.ready_at.is_some() && self.state.ready_at == self.metadata.generation
+        self.state.ready_at.is_some() && self.state.ready_at == self.generation
     }
 
     /// For how long `Ready` has been false.
@@ -134,6 +138,14 @@ pub(crate) struct Cache {
     pub(super) context: Arc<Context>,
     pub(super) kind: Arc<ObjectKind>,
     pub(super) entries: RwLock<HashMap<Key, Arc<Entry>>>,
+    pub(super) packers: Packers,
+}
+
+#[derive(Default)]
+pub(super) struct Packers {
+    metadata: Packer,
+    spec: Packer,
+    status: Packer,
 }
 
 impl Cache {
@@ -156,8 +168,7 @@ impl Cache {
         let connection =
             self.kind.backend.connections.as_ref().map(|kinds| kinds.named_by(&resource)).unwrap_or_default();
         let mut spec = Bounded(Vec::new());
-        let spec =
-            serde_json::to_writer(&mut spec, &resource.spec).ok().map(|()| Arc::from(String::from_utf8_lossy(&spec.0)));
+        let spec = serde_json::to_writer(&mut spec, &resource.spec).ok().map(|()| self.packers.spec.pack_json(&spec.0));
         let state =
             Arc::new(self.state(&resource.status, &connection, controls.mode, Stored::At(version(&resource.metadata))));
         let key = resource.key();
@@ -165,7 +176,12 @@ impl Cache {
             owner: Owner::of(&self.kind.id, &key),
             key,
             intent: self.intent(&resource.metadata),
-            metadata: resource.metadata,
+            uid: resource.metadata.uid.clone(),
+            generation: resource.metadata.generation,
+            created: resource.metadata.creation_timestamp.clone(),
+            has_finalizer: resource.has_finalizer(self.kind.traits.finalizer),
+            deleting: resource.is_deleting(),
+            metadata: self.packers.metadata.pack(&resource.metadata),
             controls,
             connection,
             state,
@@ -195,18 +211,19 @@ impl Cache {
             _counted: Counted::new(self.kind.id.name(), status),
             last_force_sync: status["lastForceSync"].as_str().map(str::to_owned),
             stored,
-            json: serde_json::to_string(status).unwrap_or_default().into(),
+            whole: self.packers.status.pack(status),
         }
     }
 
     /// Takes in a watch event.
     pub(super) fn remember(&self, resource: Resource) {
+        let version = version(&resource.metadata);
         let mut new = self.entry(resource);
         let mut cache = self.entries.write();
-        let old = cache.get(&new.key).filter(|old| old.metadata.uid == new.metadata.uid);
+        let old = cache.get(&new.key).filter(|old| old.uid == new.uid);
         let ours_is_newer = |old: &&Arc<Entry>| match old.state.stored {
             // At the same version ours is the fuller one, should an older CRD have pruned a field.
-            Stored::At(ours) => ours >= version(&new.metadata),
+            Stored::At(ours) => ours >= version,
             Stored::No => true,
         };
         if let Some(old) = old.filter(ours_is_newer) {
@@ -218,15 +235,14 @@ impl Cache {
     /// Takes in a status that we are writing, ahead of the watch.
     pub(super) fn remember_status(&self, of: &Entry, status: &Value, stored: Stored) {
         let state = Arc::new(self.state(status, &of.connection, of.controls.mode, stored));
-        if let Some(entry) = self.entries.write().get_mut(&of.key).filter(|entry| entry.metadata.uid == of.metadata.uid)
-        {
+        if let Some(entry) = self.entries.write().get_mut(&of.key).filter(|entry| entry.uid == of.uid) {
             Arc::make_mut(entry).state = state;
         }
     }
 
     /// The whole resource with our latest status, if its spec is small enough to be kept.
     pub(super) fn recall(&self, entry: &Entry) -> Option<Resource> {
-        let (api, spec) = (&self.kind.id.api, serde_json::from_str(entry.spec.as_deref()?).ok()?);
+        let (api, spec) = (&self.kind.id.api, entry.spec.as_ref()?.unpack()?);
         Some(Resource { api_version: api.api_version.clone(), kind: api.kind.clone(), spec, ..entry.outline() })
     }
 

@@ -94,7 +94,7 @@ impl ObjectController {
         let (started, mut run) = (Instant::now(), Run::new(turn, entry));
         let result = if !entry.is_deleting() {
             self.guarded_sync(&mut run).await
-        } else if entry.has_finalizer(self.kind.traits.finalizer) {
+        } else if entry.has_finalizer {
             self.finalizer.finalize(&mut run).await.map(|()| Ending::Nothing)
         } else {
             return Next::OnChange;

@@ -53,9 +53,9 @@ impl Finalizer {
         let (context, kind) = (&self.context, &self.kind.id);
         // The policy that counts is the one stored now, not the one cached.
         let live = context.cluster.get(kind, &run.entry.key).await?;
-        let Some(resource) = live.filter(|live| {
-            live.metadata.uid == run.entry.metadata.uid && live.has_finalizer(self.kind.traits.finalizer)
-        }) else {
+        let Some(resource) =
+            live.filter(|live| live.metadata.uid == run.entry.uid && live.has_finalizer(self.kind.traits.finalizer))
+        else {
             return Ok(());
         };
         let resource = Resource { status: run.entry.outline().status, ..resource };
@@ -139,8 +139,7 @@ impl Finalizer {
     ) -> Result<(), Failure> {
         let context = &self.context;
         // Deletion itself raises the generation by one.
-        let settled =
-            entry.held().is_some() && entry.state.ready_at.is_some_and(|at| Some(at + 1) >= entry.metadata.generation);
+        let settled = entry.held().is_some() && entry.state.ready_at.is_some_and(|at| Some(at + 1) >= entry.generation);
         unpaid.extend(entry.held().filter(|record| owed == Owed::Delete || record.is_sweepable() || !settled).cloned());
         if settled && unpaid.is_empty() {
             self.announcer.announce(entry, "Orphaned", &format!("Left the {} in place.", self.kind.traits.noun));

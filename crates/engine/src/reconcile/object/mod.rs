@@ -5,7 +5,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `cache` | What is kept of each resource |
+//! | `cache`, `packed` | What is kept of each resource |
 //! | `objects` | Reads and locks remote objects |
 //! | `render` | Turns a spec into content |
 //! | `keying` | Keys the fingerprints of bodies that hold a Secret's value |
@@ -32,6 +32,7 @@ mod kind;
 mod locate;
 mod notice;
 mod objects;
+mod packed;
 mod peers;
 mod preview;
 mod probe;
@@ -78,8 +79,8 @@ use crate::ownership::ledger::Ledger;
 
 /// A part that shares those named before the `;`. What comes after it is its own, and starts empty.
 macro_rules! part {
-    ($part:ident { $($shared:ident),+ $(; $own:ident)? }) => {
-        Arc::new($part { $($shared: Arc::clone(&$shared),)+ $($own: Default::default())? })
+    ($part:ident { $($shared:ident),+ $(; $($own:ident),+)? }) => {
+        Arc::new($part { $($shared: Arc::clone(&$shared),)+ $($($own: Default::default()),+)? })
     };
 }
 
@@ -100,7 +101,7 @@ impl Reader {
     /// One that knows no resource yet.
     pub fn new(context: &Arc<Context>, registered: &Registered, crd_uid: &str) -> Result<Self, Failure> {
         let (context, kind) = (context.clone(), Arc::new(ObjectKind::new(&context.identity, registered, crd_uid)?));
-        let cache = part!(Cache { context, kind; entries });
+        let cache = part!(Cache { context, kind; entries, packers });
         let objects = part!(Objects { context, kind; locks });
         let renderer = part!(Renderer { context, kind });
         let hash_key = part!(HashKey { context; key });

@@ -60,7 +60,7 @@ impl Peers {
             Ownership::Unmarked | Ownership::Legacy => self.cache.matching(records),
             Ownership::OtherInstall(_) | Ownership::OtherCluster | Ownership::Protected(_) => Vec::new(),
         };
-        holders.sort_by_key(|entry| (!records(entry), entry.metadata.creation_timestamp.clone(), entry.key.clone()));
+        holders.sort_by_key(|entry| (!records(entry), entry.created.clone(), entry.key.clone()));
         holders.first().map(|entry| entry.key.clone()).filter(|key| Some(key) != me)
     }
 
@@ -144,7 +144,7 @@ impl Peers {
         me: &Key,
     ) -> Result<Option<Key>, Failure> {
         let Some(natural_key) = &object.identity else { return Ok(None) };
-        let age = |entry: &Entry| (entry.metadata.creation_timestamp.clone(), entry.key.clone());
+        let age = |entry: &Entry| (entry.created.clone(), entry.key.clone());
         let mine = self.cache.get(me).map(|entry| age(&entry));
         let mut elders = self
             .cache
@@ -227,10 +227,6 @@ impl Peers {
         let uses = |entry: &Entry| {
             entry.connection == *connection || entry.held().is_some_and(|record| record.connection == *connection)
         };
-        self.cache
-            .matching(|entry| entry.has_finalizer(self.kind.traits.finalizer) && uses(entry))
-            .iter()
-            .map(|entry| entry.key.clone())
-            .min()
+        self.cache.matching(|entry| entry.has_finalizer && uses(entry)).iter().map(|entry| entry.key.clone()).min()
     }
 }

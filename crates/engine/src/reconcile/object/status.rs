@@ -79,7 +79,7 @@ impl StatusWriter {
                 Word::Condition(reason)
             })
         };
-        let mut status = Status::new(stored, entry.metadata.generation);
+        let mut status = Status::new(stored, entry.generation);
         // What was read from the replaced operator's status stays in its form until it is confirmed.
         if run.record.as_ref().is_none_or(|record| !record.endpoint.is_empty()) {
             status.set("remote", json!(run.record));

@@ -71,7 +71,7 @@ impl Syncer {
             probe.err().filter(|failure| failure.class == Class::Unauthorized).map_or(Ok(()), Err)?;
         }
 
-        let guarded = entry.has_finalizer(self.kind.traits.finalizer) || context.settings.dry_run;
+        let guarded = entry.has_finalizer || context.settings.dry_run;
         if entry.is_ready() {
             self.objects.identify(&call).await?;
         }
