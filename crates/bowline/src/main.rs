@@ -6,5 +6,8 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    // By default it keeps freed memory for seconds, and what the memory budget has handed on would count twice.
+    #[cfg(target_env = "musl")]
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     bowline::cli::main()
 }
