@@ -124,6 +124,29 @@ async fn confirming_a_move_waits_for_a_delete_that_the_server_only_starts() {
 }
 
 #[tokio::test]
+async fn what_a_suspended_resource_left_in_a_move_waits_untouched_until_it_is_resumed() {
+    let ((sandbox, old), new) = (scene().await, Grafana::cloud());
+    point_default(&sandbox, &old.url(), TOKEN).await;
+    let operator = start(&sandbox).await;
+    let resources = rules(&sandbox, "rule", 6).await;
+    point_default(&sandbox, &new.url(), TOKEN).await;
+    all_at(&resources, "endpoint", &new.url()).await;
+    ledger_has(&sandbox, "brake.", 1).await;
+
+    let stored = || Vec::from_iter(ids(&old).iter().map(|(kind, uid)| old.get(*kind, uid)));
+    let before = stored();
+    resources[0].patch(json!({"spec": {"suspend": true}})).await;
+    ledger_has(&sandbox, "keep.", 1).await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert!(matches!(&stored()[..], [left] if before.contains(left)), "{:?}", stored());
+
+    resources[0].patch(json!({"spec": {"suspend": false}})).await;
+    ledger_has(&sandbox, "keep.", 0).await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert_eq!(ids(&old), []);
+}
+
+#[tokio::test]
 async fn another_organisations_404_does_not_pass_for_already_gone() {
     let ((sandbox, platform), team) = (scene().await, Grafana::cloud());
     let server = Organisations::serve(&[(&platform, TOKEN), (&team, OTHERS)]);

@@ -357,8 +357,13 @@ impl Reclaimer {
             Some(Unasked::Stray) => Ground::Stray,
         };
         // Nobody asked for the delete, so the policy that counts is the one that the resource has now.
-        let keeps = debt.unasked.and(self.cache.get(&debt.resource)).is_some_and(|entry| entry.controls.keeps());
-        let owed = if keeps { Owed::Keep } else { debt.owed };
+        let live = debt.unasked.and(self.cache.get(&debt.resource));
+        let owed = if live.as_ref().is_some_and(|entry| entry.controls.orphan) { Owed::Keep } else { debt.owed };
+        // A suspension passes, and a mark that says "keep" is for good. The ledger's note of a
+        // suspension outlasts it by one reconcile.
+        if owed == Owed::Delete && live.is_some_and(|entry| entry.controls.keeps() || self.ledger.keeps(&entry.owner)) {
+            return Ok(vec![Reclaimed::Wanted(debt.resource.clone())]);
+        }
         let pay = async {
             if debt.unasked == Some(Unasked::ConnectionChanged) && self.router.is_returning(debt, call.since).await? {
                 return Ok(vec![Reclaimed::Wanted(debt.resource.clone())]);
