@@ -264,6 +264,14 @@ impl Backends {
         assert_eq!(model.foreign.len(), Kind::ALL.len(), "a person has one object of each kind");
     }
 
+    /// Whether the outcome of [`Self::retitle`] is certain. A SigNoz description decides nothing,
+    /// so a change of it between a write and its read-back passes for the server's own tidying.
+    pub fn may_retitle(&self, object: &Stored) -> bool {
+        let Home::SigNoz(kind) = object.kind.home() else { return true };
+        let written = self.signoz.with(|state| state.row_mut(kind, &object.id)?["updatedAt"].as_str()?.parse().ok());
+        written.is_some_and(|written| jiff::Timestamp::now().duration_since(written).as_secs() >= 2)
+    }
+
     /// Changes an object's title in the backend's UI.
     pub fn retitle(&self, object: &Stored, title: &str) {
         match object.kind.home() {

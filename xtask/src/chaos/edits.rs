@@ -160,7 +160,7 @@ async fn recreate(rig: &Rig, old: Resource) -> anyhow::Result<()> {
     update(rig, new, "names used again at once").await
 }
 
-/// Edits, deletes or copies a resource's object in the backend. False if it has none yet.
+/// Edits, deletes or copies a resource's object in the backend. False if it cannot yet.
 fn tamper(rig: &mut Rig, resource: &Resource) -> bool {
     let mut model = rig.model.lock();
     let objects = rig.backends.list(resource.kind);
@@ -172,6 +172,8 @@ fn tamper(rig: &mut Rig, resource: &Resource) -> bool {
     } else if dice == 1 {
         rig.backends.remove(object);
         model.note("objects deleted in a UI", resource);
+    } else if !rig.backends.may_retitle(object) {
+        return false;
     } else {
         rig.backends.retitle(object, &Resource { revision: 0, ..resource.clone() }.title());
         model.note("objects edited in a UI", resource);

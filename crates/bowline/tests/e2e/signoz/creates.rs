@@ -68,6 +68,22 @@ async fn a_kill_just_after_a_create_leaves_exactly_one_object() {
 }
 
 #[tokio::test]
+async fn a_rule_that_is_renamed_before_its_create_is_recorded_is_not_created_again() {
+    let scene = Scene::on_stand_in(Generation::Newer).await;
+    let mut operator = scene.start().await;
+    let gate = scene.signoz().hold(create_of(Kind::Rule), Moment::AfterEffect);
+    let rule = scene.sample(Kind::Rule, "before", json!({})).await;
+    gate.reached().await;
+    operator.kill();
+    drop(gate);
+    rule.patch(json!({"spec": {"objectTemplate": {"spec": {"alert": "after"}}}})).await;
+    operator.restart().await;
+    rule.ready().await;
+    assert_eq!(Vec::from_iter(scene.signoz().rows(Kind::Rule).iter().map(|row| &row["alert"])), ["after"]);
+    assert_eq!(scene.signoz().count(&When::call("POST", "/")), 1);
+}
+
+#[tokio::test]
 async fn a_create_that_lands_late_is_waited_for_and_not_sent_again() {
     let scene = Scene::on_stand_in(Generation::Older).await;
     let mut operator = scene.settings().flag("create-grace-period", "10m").start().await;

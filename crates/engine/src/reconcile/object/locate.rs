@@ -236,12 +236,36 @@ impl Locator {
             _ => 2,
         };
         let best = found.iter().map(rank).min();
+        if best != Some(0)
+            && pin.is_none()
+            && let Some(object) = self.created_under_earlier_name(search).await?
+        {
+            return Ok(Target { id: Some(object.id.clone()), object: Some(object), recorded_gone, lock });
+        }
         found.retain(|object| Some(rank(object)) == best);
         if found.len() > 1 && best == Some(2) {
             return Err(self.ambiguous(found.iter().map(|object| object.id.as_str())));
         }
         let object = found.into_iter().next();
         Ok(Target { id: object.as_ref().map(|object| object.id.clone()), object, recorded_gone, lock })
+    }
+
+    /// What a create with an unknown outcome made, if the spec has renamed it since. Its mark is
+    /// still tied to its name, as the update that ties it to its id was never sent.
+    async fn created_under_earlier_name(
+        &self,
+        Search { call, entry, attempt, .. }: Search<'_>,
+    ) -> Result<Option<Observed>, Failure> {
+        if attempt.is_none() || self.kind.traits.naming != Naming::ServerDuplicates {
+            return Ok(None);
+        }
+        let is_it = |object: &Observed| {
+            let tied_to_name = |fate| self.kind.marker.mark(&entry.owner, fate, None, object.identity.as_deref());
+            matches!(self.kind.marker.ownership(object), Ownership::Ours(mark) if mark == tied_to_name(mark.fate))
+        };
+        let listed = self.objects.listing(call).await?.marked_for(&entry.owner);
+        let Some(listed) = listed.iter().find(|object| is_it(object)) else { return Ok(None) };
+        Ok(self.objects.read(call, &listed.id).await?.filter(is_it))
     }
 
     /// Every object called `natural_key`, each read live.
