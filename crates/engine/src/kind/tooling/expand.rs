@@ -2,8 +2,9 @@
 
 use async_trait::async_trait;
 
+use crate::resource::finding::Finding;
 use crate::runtime::kubernetes::Cluster;
-use crate::{Failure, Finding, Key, KindId, Resource};
+use crate::{Failure, Key, KindId, Resource};
 
 /// Derives resources from files as a controller does from the cluster.
 #[async_trait]

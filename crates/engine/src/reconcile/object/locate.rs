@@ -256,16 +256,22 @@ impl Locator {
         &self,
         Search { call, entry, attempt, .. }: Search<'_>,
     ) -> Result<Option<Observed>, Failure> {
-        if attempt.is_none() || self.kind.traits.naming != Naming::ServerDuplicates {
+        if attempt.is_none() || entry.generation == Some(1) || self.kind.traits.naming != Naming::ServerDuplicates {
             return Ok(None);
         }
         let is_it = |object: &Observed| {
             let tied_to_name = |fate| self.kind.marker.mark(&entry.owner, fate, None, object.identity.as_deref());
             matches!(self.kind.marker.ownership(object), Ownership::Ours(mark) if mark == tied_to_name(mark.fate))
         };
-        let listed = self.objects.listing(call).await?.marked_for(&entry.owner);
-        let Some(listed) = listed.iter().find(|object| is_it(object)) else { return Ok(None) };
-        Ok(self.objects.read(call, &listed.id).await?.filter(is_it))
+        let (listing, held) = (self.objects.listing(call).await?, self.peers.held_ids(&call.remote));
+        let unheld = listing.matching(|object| !held.contains(&object.id) && (object.mark_unlisted || is_it(object)));
+        // Ids grow with time. One that is missed here is found later, as a stray.
+        for listed in unheld.iter().rev().take(MAX_MATCHES) {
+            if let Some(object) = self.objects.read(call, &listed.id).await?.filter(is_it) {
+                return Ok(Some(object));
+            }
+        }
+        Ok(None)
     }
 
     /// Every object called `natural_key`, each read live.
