@@ -57,7 +57,7 @@ pub struct Finish {
 
 impl Finish {
     /// Returns once the objects are listed, so that the list is no part of what is then measured.
-    /// `is_done` sees the labels and the status.
+    /// `is_done` sees the labels, the generation and the status.
     pub async fn watch(api: Api<Specless>, count: usize, is_done: impl Fn(&Value) -> bool + Send + 'static) -> Self {
         let mut events = watcher::watcher(api, watcher::Config::default()).default_backoff().boxed();
         while !matches!(events.next().await, Some(Ok(Event::InitDone))) {}
@@ -66,7 +66,8 @@ impl Finish {
             let mut done = BTreeSet::new();
             while done.len() < count {
                 if let Some(Ok(Event::Apply(object) | Event::InitApply(object))) = events.next().await {
-                    if is_done(&json!({"metadata": {"labels": object.labels()}, "status": object.status})) {
+                    let metadata = json!({"labels": object.labels(), "generation": object.metadata.generation});
+                    if is_done(&json!({"metadata": metadata, "status": object.status})) {
                         done.insert(object.name_any());
                     } else {
                         done.remove(&object.name_any());
