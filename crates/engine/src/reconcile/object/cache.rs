@@ -74,11 +74,11 @@ pub(super) enum Stored {
 impl Entry {
     /// The resource without its spec.
     pub fn outline(&self) -> Resource {
-        Resource {
-            metadata: self.metadata.unpack().unwrap_or_default(),
-            status: self.state.whole.unpack().unwrap_or_default(),
-            ..Resource::default()
-        }
+        Resource { metadata: self.metadata.unpack().unwrap_or_default(), status: self.status(), ..Resource::default() }
+    }
+
+    pub fn status(&self) -> Value {
+        self.state.whole.unpack().unwrap_or_default()
     }
 
     pub fn record(&self) -> Option<&Binding> {
@@ -101,7 +101,7 @@ impl Entry {
 
     /// For how long `Ready` has been false.
     pub fn failing_for(&self) -> Duration {
-        let status = self.outline().status;
+        let status = self.status();
         let ready = status::condition(&status, "Ready").filter(|ready| ready["status"] == "False");
         ready.and_then(|ready| ready["lastTransitionTime"].as_str()?.parse().ok()).map(status::age).unwrap_or_default()
     }
@@ -249,6 +249,6 @@ impl Cache {
     /// `live` with our latest status, unless it asks for something other than `entry` does.
     pub(super) fn as_of(&self, entry: &Entry, mut live: Resource) -> Option<Resource> {
         crate::runtime::kubernetes::slim(&mut live);
-        (self.intent(&live.metadata) == entry.intent).then(|| Resource { status: entry.outline().status, ..live })
+        (self.intent(&live.metadata) == entry.intent).then(|| Resource { status: entry.status(), ..live })
     }
 }

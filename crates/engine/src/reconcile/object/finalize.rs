@@ -58,7 +58,7 @@ impl Finalizer {
         else {
             return Ok(());
         };
-        let resource = Resource { status: run.entry.outline().status, ..resource };
+        let resource = Resource { status: run.entry.status(), ..resource };
         let entry = self.cache.entry(resource.clone());
         let crd_stays = matches!(context.cluster.crd(kind).await?, Crd::Installed(uid) if uid == self.kind.crd_uid);
         let owed = if crd_stays && !entry.controls.keeps() { Owed::Delete } else { Owed::Keep };

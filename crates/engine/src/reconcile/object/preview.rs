@@ -96,7 +96,7 @@ impl Previewer {
         since: Instant,
         secrets: &mut Vec<String>,
     ) -> Result<(Preview, Vec<String>), Failure> {
-        let status = self.cache.get(&manifest.key()).map(|live| live.outline().status).unwrap_or_default();
+        let status = self.cache.get(&manifest.key()).map(|live| live.status()).unwrap_or_default();
         let resource = Resource { status, ..manifest.clone() };
         let entry = self.cache.entry(resource.clone());
         if entry.controls.mode != Mode::Managed {
