@@ -16,7 +16,7 @@ async fn an_unanswered_call_is_given_up_and_made_again() {
     let operator = operator.flag("kube-api-timeout", "3s").start().await;
     rule.ready().await;
     assert_eq!(relay.unmet(), [""; 0]);
-    assert_says(&operator.log(), "the API server did not answer within 3s");
+    operator.logged("the API server did not answer within 3s").await;
 }
 
 #[tokio::test]
@@ -52,7 +52,7 @@ async fn a_silent_watch_is_found_out_and_a_sound_one_is_left_alone() {
     sandbox.apply_value(&rule("created")).await.ready().await;
     edited.ready().await;
     assert_eq!(grafana.uids(Kind::Rule), ["created", "edited"]);
-    assert_says(&operator.log(), "the watch has missed a change");
+    operator.logged("the watch has missed a change").await;
 }
 
 #[tokio::test]
@@ -77,7 +77,7 @@ async fn the_operator_follows_a_cluster_that_is_restored_under_it() {
     let title = || grafana.get(Kind::Rule, "old").unwrap()["title"].clone();
     wait::until("the restored spec to be applied", || title() == "old").await;
     old.ready().await;
-    assert_says(&operator.log(), "gone back to an earlier state");
+    operator.logged("gone back to an earlier state").await;
     assert_eq!(operator.exit_status(), None);
     let health = bowline_testbed::background::http_client().get(operator.probe_url("/healthz")).send().await;
     assert_eq!(health.unwrap().status(), 200);

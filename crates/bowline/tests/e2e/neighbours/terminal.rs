@@ -21,6 +21,8 @@ async fn no_command_prints_a_character_that_steers_the_terminal() {
     file("changed.json", resource(Kind::Rule, "titled", json!({"title": "Plain"})));
     file("wrong.json", resource(Kind::Rule, "wrong", json!({&text: 1})));
 
+    // The failure is logged after the status is written.
+    operator.logged("safe").await;
     let mut outputs = vec![("the log".to_owned(), operator.log())];
     for command in ["status", "audit", "diff changed.json", "validate wrong.json", "import grafana"] {
         for format in [&[][..], &["-o", "json"]] {
