@@ -66,6 +66,16 @@ struct Candidate<'a> {
     ground: Ground,
     evidence: Evidence<'a>,
     braked: bool,
+    /// See [`Case::suspended`].
+    suspended: bool,
+    /// See [`Case::returning`].
+    returning: bool,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(ground: Ground, evidence: Evidence<'a>, braked: bool) -> Self {
+        Self { ground, evidence, braked, suspended: false, returning: false }
+    }
 }
 
 /// What says that an object is ours to delete.
@@ -116,12 +126,7 @@ impl Reclaimer {
         debt: &StoredDebt,
         secrets: &[String],
     ) -> Result<Reclaimed, Failure> {
-        self.dispose(
-            call,
-            Candidate { ground: Ground::Finalizer, evidence: Evidence::Debt(debt), braked: false },
-            secrets,
-        )
-        .await
+        self.dispose(call, Candidate::new(Ground::Finalizer, Evidence::Debt(debt), false), secrets).await
     }
 
     /// Reads the object live under its lock, and does what [`decide`] says.
@@ -211,6 +216,8 @@ impl Reclaimer {
             ledger_keeps: self.owner_of(candidate.evidence, &ownership).is_some_and(|owner| self.ledger.keeps(&owner)),
             was_kept: object.is_some_and(|object| self.ledger.was_kept(&self.kind.id, &object.id)),
             is_meant: object.is_some_and(|object| self.is_meant(candidate, object)),
+            suspended: candidate.suspended,
+            returning: candidate.returning,
             found: match ownership.mark() {
                 _ if object.is_none() => Found::Nothing,
                 _ if !is_ours => Found::Foreign,
@@ -359,15 +366,11 @@ impl Reclaimer {
         // Nobody asked for the delete, so the policy that counts is the one that the resource has now.
         let live = debt.unasked.and(self.cache.get(&debt.resource));
         let owed = if live.as_ref().is_some_and(|entry| entry.controls.orphan) { Owed::Keep } else { debt.owed };
-        // A suspension passes, and a mark that says "keep" is for good. The ledger's note of a
-        // suspension outlasts it by one reconcile.
-        if owed == Owed::Delete && live.is_some_and(|entry| entry.controls.keeps() || self.ledger.keeps(&entry.owner)) {
-            return Ok(vec![Reclaimed::Wanted(debt.resource.clone())]);
-        }
+        // The ledger's note of a suspension outlasts it by one reconcile.
+        let suspended = live.is_some_and(|entry| entry.controls.keeps() || self.ledger.keeps(&entry.owner));
         let pay = async {
-            if debt.unasked == Some(Unasked::ConnectionChanged) && self.router.is_returning(debt, call.since).await? {
-                return Ok(vec![Reclaimed::Wanted(debt.resource.clone())]);
-            }
+            let returning =
+                debt.unasked == Some(Unasked::ConnectionChanged) && self.router.is_returning(debt, call.since).await?;
             let objects = if debt.remote.id.is_empty() {
                 self.marked_for(call, &Owner::of(&self.kind.id, &debt.resource), &debt.binding()).await?
             } else {
@@ -379,7 +382,8 @@ impl Reclaimer {
                     meant: debt.meant.clone(),
                     ..StoredDebt::new(owed, &self.kind.id, &debt.resource, &object)
                 };
-                let candidate = Candidate { ground, evidence: Evidence::Debt(&debt), braked };
+                let candidate =
+                    Candidate { suspended, returning, ..Candidate::new(ground, Evidence::Debt(&debt), braked) };
                 let outcome = self.dispose(call, candidate, &secrets).await?;
                 if outcome == Reclaimed::Deleted {
                     metrics::count(&metrics::engine().orphans_swept, self.kind.id.name());
@@ -401,7 +405,7 @@ impl Reclaimer {
         ground: Ground,
         braked: bool,
     ) -> Result<Reclaimed, Failure> {
-        let candidate = Candidate { ground, evidence: Evidence::Survey(listed, ownership), braked };
+        let candidate = Candidate::new(ground, Evidence::Survey(listed, ownership), braked);
         http::unquoted(self.dispose(call, candidate, &call.remote.secrets())).await
     }
 }

@@ -105,6 +105,11 @@ pub(crate) struct Case {
     pub was_kept: bool,
     /// The resource meant this very object when it was deleted, and no successor has asked to keep it.
     pub is_meant: bool,
+    /// Nobody asked for the delete, and the resource is suspended. That passes, while a mark that says
+    /// "keep" is for good.
+    pub suspended: bool,
+    /// The resource's connection leads back to the object's server.
+    pub returning: bool,
     pub found: Found,
     pub credential: Credential,
     pub successor: Successor,
@@ -156,6 +161,9 @@ pub(crate) fn decide(case: &Case) -> Verdict {
         (Found::Nothing, _) => return Verdict::Gone,
         (Found::Foreign, _) => return Verdict::Leave,
         _ => {}
+    }
+    if case.returning || (case.suspended && !case.keep) {
+        return Verdict::Wanted;
     }
     match (case.successor, case.same_object) {
         (Successor::Wants, _) => return Verdict::Wanted,

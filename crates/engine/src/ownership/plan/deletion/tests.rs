@@ -11,6 +11,8 @@ const PLAIN: Case = Case {
     ledger_keeps: false,
     was_kept: false,
     is_meant: true,
+    suspended: false,
+    returning: false,
     found: Found::Marked,
     credential: Credential::Own,
     successor: Successor::None,
@@ -54,6 +56,9 @@ fn each_situation_has_its_verdict() {
         ("the old half of a move", MOVED, Delete),
         ("may be the new half", Case { same_object: None, ..MOVED }, Probe),
         ("and is", Case { same_object: Some(true), braked: true, ..MOVED }, Leave),
+        ("its resource is suspended", Case { suspended: true, ledger_keeps: true, ..MOVED }, Wanted),
+        ("and says to keep", Case { suspended: true, keep: true, ..MOVED }, Keep),
+        ("its connection leads back", Case { returning: true, keep: true, ..MOVED }, Wanted),
         ("too many have moved", Case { braked: true, ..MOVED }, Braked),
         ("an orphan gets notice", ORPHAN, Condemn),
         ("as does a stray", Case { ground: Ground::Stray, ..PLAIN }, Condemn),
@@ -76,7 +81,7 @@ fn cases() -> impl Strategy<Value = Case> {
     let claimants = [Claimant::None, Claimant::None, Claimant::Holds, Claimant::CouldTake, Claimant::NeedsHandOver];
     (
         select(vec![Finalizer, Debt, ConnectionChanged, Stray, Orphan, ConfirmedOrphan]),
-        (rarely(), rarely(), rarely(), rarely(), any::<bool>()),
+        (rarely(), rarely(), rarely(), rarely(), any::<bool>(), rarely(), rarely()),
         select(vec![Found::Nothing, Found::Foreign, Found::Recorded, Found::Marked, Found::MarkedKeep]),
         select(vec![Credential::Own, Credential::SameOrganisation, Credential::Unknown]),
         select(vec![Successor::None, Successor::Wants, Successor::HoldsSameId]),
@@ -85,13 +90,15 @@ fn cases() -> impl Strategy<Value = Case> {
         proptest::option::weighted(0.8, select(claimants.to_vec())),
     )
         .prop_map(|(ground, flags, found, credential, successor, notice, same_object, claimant)| {
-            let (keep, ledger_keeps, was_kept, braked, is_meant) = flags;
+            let (keep, ledger_keeps, was_kept, braked, is_meant, suspended, returning) = flags;
             Case {
                 ground,
                 keep,
                 ledger_keeps,
                 was_kept,
                 is_meant,
+                suspended,
+                returning,
                 found,
                 credential,
                 successor,
@@ -111,7 +118,7 @@ proptest! {
         if decide(&case) == Verdict::Delete {
             let marked = matches!(case.found, Found::Marked | Found::MarkedKeep);
             prop_assert!(marked || (case.found == Found::Recorded && case.credential == Credential::Own));
-            prop_assert!(!case.keep && case.claimant == Some(Claimant::None));
+            prop_assert!(!case.keep && !case.suspended && !case.returning && case.claimant == Some(Claimant::None));
             prop_assert!(case.successor == Successor::None || (case.successor, case.same_object) == (Successor::HoldsSameId, Some(false)));
             prop_assert!(case.ground == Ground::Finalizer || !case.ledger_keeps);
             prop_assert!(case.is_meant || case.found != Found::MarkedKeep);
