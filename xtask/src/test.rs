@@ -1,6 +1,10 @@
 //! Gets all that the tests need, and runs them.
 
-use std::{collections::BTreeSet, process::Command};
+use std::{
+    collections::BTreeSet,
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
+};
 
 use anyhow::{Context, ensure};
 use bowline_testbed::{databases, live, process::Scratch, repository, tools};
@@ -23,8 +27,8 @@ pub struct Args {
 /// An end-to-end test mostly waits, so more of them run at once than there are cores.
 const TESTS_PER_CORE: usize = 2;
 
-/// The tests that run a pod under bubblewrap.
-const POD_TESTS: &str = "production::pod::";
+/// The tests that run a pod or Alertmanager under bubblewrap.
+const WRAPPED: [&str; 2] = ["production::pod::", "notify::delivery::each_teams_alert"];
 
 /// Runs the task.
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -44,13 +48,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     // A filtered run fetches these only if one of its tests asks.
     if filters.is_empty() {
         databases::provision()?;
-        for program in ["promtool", "actionlint", "shellcheck"] {
+        for program in ["promtool", "prometheus-alertmanager", "amtool", "actionlint", "shellcheck"] {
             tools::find(program)?;
         }
         if let Err(cause) = try_bubblewrap() {
-            ensure!(!args.complete, "the tests in {POD_TESTS} cannot run: {cause:#}");
-            eprintln!("Leaving out the tests in {POD_TESTS}, which need Linux user namespaces: {cause:#}");
-            cargo.args(["--skip", POD_TESTS]);
+            ensure!(!args.complete, "the tests {WRAPPED:?} cannot run: {cause:#}");
+            eprintln!("Leaving out the tests {WRAPPED:?}, which need Linux user namespaces: {cause:#}");
+            cargo.args(WRAPPED.iter().flat_map(|tests| ["--skip", tests]));
         }
     }
     if ["corpus", "specs"].into_iter().all(|folder| repository::shared(folder).is_some()) {
@@ -61,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
     let scratch = Scratch::new("readers")?;
     let readers = scratch.write("readers", "")?;
-    ensure!(cargo.env(repository::SHARED_READERS, &readers).status()?.success(), "some tests failed");
+    pass(cargo.env(repository::SHARED_READERS, &readers))?;
     if args.complete {
         again_without_shared(&std::fs::read_to_string(readers)?)?;
     }
@@ -80,6 +84,21 @@ fn cargo_test() -> anyhow::Result<Command> {
         cargo.env("RUST_TEST_THREADS", threads.min(16).to_string());
     }
     Ok(cargo)
+}
+
+/// Runs the tests. The error repeats what the failed ones printed, which later tests push out of sight.
+fn pass(cargo: &mut Command) -> anyhow::Result<()> {
+    let mut child = cargo.stdout(Stdio::piped()).spawn()?;
+    let (mut failures, mut is_failure) = (String::new(), false);
+    for line in BufReader::new(child.stdout.take().context("cargo has no output")?).lines() {
+        let line = line?;
+        println!("{line}");
+        is_failure = line == "failures:" || (is_failure && !line.starts_with("test result:"));
+        // The operators' logs are too long to repeat.
+        failures.extend((is_failure && !line.starts_with("{\"timestamp")).then(|| format!("\n{line:.500}")));
+    }
+    ensure!(child.wait()?.success(), "some tests failed{failures}");
+    Ok(())
 }
 
 fn ensure_a_live_backend() -> anyhow::Result<()> {
