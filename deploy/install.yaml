@@ -56,7 +56,13 @@ rules:
   - monitoring.grafana-operator.io
   resources:
   - grafanaalertrules
+  - grafanaclusternotificationroutes
+  - grafanacontactpoints
   - grafanadashboards
+  - grafanamutetimings
+  - grafananotificationroutes
+  - grafananotificationtemplates
+  - grafanasilences
   - grafanaslos
   verbs:
   - get
@@ -67,7 +73,13 @@ rules:
   - monitoring.grafana-operator.io
   resources:
   - grafanaalertrules/status
+  - grafanaclusternotificationroutes/status
+  - grafanacontactpoints/status
   - grafanadashboards/status
+  - grafanamutetimings/status
+  - grafananotificationroutes/status
+  - grafananotificationtemplates/status
+  - grafanasilences/status
   - grafanaslos/status
   verbs:
   - patch
@@ -233,6 +245,11 @@ rules:
   - grafanaalertrules
   - grafanadashboards
   - grafanaslos
+  - grafananotificationroutes
+  - grafanasilences
+  - grafanacontactpoints
+  - grafanamutetimings
+  - grafananotificationtemplates
   verbs:
   - get
   - list
@@ -313,6 +330,10 @@ rules:
   - grafanaalertrules
   - grafanadashboards
   - grafanaslos
+  - grafananotificationroutes
+  - grafanasilences
+  - grafanamutetimings
+  - grafananotificationtemplates
   verbs:
   - get
   - list
@@ -358,6 +379,14 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - monitoring.grafana-operator.io
+  resources:
+  - grafananotificationroutes
+  verbs:
+  - create
+  - update
+  - delete
 - apiGroups:
   - monitoring.coreos.com
   resources:
@@ -849,6 +878,61 @@ webhooks:
     service:
       name: bowline-webhook
       namespace: bowline-system
+      path: >-
+        /validate-monitoring-grafana-operator-io-v1alpha1-grafanaclusternotificationroute
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanaclusternotificationroute.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanaclusternotificationroutes
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: bowline-webhook
+      namespace: bowline-system
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafanacontactpoint
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanacontactpoint.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanacontactpoints
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: bowline-webhook
+      namespace: bowline-system
       path: /validate-monitoring-grafana-operator-io-v1alpha1-grafanadashboard
   failurePolicy: Ignore
   matchConditions:
@@ -868,6 +952,114 @@ webhooks:
     - UPDATE
     resources:
     - grafanadashboards
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: bowline-webhook
+      namespace: bowline-system
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafanamutetiming
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanamutetiming.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanamutetimings
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: bowline-webhook
+      namespace: bowline-system
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafananotificationroute
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafananotificationroute.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafananotificationroutes
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: bowline-webhook
+      namespace: bowline-system
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafananotificationtemplate
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafananotificationtemplate.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafananotificationtemplates
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: bowline-webhook
+      namespace: bowline-system
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafanasilence
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanasilence.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanasilences
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -2460,6 +2652,32 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                activeTimingRefs:
+                                  description: GrafanaMuteTimings outside which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
+                                contactPointRef:
+                                  description: The GrafanaContactPoint to notify.
+                                  properties:
+                                    name:
+                                      description: The resource's name.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
                                 groupBy:
                                   description: >-
                                     The labels that alerts share to be sent together, or `...` for all labels.
@@ -2484,8 +2702,25 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                muteTimingRefs:
+                                  description: GrafanaMuteTimings in which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
                                 receiver:
-                                  description: The name of a contact point that exists in Grafana.
+                                  description: >-
+                                    The name of a contact point that exists in Grafana, in place of
+                                    `contactPointRef`.
                                   minLength: 1
                                   type: string
                                 repeatInterval:
@@ -2494,9 +2729,10 @@ spec:
                                   pattern: >-
                                     ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
                                   type: string
-                              required:
-                              - receiver
                               type: object
+                              x-kubernetes-validations:
+                              - message: set exactly one of receiver and contactPointRef
+                                rule: has(self.receiver) != has(self.contactPointRef)
                           type: object
                       required:
                       - match
@@ -5866,6 +6102,32 @@ spec:
                     items:
                       type: string
                     type: array
+                  activeTimingRefs:
+                    description: GrafanaMuteTimings outside which nothing is sent.
+                    items:
+                      description: A GrafanaMuteTiming.
+                      properties:
+                        name:
+                          description: The resource's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 32
+                    type: array
+                  contactPointRef:
+                    description: The GrafanaContactPoint to notify.
+                    properties:
+                      name:
+                        description: The resource's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
                   groupBy:
                     description: >-
                       The labels that alerts share to be sent together, or `...` for all labels.
@@ -5890,8 +6152,25 @@ spec:
                     items:
                       type: string
                     type: array
+                  muteTimingRefs:
+                    description: GrafanaMuteTimings in which nothing is sent.
+                    items:
+                      description: A GrafanaMuteTiming.
+                      properties:
+                        name:
+                          description: The resource's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 32
+                    type: array
                   receiver:
-                    description: The name of a contact point that exists in Grafana.
+                    description: >-
+                      The name of a contact point that exists in Grafana, in place of
+                      `contactPointRef`.
                     minLength: 1
                     type: string
                   repeatInterval:
@@ -5900,9 +6179,10 @@ spec:
                     pattern: >-
                       ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
                     type: string
-                required:
-                - receiver
                 type: object
+                x-kubernetes-validations:
+                - message: set exactly one of receiver and contactPointRef
+                  rule: has(self.receiver) != has(self.contactPointRef)
               reclaimPolicy:
                 default: Delete
                 description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
@@ -6004,6 +6284,1040 @@ spec:
                   The label that carries the cluster id, if the object was adopted with another
                   than the operator's.
                 type: string
+              conditions:
+                description: The resource's state. `Ready` sums it up.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it.
+                      type: string
+                    observedGeneration:
+                      description: The generation judged.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect described.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastForceSync:
+                description: The last value of the `force-sync` annotation that was acted on.
+                type: string
+              namespaceLabel:
+                description: >-
+                  Whether the alerts carry the label bowline_namespace, for the namespace's
+                  routes and silences.
+                type: boolean
+              observedGeneration:
+                description: The generation that this status describes; -1 before the first reconcile.
+                format: int64
+                type: integer
+              reconciledAt:
+                description: >-
+                  When this status last changed. A check that finds nothing to do does not move
+                  it.
+                format: date-time
+                type: string
+              remote:
+                description: Where the remote object is, and what was last written to it.
+                properties:
+                  asked:
+                    description: The id that the spec asked for.
+                    type: string
+                  basis:
+                    description: The fingerprint of all that rendering depended on.
+                    type: string
+                  connection:
+                    description: "The connection that led there: `default`, `<namespace>/<name>`, or `/<name>` for a cluster-scoped one."
+                    type: string
+                  endpoint:
+                    description: The server that has the object.
+                    type: string
+                  hold:
+                    description: "`Created` or `Adopted` if this resource holds the object; else `Displaced` or `Watching`."
+                    type: string
+                  id:
+                    description: The object's id in the backend.
+                    type: string
+                  identity:
+                    description: The name by which the backend knows the object.
+                    type: string
+                  incarnation:
+                    description: Tells the object from a later one with the same id.
+                    type: string
+                  install:
+                    description: The install of Bowline that wrote this.
+                    type: string
+                  mark:
+                    description: The ownership mark on the object.
+                    type: string
+                  observed:
+                    description: The fingerprint of what the backend then returned.
+                    type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
+                  rendered:
+                    description: The fingerprint of what was last sent.
+                    type: string
+                  revision:
+                    description: The backend's version of the object.
+                    type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
+                type: object
+              uid:
+                description: The object's uid in Grafana.
+                type: string
+              url:
+                description: The object's page in Grafana.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: grafanaclusternotificationroutes.monitoring.grafana-operator.io
+spec:
+  group: monitoring.grafana-operator.io
+  names:
+    categories:
+    - bowline
+    kind: GrafanaClusterNotificationRoute
+    listKind: GrafanaClusterNotificationRouteList
+    plural: grafanaclusternotificationroutes
+    shortNames:
+    - gcnr
+    singular: grafanaclusternotificationroute
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.contactPointRef.name
+      name: Contact point
+      type: string
+    - jsonPath: .status.uid
+      name: UID
+      priority: 1
+      type: string
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          A route for any alert in Grafana, from whichever cluster. `${bowline.cluster}`
+          is filled in wherever it stands in its text.
+        properties:
+          spec:
+            description: What should be in Grafana.
+            properties:
+              activeTimeIntervals:
+                description: Timings outside which nothing is sent, by their names in Grafana.
+                items:
+                  type: string
+                type: array
+              activeTimingRefs:
+                description: GrafanaMuteTimings outside which nothing is sent.
+                items:
+                  description: A GrafanaMuteTiming.
+                  properties:
+                    name:
+                      description: The resource's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: The resource's namespace.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  - namespace
+                  type: object
+                maxItems: 32
+                type: array
+              connectionRef:
+                description: >-
+                  The Connection in this namespace, or the ClusterConnection, that reaches the
+                  backend. Without it, the operator's default connection is used.
+                properties:
+                  kind:
+                    default: Connection
+                    description: Its kind.
+                    enum:
+                    - Connection
+                    - ClusterConnection
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              contactPointRef:
+                description: The GrafanaContactPoint to notify.
+                properties:
+                  name:
+                    description: The resource's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  namespace:
+                    description: The resource's namespace.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                - namespace
+                type: object
+              continue:
+                description: Lets an alert that matches go on to later routes too.
+                type: boolean
+              groupBy:
+                description: The labels that alerts share to be sent together, or `...` for all labels.
+                items:
+                  type: string
+                type: array
+              groupInterval:
+                description: How long to wait before telling of a change to a group.
+                minLength: 1
+                pattern: >-
+                  ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                type: string
+              groupWait:
+                description: How long to wait before the first notification of a new group.
+                minLength: 1
+                pattern: >-
+                  ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                type: string
+              interval:
+                description: >-
+                  How often drift is looked for and undone. Defaults to the operator's setting
+                  (10m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              matchers:
+                description: >-
+                  What an alert's labels must meet, such as `severity="critical"`. By default any
+                  alert does.
+                items:
+                  type: string
+                maxItems: 64
+                type: array
+              muteTimeIntervals:
+                description: Timings in which nothing is sent, by their names in Grafana.
+                items:
+                  type: string
+                type: array
+              muteTimingRefs:
+                description: GrafanaMuteTimings in which nothing is sent.
+                items:
+                  description: A GrafanaMuteTiming.
+                  properties:
+                    name:
+                      description: The resource's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: The resource's namespace.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  - namespace
+                  type: object
+                maxItems: 32
+                type: array
+              priority:
+                description: >-
+                  A route with a higher number is tried earlier. By default 0. Cluster routes
+                  above 0 come before all namespaced routes, and the others after them.
+                format: int32
+                maximum: 1000.0
+                minimum: -1000.0
+                type: integer
+              receiver:
+                description: >-
+                  The name of a contact point in Grafana, in place of `contactPointRef`. With
+                  neither, it is that of the route above.
+                minLength: 1
+                type: string
+              reclaimPolicy:
+                default: Delete
+                description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              repeatInterval:
+                description: How long to wait before repeating a notification.
+                minLength: 1
+                pattern: >-
+                  ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                type: string
+              retryInterval:
+                description: >-
+                  The wait after a failure that may heal. Defaults to `interval` if that is set,
+                  else to the operator's setting (1m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              routes:
+                description: >-
+                  Routes for some of this one's alerts, tried in order. They inherit its contact
+                  point, grouping and timers, but not its timings.
+                items:
+                  description: A route.
+                  properties:
+                    activeTimeIntervals:
+                      description: Timings outside which nothing is sent, by their names in Grafana.
+                      items:
+                        type: string
+                      type: array
+                    activeTimingRefs:
+                      description: GrafanaMuteTimings outside which nothing is sent.
+                      items:
+                        description: A GrafanaMuteTiming.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: The resource's namespace.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - namespace
+                        type: object
+                      maxItems: 32
+                      type: array
+                    contactPointRef:
+                      description: The GrafanaContactPoint to notify.
+                      properties:
+                        name:
+                          description: The resource's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: The resource's namespace.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      - namespace
+                      type: object
+                    continue:
+                      description: Lets an alert that matches go on to later routes too.
+                      type: boolean
+                    groupBy:
+                      description: The labels that alerts share to be sent together, or `...` for all labels.
+                      items:
+                        type: string
+                      type: array
+                    groupInterval:
+                      description: How long to wait before telling of a change to a group.
+                      minLength: 1
+                      pattern: >-
+                        ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                      type: string
+                    groupWait:
+                      description: How long to wait before the first notification of a new group.
+                      minLength: 1
+                      pattern: >-
+                        ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                      type: string
+                    matchers:
+                      description: >-
+                        What an alert's labels must meet, such as `severity="critical"`. By default any
+                        alert does.
+                      items:
+                        type: string
+                      maxItems: 64
+                      type: array
+                    muteTimeIntervals:
+                      description: Timings in which nothing is sent, by their names in Grafana.
+                      items:
+                        type: string
+                      type: array
+                    muteTimingRefs:
+                      description: GrafanaMuteTimings in which nothing is sent.
+                      items:
+                        description: A GrafanaMuteTiming.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: The resource's namespace.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - namespace
+                        type: object
+                      maxItems: 32
+                      type: array
+                    receiver:
+                      description: >-
+                        The name of a contact point in Grafana, in place of `contactPointRef`. With
+                        neither, it is that of the route above.
+                      minLength: 1
+                      type: string
+                    repeatInterval:
+                      description: How long to wait before repeating a notification.
+                      minLength: 1
+                      pattern: >-
+                        ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                      type: string
+                    routes:
+                      description: >-
+                        Routes for some of this one's alerts, tried in order. They inherit its contact
+                        point, grouping and timers, but not its timings.
+                      items:
+                        description: A route.
+                        properties:
+                          activeTimeIntervals:
+                            description: Timings outside which nothing is sent, by their names in Grafana.
+                            items:
+                              type: string
+                            type: array
+                          activeTimingRefs:
+                            description: GrafanaMuteTimings outside which nothing is sent.
+                            items:
+                              description: A GrafanaMuteTiming.
+                              properties:
+                                name:
+                                  description: The resource's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                namespace:
+                                  description: The resource's namespace.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - name
+                              - namespace
+                              type: object
+                            maxItems: 32
+                            type: array
+                          contactPointRef:
+                            description: The GrafanaContactPoint to notify.
+                            properties:
+                              name:
+                                description: The resource's name.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              namespace:
+                                description: The resource's namespace.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            - namespace
+                            type: object
+                          continue:
+                            description: Lets an alert that matches go on to later routes too.
+                            type: boolean
+                          groupBy:
+                            description: The labels that alerts share to be sent together, or `...` for all labels.
+                            items:
+                              type: string
+                            type: array
+                          groupInterval:
+                            description: How long to wait before telling of a change to a group.
+                            minLength: 1
+                            pattern: >-
+                              ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                            type: string
+                          groupWait:
+                            description: How long to wait before the first notification of a new group.
+                            minLength: 1
+                            pattern: >-
+                              ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                            type: string
+                          matchers:
+                            description: >-
+                              What an alert's labels must meet, such as `severity="critical"`. By default any
+                              alert does.
+                            items:
+                              type: string
+                            maxItems: 64
+                            type: array
+                          muteTimeIntervals:
+                            description: Timings in which nothing is sent, by their names in Grafana.
+                            items:
+                              type: string
+                            type: array
+                          muteTimingRefs:
+                            description: GrafanaMuteTimings in which nothing is sent.
+                            items:
+                              description: A GrafanaMuteTiming.
+                              properties:
+                                name:
+                                  description: The resource's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                namespace:
+                                  description: The resource's namespace.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - name
+                              - namespace
+                              type: object
+                            maxItems: 32
+                            type: array
+                          receiver:
+                            description: >-
+                              The name of a contact point in Grafana, in place of `contactPointRef`. With
+                              neither, it is that of the route above.
+                            minLength: 1
+                            type: string
+                          repeatInterval:
+                            description: How long to wait before repeating a notification.
+                            minLength: 1
+                            pattern: >-
+                              ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                            type: string
+                          routes:
+                            description: >-
+                              Routes for some of this one's alerts, tried in order. They inherit its contact
+                              point, grouping and timers, but not its timings.
+                            items:
+                              description: A route.
+                              properties:
+                                activeTimeIntervals:
+                                  description: Timings outside which nothing is sent, by their names in Grafana.
+                                  items:
+                                    type: string
+                                  type: array
+                                activeTimingRefs:
+                                  description: GrafanaMuteTimings outside which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                      namespace:
+                                        description: The resource's namespace.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    - namespace
+                                    type: object
+                                  maxItems: 32
+                                  type: array
+                                contactPointRef:
+                                  description: The GrafanaContactPoint to notify.
+                                  properties:
+                                    name:
+                                      description: The resource's name.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                    namespace:
+                                      description: The resource's namespace.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                  required:
+                                  - name
+                                  - namespace
+                                  type: object
+                                continue:
+                                  description: Lets an alert that matches go on to later routes too.
+                                  type: boolean
+                                groupBy:
+                                  description: The labels that alerts share to be sent together, or `...` for all labels.
+                                  items:
+                                    type: string
+                                  type: array
+                                groupInterval:
+                                  description: How long to wait before telling of a change to a group.
+                                  minLength: 1
+                                  pattern: >-
+                                    ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                                  type: string
+                                groupWait:
+                                  description: How long to wait before the first notification of a new group.
+                                  minLength: 1
+                                  pattern: >-
+                                    ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                                  type: string
+                                matchers:
+                                  description: >-
+                                    What an alert's labels must meet, such as `severity="critical"`. By default any
+                                    alert does.
+                                  items:
+                                    type: string
+                                  maxItems: 64
+                                  type: array
+                                muteTimeIntervals:
+                                  description: Timings in which nothing is sent, by their names in Grafana.
+                                  items:
+                                    type: string
+                                  type: array
+                                muteTimingRefs:
+                                  description: GrafanaMuteTimings in which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                      namespace:
+                                        description: The resource's namespace.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    - namespace
+                                    type: object
+                                  maxItems: 32
+                                  type: array
+                                receiver:
+                                  description: >-
+                                    The name of a contact point in Grafana, in place of `contactPointRef`. With
+                                    neither, it is that of the route above.
+                                  minLength: 1
+                                  type: string
+                                repeatInterval:
+                                  description: How long to wait before repeating a notification.
+                                  minLength: 1
+                                  pattern: >-
+                                    ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                                  type: string
+                              type: object
+                            maxItems: 64
+                            type: array
+                        type: object
+                      maxItems: 64
+                      type: array
+                  type: object
+                maxItems: 64
+                type: array
+              suspend:
+                description: >-
+                  While true, the remote object is not changed, and deleting this resource leaves
+                  it in place.
+                type: boolean
+              timeout:
+                description: The limit for one reconcile. Defaults to the operator's setting (30s).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              uid:
+                description: >-
+                  The route's id, to take over one that exists; `bowline import` gives it. By
+                  default it derives from the cluster id, namespace and name.
+                maxLength: 128
+                minLength: 1
+                pattern: ^([A-Za-z0-9_-]|\$\{bowline\.(cluster|namespace)\})+$
+                type: string
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What the operator last saw.
+            properties:
+              conditions:
+                description: The resource's state. `Ready` sums it up.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it.
+                      type: string
+                    observedGeneration:
+                      description: The generation judged.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect described.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastForceSync:
+                description: The last value of the `force-sync` annotation that was acted on.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes; -1 before the first reconcile.
+                format: int64
+                type: integer
+              reconciledAt:
+                description: >-
+                  When this status last changed. A check that finds nothing to do does not move
+                  it.
+                format: date-time
+                type: string
+              remote:
+                description: Where the remote object is, and what was last written to it.
+                properties:
+                  asked:
+                    description: The id that the spec asked for.
+                    type: string
+                  basis:
+                    description: The fingerprint of all that rendering depended on.
+                    type: string
+                  connection:
+                    description: "The connection that led there: `default`, `<namespace>/<name>`, or `/<name>` for a cluster-scoped one."
+                    type: string
+                  endpoint:
+                    description: The server that has the object.
+                    type: string
+                  hold:
+                    description: "`Created` or `Adopted` if this resource holds the object; else `Displaced` or `Watching`."
+                    type: string
+                  id:
+                    description: The object's id in the backend.
+                    type: string
+                  identity:
+                    description: The name by which the backend knows the object.
+                    type: string
+                  incarnation:
+                    description: Tells the object from a later one with the same id.
+                    type: string
+                  install:
+                    description: The install of Bowline that wrote this.
+                    type: string
+                  mark:
+                    description: The ownership mark on the object.
+                    type: string
+                  observed:
+                    description: The fingerprint of what the backend then returned.
+                    type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
+                  rendered:
+                    description: The fingerprint of what was last sent.
+                    type: string
+                  revision:
+                    description: The backend's version of the object.
+                    type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
+                type: object
+              uid:
+                description: The object's uid in Grafana.
+                type: string
+              url:
+                description: The object's page in Grafana.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: grafanacontactpoints.monitoring.grafana-operator.io
+spec:
+  group: monitoring.grafana-operator.io
+  names:
+    categories:
+    - bowline
+    kind: GrafanaContactPoint
+    listKind: GrafanaContactPointList
+    plural: grafanacontactpoints
+    shortNames:
+    - gcp
+    singular: grafanacontactpoint
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.uid
+      name: UID
+      priority: 1
+      type: string
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Where Grafana sends notifications. `${bowline.cluster}` and
+          `${bowline.namespace}` are filled in wherever they stand in its text.
+        properties:
+          spec:
+            description: What should be in Grafana.
+            properties:
+              connectionRef:
+                description: >-
+                  The Connection in this namespace, or the ClusterConnection, that reaches the
+                  backend. Without it, the operator's default connection is used.
+                properties:
+                  kind:
+                    default: Connection
+                    description: Its kind.
+                    enum:
+                    - Connection
+                    - ClusterConnection
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              integrations:
+                description: The ways to reach someone. Each gets every notification.
+                items:
+                  description: One way to reach someone.
+                  properties:
+                    disableResolveMessage:
+                      description: Sends nothing when an alert resolves.
+                      type: boolean
+                    settings:
+                      description: Its settings, as Grafana's API has them. Put credentials in `valuesFrom`.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type:
+                      description: Grafana's name for it, such as `pagerduty`, `slack`, `webhook` or `email`.
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    uid:
+                      description: >-
+                        Its uid in Grafana, to take over one that exists. By default it derives from
+                        the name.
+                      maxLength: 128
+                      minLength: 1
+                      pattern: ^([A-Za-z0-9_-]|\$\{bowline\.(cluster|namespace)\})+$
+                      type: string
+                    valuesFrom:
+                      description: >-
+                        Values written into the settings before it is sent. Those from Secrets never
+                        show in status, events, logs or diffs.
+                      items:
+                        properties:
+                          path:
+                            description: Where the value goes, such as `integrationKey`; or a JSON pointer.
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          valueFrom:
+                            description: Exactly one source.
+                            maxProperties: 1
+                            minProperties: 1
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap in this namespace.
+                                properties:
+                                  key:
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  optional:
+                                    description: "Has no effect: nothing is sent until the key exists."
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret in this namespace.
+                                properties:
+                                  key:
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  optional:
+                                    description: "Has no effect: nothing is sent until the key exists."
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - path
+                        - valueFrom
+                        type: object
+                      maxItems: 64
+                      minItems: 1
+                      type: array
+                  required:
+                  - type
+                  type: object
+                maxItems: 32
+                minItems: 1
+                type: array
+              interval:
+                description: >-
+                  How often drift is looked for and undone. Defaults to the operator's setting
+                  (10m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              name:
+                description: The name in Grafana. By default `<cluster>.<namespace>.<name>`.
+                maxLength: 190
+                minLength: 1
+                type: string
+              reclaimPolicy:
+                default: Delete
+                description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              retryInterval:
+                description: >-
+                  The wait after a failure that may heal. Defaults to `interval` if that is set,
+                  else to the operator's setting (1m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              suspend:
+                description: >-
+                  While true, the remote object is not changed, and deleting this resource leaves
+                  it in place.
+                type: boolean
+              timeout:
+                description: The limit for one reconcile. Defaults to the operator's setting (30s).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+            required:
+            - integrations
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What the operator last saw.
+            properties:
               conditions:
                 description: The resource's state. `Ready` sums it up.
                 items:
@@ -6443,6 +7757,1484 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
+  name: grafanamutetimings.monitoring.grafana-operator.io
+spec:
+  group: monitoring.grafana-operator.io
+  names:
+    categories:
+    - bowline
+    kind: GrafanaMuteTiming
+    listKind: GrafanaMuteTimingList
+    plural: grafanamutetimings
+    shortNames:
+    - gmt
+    singular: grafanamutetiming
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.uid
+      name: UID
+      priority: 1
+      type: string
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Recurring times at which routes and rules send nothing, or outside which they
+          send nothing.
+        properties:
+          spec:
+            description: What should be in Grafana.
+            properties:
+              connectionRef:
+                description: >-
+                  The Connection in this namespace, or the ClusterConnection, that reaches the
+                  backend. Without it, the operator's default connection is used.
+                properties:
+                  kind:
+                    default: Connection
+                    description: Its kind.
+                    enum:
+                    - Connection
+                    - ClusterConnection
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              interval:
+                description: >-
+                  How often drift is looked for and undone. Defaults to the operator's setting
+                  (10m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              name:
+                description: The name in Grafana. By default `<cluster>.<namespace>.<name>`.
+                maxLength: 190
+                minLength: 1
+                type: string
+              reclaimPolicy:
+                default: Delete
+                description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              retryInterval:
+                description: >-
+                  The wait after a failure that may heal. Defaults to `interval` if that is set,
+                  else to the operator's setting (1m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              suspend:
+                description: >-
+                  While true, the remote object is not changed, and deleting this resource leaves
+                  it in place.
+                type: boolean
+              timeIntervals:
+                description: The timing holds in each of these. One holds while all of its fields do.
+                items:
+                  properties:
+                    daysOfMonth:
+                      description: Days such as `1`, or ranges such as `1:5`. The last day is `-1`.
+                      items:
+                        x-kubernetes-int-or-string: true
+                      maxItems: 100
+                      type: array
+                    location:
+                      description: The time zone, such as `Europe/Berlin`. By default UTC.
+                      maxLength: 64
+                      type: string
+                    months:
+                      description: Months such as `december` or `12`, or ranges such as `june:august`.
+                      items:
+                        x-kubernetes-int-or-string: true
+                      maxItems: 100
+                      type: array
+                    times:
+                      description: Times of the day.
+                      items:
+                        properties:
+                          endTime:
+                            description: The minute after the last one, up to `24:00`.
+                            maxLength: 64
+                            type: string
+                          startTime:
+                            description: The first minute, such as `09:00`.
+                            maxLength: 64
+                            type: string
+                        required:
+                        - startTime
+                        - endTime
+                        type: object
+                      maxItems: 100
+                      type: array
+                    weekdays:
+                      description: Days such as `saturday`, or ranges such as `monday:friday`.
+                      items:
+                        maxLength: 64
+                        type: string
+                      maxItems: 100
+                      type: array
+                    years:
+                      description: Years such as `2027`, or ranges such as `2027:2029`.
+                      items:
+                        x-kubernetes-int-or-string: true
+                      maxItems: 100
+                      type: array
+                  type: object
+                maxItems: 100
+                minItems: 1
+                type: array
+              timeout:
+                description: The limit for one reconcile. Defaults to the operator's setting (30s).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+            required:
+            - timeIntervals
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What the operator last saw.
+            properties:
+              conditions:
+                description: The resource's state. `Ready` sums it up.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it.
+                      type: string
+                    observedGeneration:
+                      description: The generation judged.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect described.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastForceSync:
+                description: The last value of the `force-sync` annotation that was acted on.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes; -1 before the first reconcile.
+                format: int64
+                type: integer
+              reconciledAt:
+                description: >-
+                  When this status last changed. A check that finds nothing to do does not move
+                  it.
+                format: date-time
+                type: string
+              remote:
+                description: Where the remote object is, and what was last written to it.
+                properties:
+                  asked:
+                    description: The id that the spec asked for.
+                    type: string
+                  basis:
+                    description: The fingerprint of all that rendering depended on.
+                    type: string
+                  connection:
+                    description: "The connection that led there: `default`, `<namespace>/<name>`, or `/<name>` for a cluster-scoped one."
+                    type: string
+                  endpoint:
+                    description: The server that has the object.
+                    type: string
+                  hold:
+                    description: "`Created` or `Adopted` if this resource holds the object; else `Displaced` or `Watching`."
+                    type: string
+                  id:
+                    description: The object's id in the backend.
+                    type: string
+                  identity:
+                    description: The name by which the backend knows the object.
+                    type: string
+                  incarnation:
+                    description: Tells the object from a later one with the same id.
+                    type: string
+                  install:
+                    description: The install of Bowline that wrote this.
+                    type: string
+                  mark:
+                    description: The ownership mark on the object.
+                    type: string
+                  observed:
+                    description: The fingerprint of what the backend then returned.
+                    type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
+                  rendered:
+                    description: The fingerprint of what was last sent.
+                    type: string
+                  revision:
+                    description: The backend's version of the object.
+                    type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
+                type: object
+              uid:
+                description: The object's uid in Grafana.
+                type: string
+              url:
+                description: The object's page in Grafana.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: grafananotificationroutes.monitoring.grafana-operator.io
+spec:
+  group: monitoring.grafana-operator.io
+  names:
+    categories:
+    - bowline
+    kind: GrafanaNotificationRoute
+    listKind: GrafanaNotificationRouteList
+    plural: grafananotificationroutes
+    shortNames:
+    - gnr
+    singular: grafananotificationroute
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.contactPointRef.name
+      name: Contact point
+      type: string
+    - jsonPath: .status.uid
+      name: UID
+      priority: 1
+      type: string
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Sends some of this namespace's alerts to a contact point. `${bowline.cluster}`
+          and `${bowline.namespace}` are filled in wherever they stand in its text.
+        properties:
+          spec:
+            description: What should be in Grafana.
+            properties:
+              activeTimeIntervals:
+                description: Timings outside which nothing is sent, by their names in Grafana.
+                items:
+                  type: string
+                type: array
+              activeTimingRefs:
+                description: GrafanaMuteTimings outside which nothing is sent.
+                items:
+                  description: A GrafanaMuteTiming.
+                  properties:
+                    name:
+                      description: The resource's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 32
+                type: array
+              connectionRef:
+                description: >-
+                  The Connection in this namespace, or the ClusterConnection, that reaches the
+                  backend. Without it, the operator's default connection is used.
+                properties:
+                  kind:
+                    default: Connection
+                    description: Its kind.
+                    enum:
+                    - Connection
+                    - ClusterConnection
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              contactPointRef:
+                description: The GrafanaContactPoint to notify.
+                properties:
+                  name:
+                    description: The resource's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              continue:
+                description: Lets an alert that matches go on to later routes too.
+                type: boolean
+              groupBy:
+                description: The labels that alerts share to be sent together, or `...` for all labels.
+                items:
+                  type: string
+                type: array
+              groupInterval:
+                description: How long to wait before telling of a change to a group.
+                minLength: 1
+                pattern: >-
+                  ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                type: string
+              groupWait:
+                description: How long to wait before the first notification of a new group.
+                minLength: 1
+                pattern: >-
+                  ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                type: string
+              includeNamespaceAlerts:
+                description: >-
+                  Also catches this cluster's other alerts whose `namespace` label names this
+                  namespace, such as a platform's KubePodCrashLooping.
+                type: boolean
+              interval:
+                description: >-
+                  How often drift is looked for and undone. Defaults to the operator's setting
+                  (10m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              matchers:
+                description: >-
+                  What an alert's labels must meet, such as `severity="critical"`. By default any
+                  alert does.
+                items:
+                  type: string
+                maxItems: 64
+                type: array
+              muteTimeIntervals:
+                description: Timings in which nothing is sent, by their names in Grafana.
+                items:
+                  type: string
+                type: array
+              muteTimingRefs:
+                description: GrafanaMuteTimings in which nothing is sent.
+                items:
+                  description: A GrafanaMuteTiming.
+                  properties:
+                    name:
+                      description: The resource's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 32
+                type: array
+              priority:
+                description: >-
+                  A route with a higher number is tried earlier. By default 0. Cluster routes
+                  above 0 come before all namespaced routes, and the others after them.
+                format: int32
+                maximum: 1000.0
+                minimum: -1000.0
+                type: integer
+              receiver:
+                description: >-
+                  The name of a contact point in Grafana, in place of `contactPointRef`. With
+                  neither, it is that of the route above.
+                minLength: 1
+                type: string
+              reclaimPolicy:
+                default: Delete
+                description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              repeatInterval:
+                description: How long to wait before repeating a notification.
+                minLength: 1
+                pattern: >-
+                  ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                type: string
+              retryInterval:
+                description: >-
+                  The wait after a failure that may heal. Defaults to `interval` if that is set,
+                  else to the operator's setting (1m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              routes:
+                description: >-
+                  Routes for some of this one's alerts, tried in order. They inherit its contact
+                  point, grouping and timers, but not its timings.
+                items:
+                  description: A route.
+                  properties:
+                    activeTimeIntervals:
+                      description: Timings outside which nothing is sent, by their names in Grafana.
+                      items:
+                        type: string
+                      type: array
+                    activeTimingRefs:
+                      description: GrafanaMuteTimings outside which nothing is sent.
+                      items:
+                        description: A GrafanaMuteTiming.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      maxItems: 32
+                      type: array
+                    contactPointRef:
+                      description: The GrafanaContactPoint to notify.
+                      properties:
+                        name:
+                          description: The resource's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    continue:
+                      description: Lets an alert that matches go on to later routes too.
+                      type: boolean
+                    groupBy:
+                      description: The labels that alerts share to be sent together, or `...` for all labels.
+                      items:
+                        type: string
+                      type: array
+                    groupInterval:
+                      description: How long to wait before telling of a change to a group.
+                      minLength: 1
+                      pattern: >-
+                        ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                      type: string
+                    groupWait:
+                      description: How long to wait before the first notification of a new group.
+                      minLength: 1
+                      pattern: >-
+                        ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                      type: string
+                    matchers:
+                      description: >-
+                        What an alert's labels must meet, such as `severity="critical"`. By default any
+                        alert does.
+                      items:
+                        type: string
+                      maxItems: 64
+                      type: array
+                    muteTimeIntervals:
+                      description: Timings in which nothing is sent, by their names in Grafana.
+                      items:
+                        type: string
+                      type: array
+                    muteTimingRefs:
+                      description: GrafanaMuteTimings in which nothing is sent.
+                      items:
+                        description: A GrafanaMuteTiming.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      maxItems: 32
+                      type: array
+                    receiver:
+                      description: >-
+                        The name of a contact point in Grafana, in place of `contactPointRef`. With
+                        neither, it is that of the route above.
+                      minLength: 1
+                      type: string
+                    repeatInterval:
+                      description: How long to wait before repeating a notification.
+                      minLength: 1
+                      pattern: >-
+                        ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                      type: string
+                    routes:
+                      description: >-
+                        Routes for some of this one's alerts, tried in order. They inherit its contact
+                        point, grouping and timers, but not its timings.
+                      items:
+                        description: A route.
+                        properties:
+                          activeTimeIntervals:
+                            description: Timings outside which nothing is sent, by their names in Grafana.
+                            items:
+                              type: string
+                            type: array
+                          activeTimingRefs:
+                            description: GrafanaMuteTimings outside which nothing is sent.
+                            items:
+                              description: A GrafanaMuteTiming.
+                              properties:
+                                name:
+                                  description: The resource's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                            maxItems: 32
+                            type: array
+                          contactPointRef:
+                            description: The GrafanaContactPoint to notify.
+                            properties:
+                              name:
+                                description: The resource's name.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          continue:
+                            description: Lets an alert that matches go on to later routes too.
+                            type: boolean
+                          groupBy:
+                            description: The labels that alerts share to be sent together, or `...` for all labels.
+                            items:
+                              type: string
+                            type: array
+                          groupInterval:
+                            description: How long to wait before telling of a change to a group.
+                            minLength: 1
+                            pattern: >-
+                              ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                            type: string
+                          groupWait:
+                            description: How long to wait before the first notification of a new group.
+                            minLength: 1
+                            pattern: >-
+                              ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                            type: string
+                          matchers:
+                            description: >-
+                              What an alert's labels must meet, such as `severity="critical"`. By default any
+                              alert does.
+                            items:
+                              type: string
+                            maxItems: 64
+                            type: array
+                          muteTimeIntervals:
+                            description: Timings in which nothing is sent, by their names in Grafana.
+                            items:
+                              type: string
+                            type: array
+                          muteTimingRefs:
+                            description: GrafanaMuteTimings in which nothing is sent.
+                            items:
+                              description: A GrafanaMuteTiming.
+                              properties:
+                                name:
+                                  description: The resource's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                            maxItems: 32
+                            type: array
+                          receiver:
+                            description: >-
+                              The name of a contact point in Grafana, in place of `contactPointRef`. With
+                              neither, it is that of the route above.
+                            minLength: 1
+                            type: string
+                          repeatInterval:
+                            description: How long to wait before repeating a notification.
+                            minLength: 1
+                            pattern: >-
+                              ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                            type: string
+                          routes:
+                            description: >-
+                              Routes for some of this one's alerts, tried in order. They inherit its contact
+                              point, grouping and timers, but not its timings.
+                            items:
+                              description: A route.
+                              properties:
+                                activeTimeIntervals:
+                                  description: Timings outside which nothing is sent, by their names in Grafana.
+                                  items:
+                                    type: string
+                                  type: array
+                                activeTimingRefs:
+                                  description: GrafanaMuteTimings outside which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
+                                contactPointRef:
+                                  description: The GrafanaContactPoint to notify.
+                                  properties:
+                                    name:
+                                      description: The resource's name.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
+                                continue:
+                                  description: Lets an alert that matches go on to later routes too.
+                                  type: boolean
+                                groupBy:
+                                  description: The labels that alerts share to be sent together, or `...` for all labels.
+                                  items:
+                                    type: string
+                                  type: array
+                                groupInterval:
+                                  description: How long to wait before telling of a change to a group.
+                                  minLength: 1
+                                  pattern: >-
+                                    ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                                  type: string
+                                groupWait:
+                                  description: How long to wait before the first notification of a new group.
+                                  minLength: 1
+                                  pattern: >-
+                                    ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                                  type: string
+                                matchers:
+                                  description: >-
+                                    What an alert's labels must meet, such as `severity="critical"`. By default any
+                                    alert does.
+                                  items:
+                                    type: string
+                                  maxItems: 64
+                                  type: array
+                                muteTimeIntervals:
+                                  description: Timings in which nothing is sent, by their names in Grafana.
+                                  items:
+                                    type: string
+                                  type: array
+                                muteTimingRefs:
+                                  description: GrafanaMuteTimings in which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
+                                receiver:
+                                  description: >-
+                                    The name of a contact point in Grafana, in place of `contactPointRef`. With
+                                    neither, it is that of the route above.
+                                  minLength: 1
+                                  type: string
+                                repeatInterval:
+                                  description: How long to wait before repeating a notification.
+                                  minLength: 1
+                                  pattern: >-
+                                    ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                                  type: string
+                              type: object
+                            maxItems: 64
+                            type: array
+                        type: object
+                      maxItems: 64
+                      type: array
+                  type: object
+                maxItems: 64
+                type: array
+              suspend:
+                description: >-
+                  While true, the remote object is not changed, and deleting this resource leaves
+                  it in place.
+                type: boolean
+              targetRef:
+                description: >-
+                  Catches only the alerts of this rule or SLO, in place of those of the whole
+                  namespace.
+                properties:
+                  kind:
+                    description: Its kind.
+                    enum:
+                    - GrafanaAlertRule
+                    - GrafanaSLO
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              timeout:
+                description: The limit for one reconcile. Defaults to the operator's setting (30s).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              uid:
+                description: >-
+                  The route's id, to take over one that exists; `bowline import` gives it. By
+                  default it derives from the cluster id, namespace and name.
+                maxLength: 128
+                minLength: 1
+                pattern: ^([A-Za-z0-9_-]|\$\{bowline\.(cluster|namespace)\})+$
+                type: string
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What the operator last saw.
+            properties:
+              conditions:
+                description: The resource's state. `Ready` sums it up.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it.
+                      type: string
+                    observedGeneration:
+                      description: The generation judged.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect described.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastForceSync:
+                description: The last value of the `force-sync` annotation that was acted on.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes; -1 before the first reconcile.
+                format: int64
+                type: integer
+              reconciledAt:
+                description: >-
+                  When this status last changed. A check that finds nothing to do does not move
+                  it.
+                format: date-time
+                type: string
+              remote:
+                description: Where the remote object is, and what was last written to it.
+                properties:
+                  asked:
+                    description: The id that the spec asked for.
+                    type: string
+                  basis:
+                    description: The fingerprint of all that rendering depended on.
+                    type: string
+                  connection:
+                    description: "The connection that led there: `default`, `<namespace>/<name>`, or `/<name>` for a cluster-scoped one."
+                    type: string
+                  endpoint:
+                    description: The server that has the object.
+                    type: string
+                  hold:
+                    description: "`Created` or `Adopted` if this resource holds the object; else `Displaced` or `Watching`."
+                    type: string
+                  id:
+                    description: The object's id in the backend.
+                    type: string
+                  identity:
+                    description: The name by which the backend knows the object.
+                    type: string
+                  incarnation:
+                    description: Tells the object from a later one with the same id.
+                    type: string
+                  install:
+                    description: The install of Bowline that wrote this.
+                    type: string
+                  mark:
+                    description: The ownership mark on the object.
+                    type: string
+                  observed:
+                    description: The fingerprint of what the backend then returned.
+                    type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
+                  rendered:
+                    description: The fingerprint of what was last sent.
+                    type: string
+                  revision:
+                    description: The backend's version of the object.
+                    type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
+                type: object
+              uid:
+                description: The object's uid in Grafana.
+                type: string
+              url:
+                description: The object's page in Grafana.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: grafananotificationtemplates.monitoring.grafana-operator.io
+spec:
+  group: monitoring.grafana-operator.io
+  names:
+    categories:
+    - bowline
+    kind: GrafanaNotificationTemplate
+    listKind: GrafanaNotificationTemplateList
+    plural: grafananotificationtemplates
+    shortNames:
+    - gnt
+    singular: grafananotificationtemplate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.uid
+      name: UID
+      priority: 1
+      type: string
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Go templates that contact points can use in their messages.
+          `${bowline.cluster}` and `${bowline.namespace}` are filled in wherever they stand in its text.
+        properties:
+          spec:
+            description: What should be in Grafana.
+            properties:
+              connectionRef:
+                description: >-
+                  The Connection in this namespace, or the ClusterConnection, that reaches the
+                  backend. Without it, the operator's default connection is used.
+                properties:
+                  kind:
+                    default: Connection
+                    description: Its kind.
+                    enum:
+                    - Connection
+                    - ClusterConnection
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              interval:
+                description: >-
+                  How often drift is looked for and undone. Defaults to the operator's setting
+                  (10m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              name:
+                description: The name in Grafana. By default `<cluster>.<namespace>.<name>`.
+                maxLength: 190
+                minLength: 1
+                type: string
+              reclaimPolicy:
+                default: Delete
+                description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              retryInterval:
+                description: >-
+                  The wait after a failure that may heal. Defaults to `interval` if that is set,
+                  else to the operator's setting (1m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              suspend:
+                description: >-
+                  While true, the remote object is not changed, and deleting this resource leaves
+                  it in place.
+                type: boolean
+              template:
+                description: >-
+                  One or more `{{ define "name" }}` blocks. Their names are shared by the whole
+                  organisation. A text with none becomes one block that has this object's name in
+                  Grafana.
+                maxLength: 262144
+                minLength: 1
+                type: string
+              timeout:
+                description: The limit for one reconcile. Defaults to the operator's setting (30s).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+            required:
+            - template
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What the operator last saw.
+            properties:
+              conditions:
+                description: The resource's state. `Ready` sums it up.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it.
+                      type: string
+                    observedGeneration:
+                      description: The generation judged.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect described.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastForceSync:
+                description: The last value of the `force-sync` annotation that was acted on.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes; -1 before the first reconcile.
+                format: int64
+                type: integer
+              reconciledAt:
+                description: >-
+                  When this status last changed. A check that finds nothing to do does not move
+                  it.
+                format: date-time
+                type: string
+              remote:
+                description: Where the remote object is, and what was last written to it.
+                properties:
+                  asked:
+                    description: The id that the spec asked for.
+                    type: string
+                  basis:
+                    description: The fingerprint of all that rendering depended on.
+                    type: string
+                  connection:
+                    description: "The connection that led there: `default`, `<namespace>/<name>`, or `/<name>` for a cluster-scoped one."
+                    type: string
+                  endpoint:
+                    description: The server that has the object.
+                    type: string
+                  hold:
+                    description: "`Created` or `Adopted` if this resource holds the object; else `Displaced` or `Watching`."
+                    type: string
+                  id:
+                    description: The object's id in the backend.
+                    type: string
+                  identity:
+                    description: The name by which the backend knows the object.
+                    type: string
+                  incarnation:
+                    description: Tells the object from a later one with the same id.
+                    type: string
+                  install:
+                    description: The install of Bowline that wrote this.
+                    type: string
+                  mark:
+                    description: The ownership mark on the object.
+                    type: string
+                  observed:
+                    description: The fingerprint of what the backend then returned.
+                    type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
+                  rendered:
+                    description: The fingerprint of what was last sent.
+                    type: string
+                  revision:
+                    description: The backend's version of the object.
+                    type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
+                type: object
+              uid:
+                description: The object's uid in Grafana.
+                type: string
+              url:
+                description: The object's page in Grafana.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: grafanasilences.monitoring.grafana-operator.io
+spec:
+  group: monitoring.grafana-operator.io
+  names:
+    categories:
+    - bowline
+    kind: GrafanaSilence
+    listKind: GrafanaSilenceList
+    plural: grafanasilences
+    shortNames:
+    - gsil
+    singular: grafanasilence
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.endsAt
+      name: Ends
+      type: string
+    - jsonPath: .status.uid
+      name: UID
+      priority: 1
+      type: string
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Stops notifications for some of this namespace's alerts until a set time. It is
+          not renewed once that has passed.
+        properties:
+          spec:
+            description: What should be in Grafana.
+            properties:
+              comment:
+                description: Why, for those who see it in Grafana.
+                maxLength: 2048
+                type: string
+              connectionRef:
+                description: >-
+                  The Connection in this namespace, or the ClusterConnection, that reaches the
+                  backend. Without it, the operator's default connection is used.
+                properties:
+                  kind:
+                    default: Connection
+                    description: Its kind.
+                    enum:
+                    - Connection
+                    - ClusterConnection
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              duration:
+                description: How long it lasts from its start, in place of `endsAt`.
+                minLength: 1
+                pattern: >-
+                  ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
+                type: string
+              endsAt:
+                description: When it ends. Use this for a silence that is kept in Git.
+                type: string
+              includeNamespaceAlerts:
+                description: >-
+                  Also catches this cluster's other alerts whose `namespace` label names this
+                  namespace, such as a platform's KubePodCrashLooping.
+                type: boolean
+              interval:
+                description: >-
+                  How often drift is looked for and undone. Defaults to the operator's setting
+                  (10m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              matchers:
+                description: >-
+                  What an alert's labels must meet, such as `alertname="DiskFull"`. By default
+                  any alert does.
+                items:
+                  type: string
+                maxItems: 64
+                type: array
+              reclaimPolicy:
+                default: Delete
+                description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              retryInterval:
+                description: >-
+                  The wait after a failure that may heal. Defaults to `interval` if that is set,
+                  else to the operator's setting (1m).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              startsAt:
+                description: >-
+                  When it starts, such as `2027-01-31T22:00:00Z`. By default when this resource
+                  is created.
+                type: string
+              suspend:
+                description: >-
+                  While true, the remote object is not changed, and deleting this resource leaves
+                  it in place.
+                type: boolean
+              targetRef:
+                description: >-
+                  Catches only the alerts of this rule or SLO, in place of those of the whole
+                  namespace.
+                properties:
+                  kind:
+                    description: Its kind.
+                    enum:
+                    - GrafanaAlertRule
+                    - GrafanaSLO
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              timeout:
+                description: The limit for one reconcile. Defaults to the operator's setting (30s).
+                maxLength: 64
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                type: string
+              uid:
+                description: >-
+                  The id by which Bowline knows it. By default it derives from the cluster id,
+                  namespace and name.
+                maxLength: 128
+                minLength: 1
+                pattern: ^([A-Za-z0-9_-]|\$\{bowline\.(cluster|namespace)\})+$
+                type: string
+            type: object
+            x-kubernetes-validations:
+            - message: set exactly one of endsAt and duration
+              rule: has(self.endsAt) != has(self.duration)
+          status:
+            default:
+              observedGeneration: -1
+            description: What the operator last saw.
+            properties:
+              conditions:
+                description: The resource's state. `Ready` sums it up.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it.
+                      type: string
+                    observedGeneration:
+                      description: The generation judged.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: The cause, in one word.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect described.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              endsAt:
+                description: When it ends.
+                type: string
+              lastForceSync:
+                description: The last value of the `force-sync` annotation that was acted on.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes; -1 before the first reconcile.
+                format: int64
+                type: integer
+              reconciledAt:
+                description: >-
+                  When this status last changed. A check that finds nothing to do does not move
+                  it.
+                format: date-time
+                type: string
+              remote:
+                description: Where the remote object is, and what was last written to it.
+                properties:
+                  asked:
+                    description: The id that the spec asked for.
+                    type: string
+                  basis:
+                    description: The fingerprint of all that rendering depended on.
+                    type: string
+                  connection:
+                    description: "The connection that led there: `default`, `<namespace>/<name>`, or `/<name>` for a cluster-scoped one."
+                    type: string
+                  endpoint:
+                    description: The server that has the object.
+                    type: string
+                  hold:
+                    description: "`Created` or `Adopted` if this resource holds the object; else `Displaced` or `Watching`."
+                    type: string
+                  id:
+                    description: The object's id in the backend.
+                    type: string
+                  identity:
+                    description: The name by which the backend knows the object.
+                    type: string
+                  incarnation:
+                    description: Tells the object from a later one with the same id.
+                    type: string
+                  install:
+                    description: The install of Bowline that wrote this.
+                    type: string
+                  mark:
+                    description: The ownership mark on the object.
+                    type: string
+                  observed:
+                    description: The fingerprint of what the backend then returned.
+                    type: string
+                  organisation:
+                    description: The organisation that has the object, where a server has several.
+                    type: string
+                  rendered:
+                    description: The fingerprint of what was last sent.
+                    type: string
+                  revision:
+                    description: The backend's version of the object.
+                    type: string
+                  verified:
+                    description: Whether the object was compared with the spec when it was last read.
+                    type: boolean
+                type: object
+              startsAt:
+                description: When the silence starts.
+                type: string
+              uid:
+                description: The object's uid in Grafana.
+                type: string
+              url:
+                description: The object's page in Grafana.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: grafanaslos.monitoring.grafana-operator.io
 spec:
   group: monitoring.grafana-operator.io
@@ -6508,16 +9300,57 @@ spec:
                       A critical alert for a budget that is burning in hours or days. `{}` turns it
                       on.
                     properties:
+                      activeTimingRefs:
+                        description: GrafanaMuteTimings outside which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                       annotations:
                         additionalProperties:
                           type: string
                         description: Annotations for this alert.
+                        type: object
+                      contactPointRef:
+                        description: The GrafanaContactPoint to notify.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
                         type: object
                       labels:
                         additionalProperties:
                           type: string
                         description: Labels for this alert.
                         type: object
+                      muteTimingRefs:
+                        description: GrafanaMuteTimings in which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                     type: object
                   labels:
                     additionalProperties:
@@ -6534,16 +9367,57 @@ spec:
                   slowBurn:
                     description: A warning for a budget that is burning over weeks. `{}` turns it on.
                     properties:
+                      activeTimingRefs:
+                        description: GrafanaMuteTimings outside which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                       annotations:
                         additionalProperties:
                           type: string
                         description: Annotations for this alert.
+                        type: object
+                      contactPointRef:
+                        description: The GrafanaContactPoint to notify.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
                         type: object
                       labels:
                         additionalProperties:
                           type: string
                         description: Labels for this alert.
                         type: object
+                      muteTimingRefs:
+                        description: GrafanaMuteTimings in which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                     type: object
                 type: object
               connectionRef:
@@ -6750,6 +9624,11 @@ spec:
               lastForceSync:
                 description: The last value of the `force-sync` annotation that was acted on.
                 type: string
+              namespaceLabel:
+                description: >-
+                  Whether the alerts carry the label bowline_namespace, for the namespace's
+                  routes and silences.
+                type: boolean
               observedGeneration:
                 description: The generation that this status describes; -1 before the first reconcile.
                 format: int64
@@ -7053,6 +9932,32 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                activeTimingRefs:
+                                  description: GrafanaMuteTimings outside which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
+                                contactPointRef:
+                                  description: The GrafanaContactPoint to notify.
+                                  properties:
+                                    name:
+                                      description: The resource's name.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
                                 groupBy:
                                   description: >-
                                     The labels that alerts share to be sent together, or `...` for all labels.
@@ -7077,8 +9982,25 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                muteTimingRefs:
+                                  description: GrafanaMuteTimings in which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
                                 receiver:
-                                  description: The name of a contact point that exists in Grafana.
+                                  description: >-
+                                    The name of a contact point that exists in Grafana, in place of
+                                    `contactPointRef`.
                                   minLength: 1
                                   type: string
                                 repeatInterval:
@@ -7087,9 +10009,10 @@ spec:
                                   pattern: >-
                                     ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
                                   type: string
-                              required:
-                              - receiver
                               type: object
+                              x-kubernetes-validations:
+                              - message: set exactly one of receiver and contactPointRef
+                                rule: has(self.receiver) != has(self.contactPointRef)
                           type: object
                       required:
                       - match

@@ -142,6 +142,8 @@ rbac:
     enabled: true
     # Left out of view, because their specs may hold a credential.
     notViewable: [connections, providerconfigs, notificationchannels, authdomains]
+    # Grafana's contact points are left out of view too, unless this is set.
+    viewContactPoints: false
     # Left out of edit and admin, because they decide who can sign in to SigNoz.
     notEditable: [users, roles, serviceaccounts, authdomains]
 

@@ -34,8 +34,14 @@ data:
   resource.customizations.health.fleetmanagement.grafana.com_RemoteAttributePolicy: *health
   resource.customizations.health.fleetmanagement.grafana.com_TenantPolicy: *health
   resource.customizations.health.monitoring.grafana-operator.io_GrafanaAlertRule: *health
+  resource.customizations.health.monitoring.grafana-operator.io_GrafanaClusterNotificationRoute: *health
+  resource.customizations.health.monitoring.grafana-operator.io_GrafanaContactPoint: *health
   resource.customizations.health.monitoring.grafana-operator.io_GrafanaDashboard: *health
+  resource.customizations.health.monitoring.grafana-operator.io_GrafanaMuteTiming: *health
+  resource.customizations.health.monitoring.grafana-operator.io_GrafanaNotificationRoute: *health
+  resource.customizations.health.monitoring.grafana-operator.io_GrafanaNotificationTemplate: *health
   resource.customizations.health.monitoring.grafana-operator.io_GrafanaSLO: *health
+  resource.customizations.health.monitoring.grafana-operator.io_GrafanaSilence: *health
   resource.customizations.health.resources.signoz.io_AuthDomain: *health
   resource.customizations.health.resources.signoz.io_ClusterProviderConfig: *health
   resource.customizations.health.resources.signoz.io_Dashboard: *health

@@ -43,6 +43,24 @@ grafana:
 - group: monitoring.grafana-operator.io
   namespaced: true
   plural: grafanaslos
+- group: monitoring.grafana-operator.io
+  namespaced: true
+  plural: grafananotificationroutes
+- group: monitoring.grafana-operator.io
+  namespaced: false
+  plural: grafanaclusternotificationroutes
+- group: monitoring.grafana-operator.io
+  namespaced: true
+  plural: grafanasilences
+- group: monitoring.grafana-operator.io
+  namespaced: true
+  plural: grafanacontactpoints
+- group: monitoring.grafana-operator.io
+  namespaced: true
+  plural: grafanamutetimings
+- group: monitoring.grafana-operator.io
+  namespaced: true
+  plural: grafananotificationtemplates
 - group: bowline.dev
   namespaced: true
   plural: monitoringsources

@@ -43,7 +43,13 @@
     - monitoring.grafana-operator.io
     resources:
     - grafanaalertrules
+    - grafanaclusternotificationroutes
+    - grafanacontactpoints
     - grafanadashboards
+    - grafanamutetimings
+    - grafananotificationroutes
+    - grafananotificationtemplates
+    - grafanasilences
     - grafanaslos
     verbs:
     - get
@@ -54,7 +60,13 @@
     - monitoring.grafana-operator.io
     resources:
     - grafanaalertrules/status
+    - grafanaclusternotificationroutes/status
+    - grafanacontactpoints/status
     - grafanadashboards/status
+    - grafanamutetimings/status
+    - grafananotificationroutes/status
+    - grafananotificationtemplates/status
+    - grafanasilences/status
     - grafanaslos/status
     verbs:
     - patch
@@ -109,6 +121,14 @@
     - get
     - list
     - watch
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    resources:
+    - grafananotificationroutes
+    verbs:
+    - create
+    - update
+    - delete
   - apiGroups:
     - monitoring.coreos.com
     resources:

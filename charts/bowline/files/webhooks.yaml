@@ -385,6 +385,169 @@ grafana:
     service:
       name: ""
       namespace: ""
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafananotificationroute
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafananotificationroute.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafananotificationroutes
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
+      path: >-
+        /validate-monitoring-grafana-operator-io-v1alpha1-grafanaclusternotificationroute
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanaclusternotificationroute.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanaclusternotificationroutes
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafanasilence
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanasilence.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanasilences
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafanacontactpoint
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanacontactpoint.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanacontactpoints
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafanamutetiming
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafanamutetiming.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafanamutetimings
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
+      path: /validate-monitoring-grafana-operator-io-v1alpha1-grafananotificationtemplate
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: more-than-finalizers
+  name: grafananotificationtemplate.monitoring.grafana-operator.io
+  rules:
+  - apiGroups:
+    - monitoring.grafana-operator.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - grafananotificationtemplates
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ""
+      namespace: ""
       path: /validate-bowline-dev-v1alpha1-monitoringsource
   failurePolicy: Ignore
   matchConditions:

@@ -1,7 +1,9 @@
 {{- /* No status subresource is granted: status records what the operator may delete. */}}
 {{- if and .Values.rbac.create .Values.rbac.aggregate.enabled }}
 {{- $read := list "get" "list" "watch" }}
-{{- $view := dict "verbs" $read "except" .Values.rbac.aggregate.notViewable }}
+{{- /* A value of its own, so that a list kept from an earlier release does not expose them. */}}
+{{- $contactPoints := ternary (list) (list "grafanacontactpoints") (eq (toString .Values.rbac.aggregate.viewContactPoints) "true") }}
+{{- $view := dict "verbs" $read "except" (concat .Values.rbac.aggregate.notViewable $contactPoints) }}
 {{- $edit := dict "verbs" (concat $read (list "create" "update" "patch" "delete" "deletecollection")) "except" .Values.rbac.aggregate.notEditable }}
 {{- $kinds := include "bowline.kinds" . | fromJsonArray }}
 {{- range $role, $grant := dict "view" $view "edit" $edit }}

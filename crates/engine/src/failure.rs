@@ -12,6 +12,10 @@ pub mod reason {
     pub const SYNCED: &str = "Synced";
     /// The backend is still working on the object, or it is about to be created again.
     pub const PENDING: &str = "Pending";
+    /// The object was to last until a time that has passed.
+    pub const EXPIRED: &str = "Expired";
+    /// The object is not deleted while others refer to it.
+    pub const IN_USE: &str = "InUse";
     /// `spec.suspend` is set.
     pub const SUSPENDED: &str = "Suspended";
     /// The object belongs to someone else.

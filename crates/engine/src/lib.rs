@@ -41,7 +41,7 @@ pub use context::{Context, Settings, WriteGate};
 pub use failure::{Failure, reason};
 pub use identity::Identity;
 pub use inputs::Inputs;
-pub use kind::{adapter, context, controls, placeholders, registry, schema, tooling};
+pub use kind::{adapter, context, controls, placeholders, registry, schema, tooling, values};
 pub use operator::session::{Session, Surveyed};
 pub use operator::{Operator, Predecessors, sweep};
 pub use ownership::{ledger, listing, mark, plan, record};

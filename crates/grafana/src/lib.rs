@@ -1,4 +1,4 @@
-//! Grafana alert rules, dashboards and SLOs.
+//! Grafana alert rules, dashboards, SLOs and notification settings.
 //!
 //! Each kind has a folder with its `spec`, its pure `render`ing, and the `adapter` that speaks
 //! to the server through [`Client`]. The kinds share folders, placeholders and the marks that
@@ -11,6 +11,7 @@ mod folder;
 mod json;
 mod marks;
 mod notes;
+mod notify;
 mod prometheus;
 mod release;
 mod rewrites;
@@ -40,7 +41,7 @@ pub use tooling::{DEFAULT_DATASOURCE, PLUGIN};
 
 /// The backend's name in `--backends` and in a Connection's `type`.
 pub const NAME: &str = "grafana";
-/// The API group of the three kinds.
+/// The API group of its kinds.
 pub const GROUP: &str = "monitoring.grafana-operator.io";
 
 /// The backend's flags.
@@ -93,7 +94,7 @@ fn backend_with(flags: &Flags, content: ContentFlags) -> Backend {
         kinds: vec![
             rule::kind(label.clone(), scope.clone()).with_tooling(&tooling::Rules),
             dashboard::kind(content.grafana_com_url).with_tooling(&tooling::Dashboards),
-            slo::kind(label, scope.clone()).with_tooling(&tooling::Slos),
+            slo::kind(label.clone(), scope.clone()).with_tooling(&tooling::Slos),
         ],
         connections: Some(ConnectionKinds::bowline()),
         default_connection: Some(DefaultConnection {
@@ -106,6 +107,7 @@ fn backend_with(flags: &Flags, content: ContentFlags) -> Backend {
         render_settings: flags.grafana_cluster_label.clone() + &scope_setting,
         ..Backend::new(NAME)
     };
+    notify::register(&mut backend, &label);
     sources::register(&mut backend, scope);
     backend
 }

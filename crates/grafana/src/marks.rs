@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::json;
 use crate::notes::LEGACY_LABEL;
+use crate::notify::tenancy;
 
 /// What precedes the mark in a dashboard's tag and on the last line of an SLO's description.
 pub(crate) const MARK_PREFIX: &str = "bowline=";
@@ -35,6 +36,12 @@ pub(crate) fn parse(text: &str) -> Option<&str> {
 pub(crate) fn is_label_name(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// Reads a flag's `name=value`.
+pub(crate) fn parse_label(text: &str) -> Result<(String, String), &'static str> {
+    let label = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    label.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE, as in team=payments")
 }
 
 pub(crate) fn parse_cluster_label(name: &str) -> Result<String, String> {
@@ -102,6 +109,7 @@ impl ClusterLabel {
     pub(crate) fn strip(&self, body: &mut Value) {
         if let Some(labels) = body.get_mut("labels").filter(|labels| labels[CREATED_BY] == OPERATOR) {
             json::take(labels, CREATED_BY);
+            json::take(labels, tenancy::LABEL);
             if json::take(labels, &self.0).is_null() {
                 json::take(labels, LEGACY_CLUSTER);
             }
@@ -117,9 +125,10 @@ impl ClusterLabel {
         json::take(&mut self.apply(&desired, current), "labels")
     }
 
-    /// The schema of the status field.
+    /// The schemas of the status fields that remember labels.
     pub(crate) fn status_schema() -> Value {
-        json!({STATUS_FIELD: {"type": "string", "description": "The label that carries the cluster id, if the object was adopted with another than the operator's."}})
+        let (namespace_field, namespace_schema) = tenancy::status_schema();
+        json!({namespace_field: namespace_schema, STATUS_FIELD: {"type": "string", "description": "The label that carries the cluster id, if the object was adopted with another than the operator's."}})
     }
 }
 

@@ -64,8 +64,9 @@ impl Feature {
     pub const MISSING_SERIES: Self = Self::since("spec.missingSeriesEvalsToResolve", Release(12, 0));
     pub const RECORDING_TARGET: Self = Self::since("spec.record.targetDatasourceUid", Release(12, 0));
     pub const ACTIVE_TIMES: Self = Self::since("spec.notificationSettings.activeTimeIntervals", Release(12, 1));
+    pub const ROUTE_ACTIVE_TIMES: Self = Self::since("an active timing on a route", Release(12, 1));
 
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::NESTED_FOLDERS,
         Self::ROUTING,
         Self::RECORDING,
@@ -73,6 +74,7 @@ impl Feature {
         Self::MISSING_SERIES,
         Self::RECORDING_TARGET,
         Self::ACTIVE_TIMES,
+        Self::ROUTE_ACTIVE_TIMES,
     ];
 
     const fn since(field: &'static str, since: Release) -> Self {

@@ -1,9 +1,13 @@
 //! The CRDs, from the spec types.
 
+use std::collections::BTreeMap;
+
 use bowline_engine::KindId;
 use bowline_engine::registry::Finding;
 use bowline_engine::schema::{column, condition_column};
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
+    CustomResourceDefinition, JSONSchemaProps, JSONSchemaPropsOrArray,
+};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -74,6 +78,35 @@ pub(crate) fn crd<T: JsonSchema>(
     bowline_engine::schema::crd(id, json::text(&description), short_names, all.into(), spec, status)
 }
 
+/// Changes the schema of the object at `path` in the spec, or of its items if it is a list.
+fn edit(crd: &mut CustomResourceDefinition, path: &[&str], change: impl FnOnce(&mut JSONSchemaProps)) {
+    fn field<'a>(schema: &'a mut JSONSchemaProps, name: &&str) -> Option<&'a mut JSONSchemaProps> {
+        let field = schema.properties.as_mut()?.get_mut(*name)?;
+        if field.items.is_none() {
+            return Some(field);
+        }
+        match field.items.as_mut()? {
+            JSONSchemaPropsOrArray::Schema(item) => Some(item),
+            JSONSchemaPropsOrArray::Schemas(_) => None,
+        }
+    }
+    let root = crd.spec.versions.first_mut().and_then(|version| version.schema.as_mut()?.open_api_v3_schema.as_mut());
+    if let Some(schema) = root.and_then(|root| ["spec"].iter().chain(path).try_fold(root, field)) {
+        change(schema);
+    }
+}
+
+/// Adds `fields` to the object at `path` in the spec.
+pub(crate) fn extend(crd: &mut CustomResourceDefinition, path: &[&str], fields: Value) {
+    let fields: BTreeMap<_, _> = serde_json::from_value(fields).expect("the schema is written in this program");
+    edit(crd, path, |schema| schema.properties.get_or_insert_default().extend(fields));
+}
+
+/// Makes a field of the spec required.
+pub(crate) fn require(crd: &mut CustomResourceDefinition, field: &str) {
+    edit(crd, &[], |schema| schema.required.get_or_insert_default().push(field.to_owned()));
+}
+
 /// Kubernetes takes one type for each field, and drops a null where a field is optional. No
 /// default is stored, so that a manifest reads back as it was written.
 fn structural(schema: &mut Schema) {
@@ -98,7 +131,10 @@ mod tests {
     use super::*;
 
     fn assert_described(path: &str, schema: &Value) {
-        assert!(schema["type"].is_string(), "{path} has no single type");
+        assert!(
+            schema["type"].is_string() || schema["x-kubernetes-int-or-string"] == true,
+            "{path} has no single type"
+        );
         for (name, field) in schema["properties"].as_object().into_iter().flatten() {
             assert!(field["description"].is_string(), "{path}.{name} has no description");
             assert_described(&format!("{path}.{name}"), field);
@@ -112,7 +148,7 @@ mod tests {
     fn every_field_has_one_type_and_a_description() {
         let registry = bowline_engine::Registry::new(vec![crate::backend(&crate::Flags::default())]);
         let ours: Vec<_> = registry.kinds().iter().filter(|known| known.kind.adapter().is_some()).collect();
-        assert_eq!(ours.len(), 3);
+        assert_eq!(ours.len(), 9);
         for known in ours {
             let crd = json::of(known.crd());
             assert_described(

@@ -14,6 +14,7 @@ use crate::json;
 use crate::release::{Feature, Release};
 
 pub(crate) const DASHBOARDS: &str = "dashboard.grafana.app";
+pub(crate) const NOTIFICATIONS: &str = "notifications.alerting.grafana.app";
 const FOLDERS: &str = "folder.grafana.app";
 
 /// How long the answer is trusted, and so how soon an upgrade of Grafana is noticed.
@@ -100,7 +101,8 @@ impl Server {
         Some(self.collection(Method::DELETE, FOLDERS, version, "folders").segment(uid))
     }
 
-    fn collection(&self, method: Method, group: &str, version: &str, plural: &str) -> Request {
+    /// A call on a collection under `/apis`.
+    pub(crate) fn collection(&self, method: Method, group: &str, version: &str, plural: &str) -> Request {
         Request::new(method, "/apis")
             .segment(group)
             .segment(version)
@@ -168,6 +170,20 @@ impl Client<'_> {
         let organisation: Value = Self::accept(reply)?.json()?;
         let unnamed = || Failure::backend("GET /api/org names no organisation; check that the endpoint is Grafana");
         organisation["id"].as_u64().map(|id| Some(id.to_string())).ok_or_else(unnamed)
+    }
+
+    /// The newest version of the notifications API that we know, if the server has one.
+    pub(crate) async fn notifications_version(&self) -> Result<Option<&'static str>, Failure> {
+        struct Version(Option<&'static str>);
+        // Grafana 11's is experimental, and leaves fields out.
+        if self.server().await?.dashboard_versions.is_empty() {
+            return Ok(None);
+        }
+        let fetch = async {
+            let served = self.versions(NOTIFICATIONS).await?;
+            Ok(Version(["v1beta1", "v0alpha1"].into_iter().find(|version| served.iter().any(|name| name == version))))
+        };
+        Ok(self.state::<Shared<Version>>().get(ago(LIFE), fetch).await?.0)
     }
 
     /// Has the server asked again, after it did not serve what it had offered.

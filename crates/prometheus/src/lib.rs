@@ -4,6 +4,7 @@
 
 pub mod duration;
 pub mod logql;
+pub mod matcher;
 pub mod promql;
 pub mod rules;
 pub mod scope;

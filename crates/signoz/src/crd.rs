@@ -5,7 +5,7 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use serde_json::json;
 
 use crate::kinds::Object;
-use crate::values;
+use bowline_engine::values;
 
 pub fn build(object: &dyn Object) -> CustomResourceDefinition {
     let facts = object.facts();
@@ -30,7 +30,7 @@ pub fn build(object: &dyn Object) -> CustomResourceDefinition {
                     },
                 },
             },
-            "valuesFrom": values::schema(),
+            "valuesFrom": values::schema("the template, in either form,", "config.spec.url"),
         },
     });
     spec["properties"]["objectTemplate"]["properties"]["spec"] = shape.openapi();

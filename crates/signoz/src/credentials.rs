@@ -6,7 +6,7 @@
 use bowline_engine::compare::MASK;
 use serde_json::{Value, json};
 
-use crate::values::Path;
+use bowline_engine::values::Path;
 
 /// What a server that withholds credentials returns in place of one.
 pub const WITHHELD: &str = "<secret>";

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::kinds::Object;
 use crate::shape::Shape;
-use crate::values::Path;
 use crate::{PIN, credentials, template};
+use bowline_engine::values::Path;
 
 pub fn manifest(object: &dyn Object, shape: &Shape, observed: &Observed) -> Imported {
     let facts = object.facts();

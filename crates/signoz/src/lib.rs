@@ -15,7 +15,6 @@ mod template;
 #[cfg(test)]
 mod testing;
 mod tooling;
-mod values;
 
 use bowline_engine::connection::ConnectionKinds;
 use bowline_engine::{Backend, Kind, KindId};

@@ -7,6 +7,7 @@
 //! - [`cluster`] gives one test its namespaces, its operator and handles on its objects.
 //! - [`server`] serves a stand-in ([`grafana`], [`signoz`], [`fleet_management`]) and injects faults.
 
+pub mod alertmanager;
 pub mod background;
 pub mod cluster;
 pub mod cluster_api;

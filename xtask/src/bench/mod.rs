@@ -11,6 +11,7 @@ mod large;
 mod load;
 mod memory;
 mod peer;
+mod routes;
 mod signoz;
 mod sources;
 mod table;
@@ -44,6 +45,8 @@ enum Scenario {
     AlertRules,
     /// 1,000 PrometheusRules of 20 rules each, through one source
     Sources,
+    /// 500 notification routes in one policy tree
+    Routes,
     /// 2,000 SigNoz dashboards
     Signoz,
     /// 30,000 Grafana Fleet Management collectors
@@ -149,6 +152,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             Scenario::Scaling => dashboards::scaling(&bench).await,
             Scenario::AlertRules => alert_rules::run(&bench).await,
             Scenario::Sources => sources::run(&bench).await,
+            Scenario::Routes => routes::run(&bench).await,
             Scenario::Signoz => signoz::run(&bench).await,
             Scenario::Collectors => collectors::run(&bench).await,
             Scenario::Clusters => clusters::run(&bench).await,

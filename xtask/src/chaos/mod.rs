@@ -5,6 +5,8 @@
 //! backend through a [`door`] that judges every delete as it happens; an [`audit`] looks for the
 //! rest whenever the trouble pauses.
 //!
+//! Then three clusters and a person share one policy [`tree`].
+//!
 //! The seed fixes the dice, not the timing, so a run cannot be repeated exactly. Its evidence is
 //! therefore saved.
 
@@ -16,6 +18,7 @@ mod edits;
 mod mistakes;
 mod model;
 mod site;
+mod tree;
 mod trouble;
 
 use std::{
@@ -81,7 +84,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     if outcome.is_err() {
         eprintln!("The journal and the operators' logs are in {}", rig.save_evidence(args.seed)?.display());
     }
-    outcome
+    outcome?;
+    let Rig { binary, mut random, sites, .. } = rig;
+    drop(sites);
+    tree::run(&binary, (args.operations / 10).max(150), &mut random).await
 }
 
 impl Rig {

@@ -71,16 +71,57 @@ spec:
                       A critical alert for a budget that is burning in hours or days. `{}` turns it
                       on.
                     properties:
+                      activeTimingRefs:
+                        description: GrafanaMuteTimings outside which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                       annotations:
                         additionalProperties:
                           type: string
                         description: Annotations for this alert.
+                        type: object
+                      contactPointRef:
+                        description: The GrafanaContactPoint to notify.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
                         type: object
                       labels:
                         additionalProperties:
                           type: string
                         description: Labels for this alert.
                         type: object
+                      muteTimingRefs:
+                        description: GrafanaMuteTimings in which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                     type: object
                   labels:
                     additionalProperties:
@@ -97,16 +138,57 @@ spec:
                   slowBurn:
                     description: A warning for a budget that is burning over weeks. `{}` turns it on.
                     properties:
+                      activeTimingRefs:
+                        description: GrafanaMuteTimings outside which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                       annotations:
                         additionalProperties:
                           type: string
                         description: Annotations for this alert.
+                        type: object
+                      contactPointRef:
+                        description: The GrafanaContactPoint to notify.
+                        properties:
+                          name:
+                            description: The resource's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
                         type: object
                       labels:
                         additionalProperties:
                           type: string
                         description: Labels for this alert.
                         type: object
+                      muteTimingRefs:
+                        description: GrafanaMuteTimings in which nothing is sent.
+                        items:
+                          description: A GrafanaMuteTiming.
+                          properties:
+                            name:
+                              description: The resource's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
                     type: object
                 type: object
               connectionRef:
@@ -313,6 +395,11 @@ spec:
               lastForceSync:
                 description: The last value of the `force-sync` annotation that was acted on.
                 type: string
+              namespaceLabel:
+                description: >-
+                  Whether the alerts carry the label bowline_namespace, for the namespace's
+                  routes and silences.
+                type: boolean
               observedGeneration:
                 description: The generation that this status describes; -1 before the first reconcile.
                 format: int64

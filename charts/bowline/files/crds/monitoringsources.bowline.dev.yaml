@@ -228,6 +228,32 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                activeTimingRefs:
+                                  description: GrafanaMuteTimings outside which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
+                                contactPointRef:
+                                  description: The GrafanaContactPoint to notify.
+                                  properties:
+                                    name:
+                                      description: The resource's name.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
                                 groupBy:
                                   description: >-
                                     The labels that alerts share to be sent together, or `...` for all labels.
@@ -252,8 +278,25 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                muteTimingRefs:
+                                  description: GrafanaMuteTimings in which nothing is sent.
+                                  items:
+                                    description: A GrafanaMuteTiming.
+                                    properties:
+                                      name:
+                                        description: The resource's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 32
+                                  type: array
                                 receiver:
-                                  description: The name of a contact point that exists in Grafana.
+                                  description: >-
+                                    The name of a contact point that exists in Grafana, in place of
+                                    `contactPointRef`.
                                   minLength: 1
                                   type: string
                                 repeatInterval:
@@ -262,9 +305,10 @@ spec:
                                   pattern: >-
                                     ^(0|([0-9]{1,6}y)?([0-9]{1,6}w)?([0-9]{1,6}d)?([0-9]{1,6}h)?([0-9]{1,9}m)?([0-9]{1,9}s)?([0-9]{1,9}ms)?)$
                                   type: string
-                              required:
-                              - receiver
                               type: object
+                              x-kubernetes-validations:
+                              - message: set exactly one of receiver and contactPointRef
+                                rule: has(self.receiver) != has(self.contactPointRef)
                           type: object
                       required:
                       - match

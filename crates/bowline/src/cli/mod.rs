@@ -10,6 +10,7 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::installed::Installed;
 use crate::commands::link::{self, Link};
+use crate::commands::of_backend::{self, Invoked};
 use crate::commands::{self, audit, diff, doctor, generate, import, status, sync, validate};
 use crate::flags::{BackendFlags, KubeFlags, OperatorFlags};
 use crate::plugins::Plugins;
@@ -47,6 +48,9 @@ enum Command {
     /// Reconcile one resource now, and wait for the result
     #[command(after_help = help::SYNC)]
     Sync(With<sync::Args, Namespace>),
+    // A command that a backend adds.
+    #[command(skip)]
+    OfBackend(Box<Invoked>),
     /// Check the install and its connections, and say how to fix them
     #[command(after_help = help::DOCTOR)]
     Doctor(Box<With<doctor::Args, link::Flags>>),
@@ -86,7 +90,7 @@ struct With<Own: clap::Args, Shared: clap::Args> {
 
 #[derive(clap::Args)]
 #[group(skip)]
-struct Namespace {
+pub(crate) struct Namespace {
     /// The namespace [default: the kubeconfig's]
     #[arg(short, long, value_parser = commands::parse_namespace)]
     namespace: Option<String>,
@@ -95,7 +99,7 @@ struct Namespace {
 }
 
 impl Namespace {
-    async fn connect(self) -> Result<(kube::Client, String)> {
+    pub(crate) async fn connect(self) -> Result<(kube::Client, String)> {
         let client = self.kube.client().await?;
         let namespace = self.namespace.unwrap_or_else(|| client.default_namespace().to_owned());
         Ok((client, namespace))
@@ -110,22 +114,28 @@ fn definition(plugins: &Plugins) -> clap::Command {
         });
         from_backends.chain([import::file::command(plugins).about(help::IMPORT_FILE)])
     };
-    let command = Command::command().mut_subcommands(|command| match command.get_name() {
-        "generate" => command.subcommands(generate::commands(plugins)),
-        "import" => command.subcommands(importers()),
-        _ => command,
+    let command = Command::command().subcommands(of_backend::definitions(plugins)).mut_subcommands(|command| {
+        match command.get_name() {
+            "generate" => command.subcommands(generate::commands(plugins)),
+            "import" => command.subcommands(importers()),
+            _ => command,
+        }
     });
     help::focused(arguments::with_environment(plugins.extend(command)), plugins)
 }
 
-fn parse(definition: clap::Command) -> Result<Invocation, clap::Error> {
+fn parse(definition: clap::Command, plugins: &Plugins) -> Result<Invocation, clap::Error> {
     let args = arguments::normalise(&definition, std::env::args_os());
     let all = definition.try_get_matches_from(args)?;
     let (mut name, mut matches) = ("", &all);
     while let Some(inner) = matches.subcommand() {
         (name, matches) = inner;
     }
-    let command = match Command::from_arg_matches(&all)? {
+    let command = match all.subcommand_name().and_then(|name| Invoked::parse(plugins, name, matches)) {
+        Some(invoked) => Command::OfBackend(Box::new(invoked?)),
+        None => Command::from_arg_matches(&all)?,
+    };
+    let command = match command {
         Command::Import if name != import::file::NAME => {
             Command::ImportFrom(Box::new(ImportFrom::from_arg_matches(matches)?))
         }
@@ -151,7 +161,7 @@ pub fn main() -> ExitCode {
 /// The same, with more backends than the built-in ones.
 pub fn main_with(backends: &[&'static dyn Plugin]) -> ExitCode {
     let plugins = Plugins::with(backends);
-    let invocation = parse(definition(&plugins)).unwrap_or_else(|error| error.exit());
+    let invocation = parse(definition(&plugins), &plugins).unwrap_or_else(|error| error.exit());
     let failure =
         if matches!(invocation.command, Command::Diff(_)) { ExitCode::from(diff::TROUBLE) } else { ExitCode::FAILURE };
     bowline_engine::http::install_crypto();
@@ -171,6 +181,7 @@ impl Command {
             Self::Audit(args) => &args.shared,
             Self::Doctor(args) => &args.shared,
             Self::ImportFrom(args) => &args.shared,
+            Self::OfBackend(invoked) if let Invoked::ReadingBackend(flags) = &**invoked => flags,
             _ => return None,
         };
         (!link.no_cluster).then_some(&link.operator)
@@ -199,6 +210,7 @@ impl Invocation {
                 let (client, namespace) = args.shared.connect().await?;
                 sync::run(args.own, client, &namespace, &kinds()?).await
             }
+            Command::OfBackend(invoked) => invoked.run(plugins, &name, matches).await,
             Command::Doctor(args) => doctor::run(args.own, &args.shared, plugins, selected()?, installed).await,
             Command::Sweep(args) => commands::sweep::run(&args, selected()?).await,
             Command::Run(args) => commands::run::run(*args, plugins, selected()?).await,
@@ -235,7 +247,7 @@ impl Invocation {
         own.extend(["kubeconfig", "context", "dry-run"].into_iter().chain((!is_doctor).then_some("backends")));
         let borrowed = help::operator_flags(plugins).into_iter().filter(|flag| !own.contains(&flag.as_str()));
         let defaults: Vec<_> = borrowed.filter_map(|flag| Some((installed.flag(&flag)?.to_owned(), flag))).collect();
-        match parse(with_defaults(definition(plugins), &defaults)) {
+        match parse(with_defaults(definition(plugins), &defaults), plugins) {
             Ok(invocation) => *self = invocation,
             Err(_) => terminal::note(format!(
                 "warning: the flags of Deployment {} are not this version's, and are not used",

@@ -6,6 +6,7 @@ pub mod diff;
 pub mod doctor;
 pub mod generate;
 pub mod import;
+pub mod of_backend;
 pub mod rbac;
 pub mod run;
 pub mod status;

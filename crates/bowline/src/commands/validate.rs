@@ -86,7 +86,7 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
         verdict.into_iter().flat_map(|verdict| verdict.diagnostics).for_each(|found| report.add(found));
     }
     report.checked += expanded.origins;
-    claims.collisions().for_each(|found| report.add(found));
+    claims.collisions().chain(claims.loose_references()).for_each(|found| report.add(found));
     report.problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
     args.output.print(&report, text)?;
     Ok(ExitCode::from(u8::from(report.errors > 0 || args.strict && report.warnings > 0)))

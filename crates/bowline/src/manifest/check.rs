@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use bowline_engine::failure::Class;
@@ -27,6 +26,8 @@ pub struct Checked<'a> {
     /// As the API server would store it.
     pub resource: Resource,
     pub(super) claim: Option<String>,
+    /// The resources of our kinds that it names.
+    pub(super) refers_to: Vec<(KindId, Key)>,
 }
 
 /// What became of a set of manifests.
@@ -126,12 +127,13 @@ impl<'a> Checker<'a> {
         }
         let Some(adapter) = kind.kind.adapter() else {
             let claim = kind.kind.tooling().claim(&resource);
-            return Some(Checked { manifest, kind, resource, claim });
+            return Some(Checked { manifest, kind, resource, claim, refers_to: Vec::new() });
         };
-        let source = Noting { files, missed: AtomicBool::new(false) };
+        let source = Noting { files, missed: Default::default() };
         let rendered = adapter.render(&resource, &Inputs::new(&self.identity, resource.namespace(), &source)).await;
+        let missed = source.missed.into_inner();
         if let Err(failure) = &rendered {
-            if failure.class == Class::Terminal || !source.missed.load(Ordering::Relaxed) {
+            if failure.class == Class::Terminal || missed.is_empty() {
                 problems.push(unrendered(failure));
                 return None;
             }
@@ -144,7 +146,8 @@ impl<'a> Checker<'a> {
             }
         }
         let claim = claims::of(adapter.as_ref(), &resource, rendered.as_ref().ok());
-        Some(Checked { manifest, kind, resource, claim })
+        let is_ours = |(id, _): &(KindId, Key)| self.registry.find(&id.api.api_version, id.name()).is_some();
+        Some(Checked { manifest, kind, resource, claim, refers_to: missed.into_iter().filter(is_ours).collect() })
     }
 
     /// The API server's part.
@@ -235,17 +238,17 @@ impl From<Finding> for Problem {
     }
 }
 
-/// Notes whether rendering asked for something that only a cluster has.
+/// Notes what rendering asked for and did not get.
 struct Noting<'a> {
     files: &'a Files,
-    missed: AtomicBool,
+    missed: tokio::sync::Mutex<Vec<(KindId, Key)>>,
 }
 
 #[async_trait]
 impl Source for Noting<'_> {
     async fn get(&self, kind: &KindId, key: &Key) -> Result<Option<Arc<Resource>>, Failure> {
         let found = self.files.get(kind, key).await?;
-        self.missed.fetch_or(found.is_none(), Ordering::Relaxed);
+        self.missed.lock().await.extend(found.is_none().then(|| (kind.clone(), key.clone())));
         Ok(found)
     }
 }

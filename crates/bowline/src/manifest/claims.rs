@@ -1,13 +1,13 @@
-//! Finds resources that ask for the same remote object.
+//! Compares manifests with each other: two that ask for one object, and references that lead nowhere.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use bowline_engine::adapter::Naming;
 use bowline_engine::connection::ConnectionRef;
 use bowline_engine::controls::{Controls, Mode};
 use bowline_engine::registry::Registered;
-use bowline_engine::{Adapter, Desired, Id, Key, Resource};
+use bowline_engine::{Adapter, Desired, Id, Key, KindId, Resource};
 
 use super::place::Position;
 use super::{Checked, Diagnostic, Problem};
@@ -47,6 +47,7 @@ struct Claimant<'a> {
     kind: &'a Registered,
     key: Key,
     claim: Option<(String, ConnectionRef)>,
+    refers_to: Vec<(KindId, Key)>,
     /// Of a connection.
     endpoint: Option<String>,
     file: String,
@@ -70,17 +71,35 @@ impl Claimant<'_> {
 }
 
 impl<'a> Claims<'a> {
-    pub(super) fn note(&mut self, kind: &'a Registered, Checked { manifest, resource, claim, .. }: &Checked<'_>) {
+    pub(super) fn note(
+        &mut self,
+        kind: &'a Registered,
+        Checked { manifest, resource, claim, refers_to, .. }: &Checked<'_>,
+    ) {
         self.0.push(Claimant {
             kind,
             key: resource.key(),
             claim: claim.clone().zip(kind.backend.connections.as_ref().map(|kinds| kinds.named_by(resource))),
+            refers_to: refers_to.clone(),
             endpoint: resource.spec["endpoint"]["value"].as_str().map(str::to_owned),
             file: manifest.file.clone(),
             line: manifest.place.position.line,
             name_at: manifest.place.locate("metadata.name"),
             spec_at: manifest.place.locate("spec"),
         });
+    }
+
+    /// A warning for each reference to a resource that is not among the valid manifests.
+    pub fn loose_references(&self) -> impl Iterator<Item = Diagnostic> {
+        let known: HashSet<_> = self.0.iter().map(|each| (&each.kind.kind.id, &each.key)).collect();
+        let references = self.0.iter().flat_map(|each| each.refers_to.iter().map(move |named| (each, named)));
+        references.filter(move |(_, (kind, key))| !known.contains(&(kind, key))).map(|(each, (kind, key))| {
+            let cause = format!("refers to {} {key}, which is not among the files", kind.name());
+            each.diagnose(
+                each.spec_at,
+                Problem::warning("spec", cause).hint("check the name, or pass its manifest too"),
+            )
+        })
     }
 
     /// A diagnostic for each resource that repeats an earlier one, or claims the same object.

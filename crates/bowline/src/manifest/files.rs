@@ -7,7 +7,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use bowline_engine::inputs::Source;
+use bowline_engine::inputs::{Selection, Source};
 use bowline_engine::kubernetes::Cluster;
 use bowline_engine::{Failure, Key, KindId, Resource};
 use kube::core::ObjectMeta;
@@ -20,6 +20,8 @@ use super::Manifest;
 pub struct Files {
     objects: HashMap<(String, Key), Arc<Resource>>,
     cluster: Option<Cluster>,
+    /// What the cluster has of a selection in a namespace.
+    listed: tokio::sync::Mutex<HashMap<(&'static str, String), bool>>,
 }
 
 impl Files {
@@ -56,7 +58,18 @@ impl Files {
             object.data = Value::Object(data);
             Some(((object.kind.clone(), key), Arc::new(object)))
         };
-        Self { objects: wanted.filter_map(|manifest| stored(manifest.borrow())).collect(), cluster }
+        Self {
+            objects: wanted.filter_map(|manifest| stored(manifest.borrow())).collect(),
+            cluster,
+            listed: Default::default(),
+        }
+    }
+
+    /// Adds resources that others may refer to.
+    pub fn with<'a>(mut self, resources: impl Iterator<Item = &'a Resource>) -> Self {
+        let filed = |resource: &Resource| ((resource.kind.clone(), resource.key()), Arc::new(resource.clone()));
+        self.objects.extend(resources.map(filed));
+        self
     }
 }
 
@@ -67,5 +80,21 @@ impl Source for Files {
             (None, Some(cluster)) => Ok(cluster.get(kind, key).await?.map(Arc::new)),
             (found, _) => Ok(found.cloned()),
         }
+    }
+
+    async fn any(&self, selection: &Selection, namespace: &str) -> bool {
+        let is_selected = |((kind, key), resource): (&(String, Key), &Arc<Resource>)| {
+            kind == selection.kind.name() && key.namespace == namespace && (selection.selects)(resource)
+        };
+        if self.objects.iter().any(is_selected) {
+            return true;
+        }
+        let Some(cluster) = &self.cluster else { return false };
+        let mut listed = self.listed.lock().await;
+        let asked = (selection.name, namespace.to_owned());
+        if !listed.contains_key(&asked) {
+            listed.insert(asked.clone(), cluster.has(selection, namespace).await);
+        }
+        listed.get(&asked) == Some(&true)
     }
 }

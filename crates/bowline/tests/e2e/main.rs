@@ -10,6 +10,7 @@ mod conformance;
 mod grafana;
 mod moving_in;
 mod neighbours;
+mod notify;
 mod ownership;
 mod pipelines;
 mod production;

@@ -366,6 +366,11 @@ pub trait Adapter: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Whether the object was to last until a time that has passed. It is then not created again.
+    fn has_expired(&self, _desired: &Desired) -> bool {
+        false
+    }
+
     /// Creates the object and never overwrites one: if it exists, the failure is
     /// [`Failure::already_exists`].
     async fn create(&self, call: &Call, write: Write<'_>) -> Result<Written, Failure>;

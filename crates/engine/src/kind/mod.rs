@@ -11,3 +11,4 @@ pub mod registry;
 pub(crate) mod resolver;
 pub mod schema;
 pub mod tooling;
+pub mod values;

@@ -269,7 +269,8 @@ fn permit(
     opened: Opened,
     namespace: &str,
 ) -> Result<Arc<Remote>, Failure> {
-    if opened.allowed.is_none_or(|allowed| admits(&allowed, namespace)) {
+    // A cluster-scoped resource is no tenant's.
+    if namespace.is_empty() || opened.allowed.is_none_or(|allowed| admits(&allowed, namespace)) {
         return Ok(opened.remote);
     }
     let list = if *reference == ConnectionRef::Default {

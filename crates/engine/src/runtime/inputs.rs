@@ -17,6 +17,22 @@ use crate::{Failure, Key, KindId, Resource};
 pub trait Source: Send + Sync {
     /// The object, or `None` if it does not exist.
     async fn get(&self, kind: &KindId, key: &Key) -> Result<Option<Arc<Resource>>, Failure>;
+
+    /// Whether `namespace` has one of the selected resources, as far as can be told.
+    async fn any(&self, _selection: &Selection, _namespace: &str) -> bool {
+        false
+    }
+}
+
+/// Some of the resources of one kind.
+#[derive(Clone)]
+pub struct Selection {
+    /// What tells it from other selections.
+    pub name: &'static str,
+    /// The kind. Its CRD need not be installed.
+    pub kind: KindId,
+    /// Whether a resource is one of them.
+    pub selects: fn(&Resource) -> bool,
 }
 
 /// Reads objects in one resource's namespace. In the operator, whatever is read is watched.
@@ -41,9 +57,27 @@ impl<'a> Inputs<'a> {
 
     /// Another object in the namespace, with its status.
     pub async fn sibling(&self, kind: &KindId, name: &str) -> Result<Option<Arc<Resource>>, Failure> {
+        self.object(kind, &Key::new(self.namespace, name)).await
+    }
+
+    /// An object in any namespace. Only a cluster-scoped resource may name one outside its own.
+    pub async fn object(&self, kind: &KindId, key: &Key) -> Result<Option<Arc<Resource>>, Failure> {
+        if !self.namespace.is_empty() && key.namespace != self.namespace {
+            return Err(Failure::invalid(format!(
+                "{} {key} is in another namespace; name one in this one",
+                kind.name()
+            )));
+        }
         self.used.store(true, Ordering::Relaxed);
         self.read_secret.fetch_or(*kind == KindId::secret(), Ordering::Relaxed);
-        self.source.get(kind, &Key::new(self.namespace, name)).await
+        self.source.get(kind, key).await
+    }
+
+    /// Whether the namespace has one of the selected resources. The operator renders again when it
+    /// gets its first. The answer must not decide which object a spec means, and a kind that
+    /// [rests on listings](crate::Traits::rest_on_listing) cannot use it.
+    pub async fn any(&self, selection: &Selection) -> bool {
+        self.source.any(selection, self.namespace).await
     }
 
     /// One key of a ConfigMap, from `data` or `binaryData`, as stored.

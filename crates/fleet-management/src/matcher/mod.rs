@@ -4,11 +4,12 @@
 //! that every stored object does. The service has the last word on what it accepts.
 
 mod grammar;
-mod pattern;
 
 use std::{cmp::Ordering, fmt, hash::Hash, sync::OnceLock};
 
 use bowline_engine::Finding;
+pub use bowline_prometheus::matcher::Op;
+use bowline_prometheus::matcher::{self, pattern};
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -17,38 +18,6 @@ pub const ID_KEY: &str = "collector.ID";
 
 /// The longest matcher that the service takes, in characters.
 pub const MAX_LENGTH: usize = 200;
-
-/// How a matcher compares an attribute with its value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Op {
-    /// `=`
-    Equal,
-    /// `!=`
-    NotEqual,
-    /// `=~`
-    Matches,
-    /// `!~`
-    NotMatches,
-}
-
-impl Op {
-    /// Two-character operators come first, so that `=~` is not read as `=`.
-    const ALL: [Self; 4] = [Self::Matches, Self::NotMatches, Self::NotEqual, Self::Equal];
-
-    /// The operator as written.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Equal => "=",
-            Self::NotEqual => "!=",
-            Self::Matches => "=~",
-            Self::NotMatches => "!~",
-        }
-    }
-
-    fn is_regex(self) -> bool {
-        matches!(self, Self::Matches | Self::NotMatches)
-    }
-}
 
 /// How much of an attribute a regular expression must cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,10 +114,7 @@ impl Matcher {
         if !self.op.is_regex() {
             return None;
         }
-        let error = self.regex(Anchoring::Anywhere).as_ref().err()?.to_string();
-        // A syntax error draws the pattern over several lines and gives its reason last.
-        let reason = error.lines().last().unwrap_or_default();
-        Some(reason.trim_start_matches("error: ").to_owned())
+        self.regex(Anchoring::Anywhere).as_ref().err().map(pattern::reason)
     }
 
     /// Whether an attribute with this value satisfies the matcher.
@@ -174,11 +140,11 @@ impl Matcher {
     }
 
     fn regex(&self, anchoring: Anchoring) -> &Result<Regex, regex::Error> {
-        let compiled = match anchoring {
-            Anchoring::Whole => &self.whole,
-            Anchoring::Anywhere => &self.anywhere,
-        };
-        compiled.get_or_init(|| pattern::compile(self.value_for(anchoring), anchoring))
+        let value = self.value_for(anchoring);
+        match anchoring {
+            Anchoring::Whole => self.whole.get_or_init(|| pattern::whole(value)),
+            Anchoring::Anywhere => self.anywhere.get_or_init(|| pattern::anywhere(value)),
+        }
     }
 
     /// Both readings count, or a tenant could pass `env!=prod,` for a required `env!=prod`.
@@ -189,9 +155,7 @@ impl Matcher {
 
 impl fmt::Display for Matcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_word = !self.key.is_empty() && !self.key.contains(grammar::is_reserved);
-        let key = if is_word { self.key.clone() } else { grammar::quote(&self.key) };
-        write!(f, "{key}{}{}", self.op.as_str(), grammar::quote(&self.value))
+        matcher::Matcher::new(&self.key, self.op, &self.value).fmt(f)
     }
 }
 

@@ -128,7 +128,7 @@ proptest! {
     #[test]
     fn any_key_and_value_are_read_however_alertmanager_lets_them_be_written(
         (key, written_key) in word(),
-        op in prop::sample::select(Op::ALL.to_vec()),
+        op in prop::sample::select(vec![Op::Matches, Op::NotMatches, Op::NotEqual, Op::Equal]),
         (value, written_value) in word(),
         gap in "[ \t]?",
         (open, close) in prop::sample::select(vec![("", ""), ("", ","), ("{", "}"), ("{ ", ", }")]),

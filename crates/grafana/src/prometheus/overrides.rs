@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use bowline_engine::Key;
 use bowline_prometheus::rules::{Pairs, Rule};
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::duration;
+use crate::notify::references;
 use crate::rule::{ExecErrState, NotificationSettings};
+use crate::{duration, json, schema};
 
 /// Changes or drops the rules that match.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -83,7 +85,15 @@ pub(crate) struct GrafanaFields {
     /// The rule's state when its query fails. By default OK.
     exec_err_state: Option<ExecErrState>,
     /// Sends alerts straight to a contact point, past the notification policies.
-    notification_settings: Option<NotificationSettings>,
+    #[schemars(schema_with = "notification_settings")]
+    notification_settings: Option<Value>,
+}
+
+/// As on a rule. A reference names a resource in the namespace of the PrometheusRule.
+fn notification_settings(_: &mut SchemaGenerator) -> Schema {
+    let mut settings = schema::of::<NotificationSettings>();
+    json::fields(&mut settings["properties"]).append(json::fields(&mut references::schema(true)));
+    std::mem::take(json::fields(&mut settings)).into()
 }
 
 impl Matcher {

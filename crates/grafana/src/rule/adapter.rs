@@ -19,6 +19,8 @@ use crate::client::{Client, error_of, is_bare};
 use crate::folder::{self, Placed};
 use crate::marks::{self, ClusterLabel};
 use crate::notes;
+use crate::notify::references::{self, Missing};
+use crate::notify::tenancy;
 use crate::scope::{self, Scope};
 use crate::text::Placeholders;
 use crate::{Release, datasources};
@@ -53,6 +55,11 @@ async fn accept(client: Client<'_>, reply: Reply) -> Result<Reply, Failure> {
 }
 
 impl Rules {
+    async fn desired(&self, resource: &Resource, inputs: &Inputs<'_>, missing: Missing) -> Result<Desired, Failure> {
+        let resolved = references::resolved(resource, super::NOTIFICATION_SETTINGS, inputs, missing).await?;
+        render::render(&resolved, Placeholders::of(resource, inputs), &self.label, &self.scope)
+    }
+
     fn observe(&self, call: &Call, rule: Value) -> Option<Observed> {
         let mut rule = api::observe(rule)?;
         self.label.note(&mut rule.notes, &rule.body.as_ref()?["labels"], &call.identity);
@@ -76,11 +83,14 @@ impl Adapter for Rules {
     }
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
-        render::render(resource, Placeholders::of(resource, inputs), &self.label, &self.scope)
+        self.desired(resource, inputs, Missing::Assume).await
     }
 
     async fn render_for(&self, call: &Call, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
-        let mut desired = self.render(resource, inputs).await?;
+        let mut desired = self.desired(resource, inputs, Missing::Wait).await?;
+        if !desired.body["record"].is_object() {
+            tenancy::label(&mut desired, "", resource, inputs).await;
+        }
         let steps =
             (0..crate::json::items(&desired.body["data"]).len()).map(|step| format!("/data/{step}/datasourceUid"));
         for pointer in steps.chain(["/record/target_datasource_uid".to_owned()]) {
@@ -179,6 +189,7 @@ impl Adapter for Rules {
         let (client, body) = (Client::new(&call.remote), &desired.body);
         let mut report = marks::linking(super::url(client.url(), &observed.id));
         ClusterLabel::remember(&observed.notes, &mut report);
+        tenancy::remember(desired, &mut report);
 
         // Only a live read has a body, and it may follow a write that the last overview predates.
         let live = observed.body.is_some();

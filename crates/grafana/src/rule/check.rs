@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use super::spec::{AlertRuleSpec, Step};
 use super::{Threshold, api, render, scoping};
+use crate::notify::references;
 use crate::scope::Scope;
 use crate::text::{self, Placeholders};
 use crate::{FolderPath, duration, json, marks, promql, schema};
@@ -44,7 +45,9 @@ fn findings(resource: &Resource, here: Placeholders<'_>, scope: Result<Scope, Fi
             let (errors, mut lints) = (errors(&spec), lints(&spec));
             let unscoped = scoping::apply(&mut spec, &scope);
             lints.retain(|lint| unscoped.iter().all(|other| other.path != lint.path));
-            [errors, unscoped, lints].concat()
+            let settings = &resource.spec[super::NOTIFICATION_SETTINGS];
+            let receiver = references::check("spec.notificationSettings", settings, settings.is_object());
+            [errors, unscoped, lints, receiver.into_iter().collect()].concat()
         }
         (Err(finding), _) | (_, Err(finding)) => vec![finding],
     }

@@ -29,10 +29,13 @@ pub use spec::*;
 pub use threshold::Threshold;
 
 use crate::marks::ClusterLabel;
+use crate::notify::references;
 use crate::scope::{self, Scope};
 
 /// The provisioning API's collection of rules.
 pub(crate) const RULES: &str = "/api/v1/provisioning/alert-rules";
+
+const NOTIFICATION_SETTINGS: &str = "notificationSettings";
 
 /// The kind's names.
 pub fn id() -> KindId {
@@ -51,13 +54,15 @@ pub(crate) fn kind(label: ClusterLabel, scope: Scope) -> Kind {
             column("Folder", "string", ".spec.folder"),
             column("Title", "string", ".spec.title"),
         ];
-        crate::schema::crd::<AlertRuleSpec>(
+        let mut crd = crate::schema::crd::<AlertRuleSpec>(
             &id(),
             &["gar", "galert"],
             columns,
             scope::schema(),
             ClusterLabel::status_schema(),
-        )
+        );
+        crate::schema::extend(&mut crd, &[NOTIFICATION_SETTINGS], references::schema(true));
+        crd
     };
     Kind::mirror(id(), crd, adapter::Rules { label, scope, locks: locks::GroupLocks::default() }).checked_by(check::all)
 }

@@ -189,8 +189,12 @@ pub enum ExecErrState {
 /// Where a rule's alerts go, and how they are batched.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(extend("x-kubernetes-validations" = [
+    {"rule": "has(self.receiver) != has(self.contactPointRef)", "message": "set exactly one of receiver and contactPointRef"},
+]))]
 pub struct NotificationSettings {
-    /// The name of a contact point that exists in Grafana.
+    /// The name of a contact point that exists in Grafana, in place of `contactPointRef`.
+    #[serde(default)]
     #[schemars(length(min = 1))]
     pub receiver: String,
 

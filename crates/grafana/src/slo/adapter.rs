@@ -4,23 +4,27 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bowline_engine::adapter::Compat;
-use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
+use bowline_engine::adapter::{Imported, Note, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
 use bowline_engine::status::Condition;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
 use serde_json::Value;
 
-use super::{api, convert, meaning, render};
+use super::{api, burn_routes, convert, meaning, render};
 use crate::client::{Client, error_of};
 use crate::folder::{self, Placed};
 use crate::json;
 use crate::marks::{self, ClusterLabel};
 use crate::notes;
+use crate::notify::references::{self, Missing};
+use crate::notify::tenancy;
 use crate::scope::{self, Scope};
 use crate::text::Placeholders;
 
 const SLOS: &str = "/api/plugins/grafana-slo-app/resources/v1/slo";
+/// Why the burn alerts do not go where the spec says yet.
+const UNROUTED: Note<String> = Note::new("unrouted");
 
 impl Client<'_> {
     /// Every SLO as the app gives it, or `None` if this Grafana has no SLO app.
@@ -77,7 +81,20 @@ impl Adapter for Slos {
     }
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
+        // The references are the routes' to follow. Looking them up lets `validate` check them.
+        for burn in &super::BURNS {
+            references::resolve(&mut resource.spec["alerting"][burn.field].clone(), resource, inputs, Missing::Assume)
+                .await?;
+        }
         render::render(resource, Placeholders::of(resource, inputs), &self.label, &self.scope)
+    }
+
+    async fn render_for(&self, _call: &Call, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
+        let mut desired = render::render(resource, Placeholders::of(resource, inputs), &self.label, &self.scope)?;
+        // The SLO's own labels would go onto its recorded series too.
+        tenancy::label(&mut desired, "/alerting", resource, inputs).await;
+        UNROUTED.set(&mut desired.notes, burn_routes::shortfall(resource, inputs).await?);
+        Ok(desired)
     }
 
     fn warning_if_shared(&self, desired: &Desired) -> Option<Condition> {
@@ -190,11 +207,15 @@ impl Adapter for Slos {
         &self,
         call: &Call,
         _resource: &Resource,
-        _desired: &Desired,
+        desired: &Desired,
         observed: &Observed,
     ) -> Result<Report, Failure> {
+        if let Some(why) = UNROUTED.text(&desired.notes) {
+            return Err(Failure::waiting(why));
+        }
         let mut report = marks::linking(super::url(call.remote.url(), &observed.id));
         ClusterLabel::remember(&observed.notes, &mut report);
+        tenancy::remember(desired, &mut report);
         Ok(report)
     }
 
@@ -214,6 +235,7 @@ impl Adapter for Slos {
         let mut body = observed.body.clone().unwrap_or_default();
         let relabelling = meaning::relabelling(&body, &self.label.adopted(&body["labels"], &call.identity.cluster_id));
         self.label.strip(&mut body);
+        body.pointer_mut("/alerting/labels").map(|labels| json::take(labels, tenancy::LABEL));
         let mut converted =
             convert::from_body(body, &observed.id, Placed::of(observed).known_path()?).map_err(Failure::invalid)?;
         converted.notes.extend(relabelling.map(|change| format!("adopting the SLO {change}")));

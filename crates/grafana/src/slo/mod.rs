@@ -2,6 +2,7 @@
 
 mod adapter;
 mod api;
+mod burn_routes;
 mod convert;
 mod meaning;
 mod render;
@@ -12,10 +13,12 @@ mod tests;
 use bowline_engine::schema::column;
 use bowline_engine::{Kind, KindId};
 
+pub(crate) use burn_routes::{BURNS, Burn, BurnRoutes, SEVERITY_LABEL};
 pub use spec::*;
 
 use crate::dashboard;
 use crate::marks::ClusterLabel;
+use crate::notify::references;
 use crate::scope::{self, Scope};
 
 /// The kind's names.
@@ -31,7 +34,12 @@ pub fn url(base: &str, uuid: &str) -> String {
 pub(crate) fn kind(label: ClusterLabel, scope: Scope) -> Kind {
     let crd = || {
         let columns = vec![column("Target", "number", ".spec.target"), column("Title", "string", ".spec.title")];
-        crate::schema::crd::<SloSpec>(&id(), &["gslo"], columns, scope::schema(), ClusterLabel::status_schema())
+        let mut crd =
+            crate::schema::crd::<SloSpec>(&id(), &["gslo"], columns, scope::schema(), ClusterLabel::status_schema());
+        for burn in &BURNS {
+            crate::schema::extend(&mut crd, &["alerting", burn.field], references::schema(true));
+        }
+        crd
     };
     Kind::mirror(id(), crd, adapter::Slos { label, scope }).checked_by(render::check)
 }

@@ -2,7 +2,7 @@
 
 use bowline_engine::Failure;
 use bowline_engine::http::Request;
-use bowline_engine::tooling::doctor::{Examination, NOTHING, Probe};
+use bowline_engine::tooling::doctor::{Check, Examination, NOTHING, Outcome, Probe};
 
 use crate::{Client, Release, slo};
 
@@ -23,6 +23,12 @@ pub async fn examine(client: Client<'_>, report: &mut Examination) -> Result<(),
             "enable the SLO app in Grafana Cloud; other kinds do not need it",
         ),
     }
+    // A credential that cannot read the tree has been reported already.
+    let writes = client.writes_tree_conditionally().await.ok().map(|conditional| match conditional {
+        true => "writes are conditional, so nobody's route can be lost",
+        false => "writes cannot be conditional, so an edit made in the same instant as one of Bowline's can be lost",
+    });
+    report.checks.extend(writes.map(|fact| Check::new(Outcome::Fact, "policy tree", fact, None)));
     Ok(())
 }
 

@@ -7,6 +7,7 @@ mod import;
 mod kinds;
 
 use async_trait::async_trait;
+use bowline_engine::tooling::command::Command;
 use bowline_engine::tooling::doctor::{Examination, Probe};
 use bowline_engine::tooling::generate::Generator;
 use bowline_engine::tooling::import::Importer;
@@ -44,11 +45,15 @@ impl Plugin for Grafana {
     }
 
     fn import_help(&self) -> Option<String> {
-        Some("Alert rules, dashboards and SLOs from Grafana".to_owned())
+        Some("Alert rules, dashboards, SLOs and notification settings from Grafana".to_owned())
     }
 
     fn generators(&self) -> Vec<Generator> {
         generate::all()
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        crate::notify::commands()
     }
 
     fn importers(&self) -> Vec<Importer> {

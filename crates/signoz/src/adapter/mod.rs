@@ -16,8 +16,8 @@ use serde_json::{Map, Value, json};
 use crate::kinds::{Draft, Object, Sending, remove};
 use crate::shape::{Flaw, Shape};
 use crate::template::Template;
-use crate::values::Reference;
 use crate::{PIN, api, credentials, import};
+use bowline_engine::values::Reference;
 
 /// What is sent. The desired body is only its meaning.
 const BODY: Note<Value> = Note::new("body");
@@ -75,7 +75,7 @@ impl Mirrored {
     fn findings(&self, resource: &Resource) -> Result<Vec<Finding>, Finding> {
         let (mut body, typed) = self.body(resource, Placeholders::sample(resource))?;
         let identity = self.object.identity(&body);
-        let references = Reference::all(&resource.spec)?;
+        let references = Reference::all("spec", &resource.spec)?;
         for Reference { at, path, .. } in &references {
             let refuse = |message| Finding::error(format!("{at}.path"), message);
             path.place(&mut body, json!(PLACEHOLDER)).map_err(refuse)?;
@@ -106,7 +106,7 @@ impl Mirrored {
     /// Where `body` departs from the shape, errors first. The API server has checked little of that.
     fn misfits(&self, body: &Value, typed: bool, references: &[Reference<'_>]) -> Vec<Finding> {
         let supplied = |path: &str| {
-            let path = crate::values::Path::parse(path);
+            let path = bowline_engine::values::Path::parse(path);
             references.iter().any(|reference| Some(&reference.path) == path.as_ref())
         };
         let mut misfits = self.shape().misfits(body);
@@ -219,7 +219,7 @@ impl Adapter for Mirrored {
         let invalid = |finding: Finding| Failure::invalid(finding.to_string());
         let (mut body, typed) = self.body(resource, Placeholders::of(resource, inputs)).map_err(invalid)?;
         let (mut secrets, mut pointers) = (Vec::new(), Vec::new());
-        for reference in Reference::all(&resource.spec).map_err(invalid)? {
+        for reference in Reference::all("spec", &resource.spec).map_err(invalid)? {
             let text = reference.fetch(inputs).await?;
             self.supply(&mut body, &reference, &text)?;
             if reference.secret {

@@ -1,4 +1,4 @@
-//! `/apis`, Grafana's Kubernetes-style API for dashboards and folders.
+//! `/apis`, Grafana's Kubernetes-style API for dashboards, folders and the policy tree.
 
 use std::{borrow::Cow, ops::Bound};
 
@@ -9,6 +9,7 @@ use super::{
     Answer, Kind, State,
     dashboards::{Dashboard, migrate},
     json::{self, require, text},
+    notify,
 };
 use crate::server::{Reply, Request};
 
@@ -17,7 +18,7 @@ const FOLDERS: &str = "folder.grafana.app";
 const FOLDER_ANNOTATION: &str = "grafana.app/folder";
 const GRANT_ANNOTATION: &str = "grafana.app/grant-permissions";
 
-fn failure(code: u16, reason: &str, message: &str) -> Reply {
+pub(super) fn failure(code: u16, reason: &str, message: &str) -> Reply {
     let status = json!({"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Failure", "message": message, "reason": reason, "code": code});
     Reply::json(code, &status)
 }
@@ -48,6 +49,8 @@ impl State {
             (DASHBOARDS, _) => &["v2", "v2beta1", "v2alpha1", "v1", "v1beta1", "v0alpha1"],
             (FOLDERS, 12) => &["v1beta1"],
             (FOLDERS, _) => &["v1", "v1beta1"],
+            (notify::GROUP, _) if self.since(13, 1) => &["v1beta1", "v0alpha1"],
+            (notify::GROUP, _) => &["v0alpha1"],
             _ => &[],
         }
     }
@@ -62,7 +65,7 @@ impl State {
         let unknown = || Err(Reply::text(404, "404 page not found\n"));
         match (request.method.as_str(), path) {
             ("GET", [] | [""]) => {
-                let groups = [DASHBOARDS, FOLDERS].map(|group| self.api_group(group));
+                let groups = [DASHBOARDS, FOLDERS, notify::GROUP].map(|group| self.api_group(group));
                 json::ok(json!({"kind": "APIGroupList", "apiVersion": "v1", "groups": groups}))
             }
             ("GET", [group] | [group, ""]) if !self.versions(group).is_empty() => json::ok(self.api_group(group)),
@@ -85,6 +88,9 @@ impl State {
                         })?;
                         self.delete(Kind::Dashboard, name);
                         success()
+                    }
+                    ("GET" | "PUT", notify::GROUP, ["routingtrees", "user-defined"]) => {
+                        self.routing_tree_api(request, version)
                     }
                     ("DELETE", FOLDERS, ["folders", name]) => {
                         require(self.folders.contains_key(*name), || missing("folders", FOLDERS, name))?;

@@ -10,6 +10,7 @@ mod datasources;
 mod folders;
 mod health;
 mod json;
+mod notify;
 mod organisations;
 mod person;
 mod profile;
@@ -24,6 +25,7 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use notify::Notifications;
 pub use organisations::Organisations;
 pub use person::Kind;
 pub use profile::{Profile, Role, Unverified};
@@ -62,10 +64,7 @@ pub struct State {
     pub stack: Stack,
     /// The service account tokens that are accepted.
     pub tokens: BTreeSet<String>,
-    /// The contact points that rules may name.
-    pub receivers: BTreeSet<String>,
-    /// The mute and active timings that rules may name.
-    pub timings: BTreeSet<String>,
+    pub notifications: Notifications,
     /// The most objects of a kind that the organisation may have.
     pub quota: BTreeMap<Kind, usize>,
     /// What the SLO app makes of changes that it has accepted.
@@ -98,8 +97,7 @@ impl Default for State {
             unverified: Unverified::default(),
             stack: Stack::Awake,
             tokens: [TOKEN.to_owned()].into(),
-            receivers: ["grafana-default-email".to_owned()].into(),
-            timings: BTreeSet::new(),
+            notifications: Notifications::default(),
             quota: BTreeMap::new(),
             slo_outcome: SloOutcome::Succeed,
             folders: BTreeMap::new(),
@@ -179,6 +177,7 @@ impl State {
             (_, ["api", "folders", rest @ ..]) => self.folder_api(request, rest),
             (_, ["api", "dashboards", rest @ ..]) => self.dashboard_api(request, rest),
             (_, ["api", "v1", "provisioning", rest @ ..]) => self.provisioning_api(request, rest),
+            (_, ["api", "alertmanager", "grafana", "api", "v2", rest @ ..]) => self.silence_api(request, rest),
             (_, ["api", "plugins", "grafana-slo-app", rest @ ..]) => self.slo_api(request, rest),
             (_, ["apis", rest @ ..]) if self.version >= 12 => self.kubernetes_api(request, rest),
             (_, ["api", ..]) => json::no_route(),

@@ -226,11 +226,6 @@ impl Grafana {
         self.with(|state| state.verdicts.insert(uid.to_owned(), (health.to_owned(), error.to_owned())));
     }
 
-    /// Adds a contact point.
-    pub fn add_receiver(&self, name: &str) {
-        self.with(|state| state.receivers.insert(name.to_owned()));
-    }
-
     /// Adds a data source of a type such as `prometheus` or `loki`.
     pub fn add_datasource(&self, uid: &str, kind: &str) {
         self.with(|state| {

@@ -161,7 +161,7 @@ impl State {
 
     fn notification_settings(&self, sent: &Value) -> Result<Value, Reply> {
         let receiver = text(&sent["receiver"]);
-        require(self.receivers.contains(receiver), || invalid(&format!("receiver {receiver} does not exist")))?;
+        require(self.notifications.has_receiver(receiver), || invalid(&format!("receiver {receiver} does not exist")))?;
         let mut settings = json!({"receiver": receiver});
         for key in ["group_wait", "group_interval", "repeat_interval"] {
             if !sent[key].is_null() {
@@ -170,7 +170,9 @@ impl State {
         }
         for key in ["mute_time_intervals", "active_time_intervals"] {
             for timing in items(&sent[key]).iter().map(text) {
-                require(self.timings.contains(timing), || invalid(&format!("time interval {timing} does not exist")))?;
+                require(self.notifications.timings.contains_key(timing), || {
+                    invalid(&format!("time interval {timing} does not exist"))
+                })?;
                 settings[key] = sent[key].clone();
             }
         }

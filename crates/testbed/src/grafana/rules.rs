@@ -1,4 +1,4 @@
-//! `/api/v1/provisioning`: alert rules and the names of contact points.
+//! `/api/v1/provisioning`: its rights, and alert rules.
 
 use serde_json::{Value, json};
 
@@ -71,16 +71,7 @@ impl State {
                 self.show_group(folder, name)?;
                 self.delete_rules(&self.members(folder, name), provenance)
             }
-            ("GET", ["contact-points"]) => {
-                let asked =
-                    self.receivers.iter().filter(|name| request.param("name").is_none_or(|asked| asked == *name));
-                json::ok(
-                    asked
-                        .map(|name| json!({"uid": json::slug(name), "name": name, "type": "email", "settings": {}}))
-                        .collect(),
-                )
-            }
-            _ => json::no_route(),
+            _ => self.notification_api(request, path, provenance),
         }
     }
 

@@ -26,9 +26,13 @@ const CONTROL_PLANE_PACKAGES: [&str; 4] =
 const SINGLES: [(&str, &str); 3] =
     [("actionlint", "actionlint"), ("bwrap", "bubblewrap"), ("shellcheck", "shellcheck")];
 
-/// The Debian packages that may hold `promtool`, which later releases split off. conda-forge's
-/// Prometheus is built without it.
-const PROMTOOL_PACKAGES: [&str; 2] = ["prometheus", "promtool"];
+/// Programs from Debian, each with the packages that may hold it. Later releases split `promtool`
+/// off, and conda-forge's Prometheus is built without it.
+const FROM_DEBIAN: [(&str, &[&str]); 3] = [
+    ("promtool", &["prometheus", "promtool"]),
+    ("prometheus-alertmanager", &["prometheus-alertmanager"]),
+    ("amtool", &["prometheus-alertmanager"]),
+];
 
 /// Where a conda client, and where pixi, puts the programs of an environment.
 const CONDA_BIN: &str = "bin";
@@ -53,7 +57,7 @@ pub fn locate(name: &str) -> Option<PathBuf> {
 }
 
 /// One of `etcd`, `kube-apiserver`, `kube-controller-manager`, `kubectl`, `helm`, `promtool`,
-/// `bwrap`, `actionlint` and `shellcheck`. The first call on a machine without it fetches it.
+/// `prometheus-alertmanager`, `amtool`, `bwrap`, `actionlint` and `shellcheck`. The first call on a machine without it fetches it.
 pub fn find(name: &str) -> anyhow::Result<PathBuf> {
     if let Some(found) = locate(name) {
         return Ok(found);
@@ -85,8 +89,8 @@ fn conda() -> Option<PathBuf> {
 }
 
 fn fetch(name: &str) -> anyhow::Result<()> {
-    if name == "promtool" {
-        return fetch_promtool();
+    if let Some((_, packages)) = FROM_DEBIAN.iter().find(|(program, _)| *program == name) {
+        return from_debian(name, packages);
     }
     if let Some((_, package)) = SINGLES.iter().find(|(program, _)| *program == name) {
         let manager = conda().context("none of micromamba, mamba, conda and pixi is on PATH")?;
@@ -105,18 +109,18 @@ fn fetch(name: &str) -> anyhow::Result<()> {
     }
 }
 
-fn fetch_promtool() -> anyhow::Result<()> {
-    let bin = home().join("promtool").join(CONDA_BIN);
-    for package in PROMTOOL_PACKAGES {
-        eprintln!("Fetching promtool from Debian's {package} package into {}", bin.display());
+fn from_debian(name: &str, packages: &[&str]) -> anyhow::Result<()> {
+    let bin = home().join(name).join(CONDA_BIN);
+    for package in packages {
+        eprintln!("Fetching {name} from Debian's {package} package into {}", bin.display());
         let work = tempfile::tempdir_in(home())?;
-        let program = debian::unpack(package, work.path())?.join("usr/bin/promtool");
+        let program = debian::unpack(package, work.path())?.join("usr/bin").join(name);
         if program.is_file() {
             fs::create_dir_all(&bin)?;
-            return Ok(fs::rename(program, bin.join("promtool"))?);
+            return Ok(fs::rename(program, bin.join(name))?);
         }
     }
-    bail!("neither of the packages {PROMTOOL_PACKAGES:?} holds it")
+    bail!("none of the packages {packages:?} holds it")
 }
 
 /// Runs a command to its end, and gives what it printed.

@@ -103,7 +103,8 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
             entry.insert(link.session(checked.kind).await);
         }
     }
-    let files = Files::new(&manifests, &link.namespace, cluster);
+    let files =
+        Files::new(&manifests, &link.namespace, cluster).with(outcome.valid.iter().map(|checked| &checked.resource));
     let bar = terminal::progress("Comparing", Some(outcome.valid.len()));
     let compare = async |checked: &Checked<'_>| {
         let preview = match sessions.get(&checked.kind.kind.id) {

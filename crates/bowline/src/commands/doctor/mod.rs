@@ -25,6 +25,9 @@ pub struct Args {
     /// Create, change and delete scratch objects in each backend, and report how it behaves
     #[arg(long)]
     write_test: bool,
+    /// In the write test, also add and remove a scratch route in the policy tree that everyone shares
+    #[arg(long, requires = "write_test")]
+    include_shared: bool,
     /// The datasource of the scratch SLO
     #[arg(long, value_name = "UID", default_value = DEFAULT_DATASOURCE)]
     datasource: String,

@@ -104,8 +104,9 @@ impl Trial<'_> {
     }
 
     async fn create(&mut self, desired: &Desired) -> Result<String, Failure> {
+        let derived = || self.call.identity.derive_id(self.kind.id.name(), &self.key());
         let chosen = (self.adapter.traits().naming == Naming::Client)
-            .then(|| self.call.identity.derive_id(self.kind.id.name(), &self.key()));
+            .then(|| desired.id.asked().map_or_else(derived, str::to_owned));
         let mark = self.mark(chosen.as_deref(), desired);
         let write = Write { desired, id: chosen.as_deref(), mark: self.adapter.traits().marked.then_some(&mark) };
         let id = match self.adapter.create(self.call, write).await {
@@ -213,10 +214,8 @@ impl Trial<'_> {
 
     async fn clean_up(&self) -> Result<(), Failure> {
         for id in &self.made {
-            let Some(object) = self.adapter.read(self.call, id).await?.filter(|object| object.title == self.name)
-            else {
-                continue;
-            };
+            let is_scratch = |object: &Observed| object.title == self.name || object.title == self.key().to_string();
+            let Some(object) = self.adapter.read(self.call, id).await?.filter(is_scratch) else { continue };
             self.adapter.delete(self.call, &object).await?;
             if self.settled(id).await?.is_some() {
                 return Err(Failure::backend("the server confirmed the delete, yet the object is still there"));

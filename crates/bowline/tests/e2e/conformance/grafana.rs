@@ -58,7 +58,7 @@ async fn conforms(kind: Kind, profile: Profile) {
 const RULES: &str = "/api/v1/provisioning/alert-rules";
 const SLOS: &str = "/api/plugins/grafana-slo-app/resources/v1/slo";
 
-struct Stack {
+pub(super) struct Stack {
     kind: Kind,
     /// The operator's door and the person's.
     doors: Option<(Grafana, Grafana)>,
@@ -69,7 +69,7 @@ struct Stack {
 }
 
 impl Stack {
-    fn of(kind: Kind, profile: Profile) -> Self {
+    pub(super) fn of(kind: Kind, profile: Profile) -> Self {
         let folder = format!("bowline-test-{}", random_name(8));
         if let Some([url, token]) = live(["GRAFANA_CLOUD_URL", "GRAFANA_CLOUD_API_KEY"]) {
             background::init_tls();
@@ -90,11 +90,23 @@ impl Stack {
         self
     }
 
-    async fn call(&self, method: &str, path: &str, body: Option<&Value>) -> Value {
+    pub(super) async fn call(&self, method: &str, path: &str, body: Option<&Value>) -> Value {
         let mut request = self.http.request(method.parse().unwrap(), format!("{}{path}", self.url));
         if let Some(body) = body {
             request = request.json(body);
         }
+        self.send(method, path, request).await
+    }
+
+    /// A write that does not lock its object in the UI, unless `body` shows that it is locked.
+    pub(super) async fn call_unlocked(&self, method: &str, path: &str, body: &Value) {
+        let request = self.http.request(method.parse().unwrap(), format!("{}{path}", self.url)).json(body);
+        let request =
+            if body["provenance"] == "api" { request } else { request.header("x-disable-provenance", "true") };
+        self.send(method, path, request).await;
+    }
+
+    async fn send(&self, method: &str, path: &str, request: reqwest::RequestBuilder) -> Value {
         let reply = request.bearer_auth(self.token.trim()).send().await.unwrap();
         let (status, text) = (reply.status(), reply.text().await.unwrap());
         assert!(status.is_success(), "{method} {path} gave {status}: {text}");

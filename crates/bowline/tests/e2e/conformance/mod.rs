@@ -6,6 +6,7 @@
 
 mod crashes;
 pub mod grafana;
+mod notify;
 mod promises;
 mod trial;
 
@@ -41,6 +42,11 @@ pub trait Subject {
 
     /// Whether the backend has room for the mark, and so can tell two clusters apart.
     fn is_marked(&self) -> bool;
+
+    /// Whether every operator in a cluster would serve the kind, so that a trial needs its own cluster.
+    fn is_cluster_scoped(&self) -> bool {
+        false
+    }
 
     /// Connects `operator` to the backend, applying in `sandbox` whatever that takes.
     async fn connect(&self, sandbox: &Sandbox, operator: OperatorBuilder) -> OperatorBuilder;

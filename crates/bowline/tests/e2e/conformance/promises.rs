@@ -2,8 +2,7 @@
 
 use bowline_testbed::{cluster::Object, server::When};
 
-use super::trial::{Trial, control};
-use crate::support;
+use super::trial::{Trial, control, sandbox_for};
 
 /// Create, update, drift, vanish, rest and delete. The interval is ten minutes until drift is
 /// tried, so each step before shows that nothing waits for it.
@@ -95,7 +94,7 @@ pub async fn conflicts(trial: &Trial<'_>) {
     assert_eq!(trial.only(name, "first").await, id, "deleting the loser leaves the object");
 
     if subject.is_marked() {
-        let elsewhere = support::sandbox(&[subject.backend()]).await;
+        let elsewhere = sandbox_for(subject).await;
         let _other = trial.operator(&elsewhere).await.start().await;
         let mut greedy = rival.clone();
         greedy["metadata"]["annotations"]["bowline.dev/adopt"] = "true".into();

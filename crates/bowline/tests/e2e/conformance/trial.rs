@@ -23,7 +23,7 @@ pub enum Promise {
 
 /// Checks one promise. A real backend is cleaned up whether it holds or not.
 pub async fn run(promise: Promise, subject: &dyn Subject) {
-    let trial = Trial { subject, sandbox: support::sandbox(&[subject.backend()]).await, names: RefCell::default() };
+    let trial = Trial { subject, sandbox: sandbox_for(subject).await, names: RefCell::default() };
     let check = match promise {
         Promise::LifeCycle => promises::life_cycle(&trial).boxed_local(),
         Promise::Keeping => promises::keeping(&trial).boxed_local(),
@@ -47,6 +47,11 @@ pub async fn run(promise: Promise, subject: &dyn Subject) {
         }
         std::panic::resume_unwind(panic);
     }
+}
+
+pub(super) async fn sandbox_for(subject: &dyn Subject) -> Sandbox {
+    let backends = [subject.backend()];
+    if subject.is_cluster_scoped() { support::exclusive(&backends).await } else { support::sandbox(&backends).await }
 }
 
 pub(super) struct Trial<'a> {

@@ -63,7 +63,7 @@ async fn an_editor_on_grafana_10_is_told_which_role_rules_need() {
 #[tokio::test]
 async fn a_field_that_the_release_lacks_is_refused_before_any_write_and_waits_for_an_upgrade() {
     let scene = Scene::of(Profile::V11_6).await;
-    scene.grafana.with(|state| state.timings.insert("weekdays".to_owned()));
+    scene.grafana.add_timing("weekdays");
     let _operator = scene.operator().start().await;
     let routing = json!({"receiver": "grafana-default-email", "activeTimeIntervals": ["weekdays"]});
     let record = json!({"metric": "m", "targetDatasourceUid": PROMETHEUS});

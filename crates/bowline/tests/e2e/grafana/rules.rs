@@ -24,7 +24,8 @@ async fn a_rule_is_locked_unless_it_is_editable_and_keeps_its_uid_either_way() {
 #[tokio::test]
 async fn every_field_of_a_rule_reaches_grafana() {
     let scene = Scene::new().await;
-    scene.grafana.with(|state| state.timings.extend(["nights".to_owned(), "weekdays".to_owned()]));
+    scene.grafana.add_timing("nights");
+    scene.grafana.add_timing("weekdays");
     let _operator = scene.operator().start().await;
     let (object, uid) = scene.ready(RULE, "it", json!({
         "for": "90s", "keepFiringFor": "1d", "isPaused": true, "noDataState": "KeepLast", "execErrState": "Alerting", "missingSeriesEvalsToResolve": 5,

@@ -59,6 +59,17 @@ fn signoz_resource(kind: signoz::Kind, name: &str, secret_at: &str, key: Option<
     manifest
 }
 
+/// Grafana hides the password, and gives the URL and the user name back in clear.
+fn contact_point() -> Value {
+    let from = |path, key| json!({"path": path, "valueFrom": {"secretKeyRef": {"name": "values", "key": key}}});
+    let values = [from("url", "url"), from("username", "client")];
+    let integration = json!({"type": "webhook", "settings": {"password": INLINE_SECRET}, "valuesFrom": values});
+    json!({
+        "apiVersion": "monitoring.grafana-operator.io/v1alpha1", "kind": "GrafanaContactPoint",
+        "metadata": {"name": "pager"}, "spec": {"name": "pager", "integrations": [integration]},
+    })
+}
+
 fn external_sync(name: &str, mut source: Value) -> Value {
     source["secretRef"] = json!({"name": name});
     json!({
@@ -155,6 +166,7 @@ async fn planted_secrets_reach_no_log_event_status_metric_or_trace() {
     for manifest in [
         dashboard("default"),
         using(dashboard("team"), "Connection", "team"),
+        contact_point(),
         pipeline("scrape", "v1"),
         signoz_resource(signoz::Kind::NotificationChannel, "pager", "url", Some("url")),
         signoz_resource(signoz::Kind::AuthDomain, "referred", "clientSecret", Some("client")),
@@ -177,14 +189,20 @@ async fn planted_secrets_reach_no_log_event_status_metric_or_trace() {
             row["config"]["spec"]["clientSecret"] = "pl4nted-in-the-ui".into();
         });
     }
+    default.with(|state| {
+        let webhook = state.notifications.integrations.values_mut().find(|it| it["type"] == "webhook").unwrap();
+        webhook["settings"]["username"] = "pl4nted-in-the-ui".into();
+    });
     sync_all(&mirrors).await;
+    assert!(!json!(default.notifications().integrations).to_string().contains("in-the-ui"));
     assert!(!json!(signoz.rows(signoz::Kind::AuthDomain)).to_string().contains("in-the-ui"));
     shown += &snapshot(&operator, &all).await;
 
     let channel = signoz.rows(signoz::Kind::NotificationChannel).remove(0);
     let domain = signoz.rows(signoz::Kind::AuthDomain).into_iter().find(|row| row["name"] == "referred.example.com");
     let basic = basic_auth();
-    let echoes: [(&Wire, &str, &[&str]); 6] = [
+    let echoes: [(&Wire, &str, &[&str]); 7] = [
+        (&default, "contact-points", &[GRAFANA_DEFAULT, WEBHOOK_URL, CLIENT_SECRET, INLINE_SECRET]),
         (&default, "", &[GRAFANA_DEFAULT]),
         (&team, "", &[GRAFANA_TEAM]),
         (stack.server(), "", &[STACK_PASSWORD, &basic]),
@@ -210,7 +228,9 @@ async fn planted_secrets_reach_no_log_event_status_metric_or_trace() {
     }
     bowline_testbed::wait::until("the owed deletes", || {
         let kinds = [signoz::Kind::AuthDomain, signoz::Kind::NotificationChannel];
-        kinds.iter().all(|kind| signoz.rows(*kind).is_empty()) && stack.pipelines().is_empty()
+        kinds.iter().all(|kind| signoz.rows(*kind).is_empty())
+            && stack.pipelines().is_empty()
+            && default.notifications().integrations.len() == 1
     })
     .await;
     assert!(operator.stop().await.success());

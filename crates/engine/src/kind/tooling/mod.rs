@@ -4,6 +4,7 @@
 //! has a default, and the operator calls only those that build the [`Backend`].
 
 pub mod audit;
+pub mod command;
 pub mod doctor;
 pub mod expand;
 pub mod generate;
@@ -14,6 +15,7 @@ use clap::{Arg, ArgMatches};
 use serde_json::Value;
 
 use self::audit::Audit;
+use self::command::Command;
 use self::doctor::{Examination, Probe, Scratch};
 use self::expand::Expander;
 use self::generate::Generator;
@@ -50,6 +52,11 @@ pub trait Plugin: Send + Sync + 'static {
 
     /// Its subcommands of `bowline generate`.
     fn generators(&self) -> Vec<Generator> {
+        Vec::new()
+    }
+
+    /// Its own subcommands of `bowline`.
+    fn commands(&self) -> Vec<Command> {
         Vec::new()
     }
 
@@ -125,10 +132,16 @@ pub trait Tooling: Send + Sync + 'static {
     }
 
     /// The spec of an object that `doctor --write-test` creates, changes and deletes. It must have
-    /// no effect on anyone, and [`Scratch::name`] as its [`Observed::title`]: nothing with another
-    /// title is deleted. With `None` the kind is not tested.
+    /// no effect on anyone, and as its [`Observed::title`] either [`Scratch::name`] or its resource's
+    /// `namespace/name`: nothing with another title is deleted. With `None` the kind is not tested.
     fn scratch(&self, _scratch: &Scratch<'_>) -> Option<Value> {
         None
+    }
+
+    /// Whether the scratch object is written into a document that others write too. It is then
+    /// tested only on request.
+    fn scratch_is_shared(&self) -> bool {
+        false
     }
 
     /// What the scratch object, as it was sent and as it was stored, tells of the server.

@@ -127,6 +127,9 @@ impl Previewer {
             .filter(|old| Some(&old.id) != id.as_ref() || !old.is_through(&call.remote))
             .map(|old| old.id.clone());
         let Some(object) = object else {
+            if self.kind.adapter.has_expired(&desired) {
+                return Ok((Preview::Unchanged { id: id.unwrap_or_default() }, cautions));
+            }
             self.kind.adapter.supports(&call, &desired).await?;
             return Ok((Preview::Create { id, body: self.masked(&desired.body, secrets), replaces }, cautions));
         };

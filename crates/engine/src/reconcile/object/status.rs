@@ -109,6 +109,8 @@ impl StatusWriter {
                     .find(|earlier| *reason == reason::SYNCED && entry.is_ready() && entry.state.ready.1 == *earlier);
                 let message = if entry.controls.mode == Mode::ReadOnly {
                     format!("The {noun} is only read, never changed.")
+                } else if report.reason.unwrap_or(reason) == reason::EXPIRED {
+                    format!("The {noun} is over, and is not renewed.")
                 } else {
                     format!("The {noun} matches the spec.")
                 };

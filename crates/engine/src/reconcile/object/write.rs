@@ -92,6 +92,10 @@ impl Writer {
         };
         id.iter().for_each(|id| self.notices.withdraw_notice(id));
         let Some(object) = object else {
+            if self.kind.adapter.has_expired(goal.search.desired) {
+                run.record = None;
+                return Ok(Some((reason::EXPIRED, Observed::default())));
+            }
             run.lock = Some(lock);
             return match self.create(run, goal, resource, id.as_deref(), recorded_gone).await {
                 // Someone else was quicker. Whose it is decides what follows.

@@ -6,6 +6,7 @@ mod controller;
 mod events;
 mod informer;
 mod list;
+mod presence;
 mod references;
 mod revision;
 mod signals;

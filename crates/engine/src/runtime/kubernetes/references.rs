@@ -14,8 +14,9 @@ use parking_lot::Mutex;
 use serde_json::json;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::presence::Presence;
 use super::{Change, Cluster, Detail, Listener, Signals, slim};
-use crate::runtime::inputs::Source;
+use crate::runtime::inputs::{Selection, Source};
 use crate::{Failure, Key, KindId, Resource};
 
 /// How long contents are kept. It bounds staleness should a watch be refused.
@@ -49,6 +50,7 @@ pub struct References {
     operator_namespace: String,
     watching: AtomicBool,
     state: Mutex<State>,
+    presence: Presence,
     this: Weak<Self>,
 }
 
@@ -60,6 +62,7 @@ impl References {
             operator_namespace,
             watching: AtomicBool::new(false),
             state: Mutex::default(),
+            presence: Presence::default(),
             this: this.clone(),
         })
     }
@@ -179,5 +182,14 @@ pub struct Tracked<'a> {
 impl Source for Tracked<'_> {
     async fn get(&self, kind: &KindId, key: &Key) -> Result<Object, Failure> {
         self.references.get(kind, key, self.listener).await
+    }
+
+    async fn any(&self, selection: &Selection, namespace: &str) -> bool {
+        let References { cluster, signals, presence, watching, .. } = self.references;
+        if watching.load(Ordering::Relaxed) {
+            presence.any((cluster, signals), selection, namespace, self.listener).await
+        } else {
+            cluster.has(selection, namespace).await
+        }
     }
 }

@@ -1,8 +1,10 @@
-//! `spec.valuesFrom`: values from Secrets and ConfigMaps, written into a body.
+//! `valuesFrom`: values from Secrets and ConfigMaps, written into a body.
 
-use bowline_engine::inputs::trimmed_text;
-use bowline_engine::{Failure, Finding, Inputs};
 use serde_json::{Map, Value, json};
+
+use crate::Failure;
+use crate::resource::finding::Finding;
+use crate::runtime::inputs::{Inputs, trimmed_text};
 
 /// The deepest path; real bodies are about a third as deep.
 const MAX_DEPTH: usize = 48;
@@ -22,6 +24,7 @@ impl Path {
         (steps.len() <= MAX_DEPTH && !steps.iter().any(String::is_empty)).then_some(Self(steps))
     }
 
+    /// The path as a JSON pointer.
     pub fn pointer(&self) -> String {
         let escaped = self.0.iter().map(|step| step.replace('~', "~0").replace('/', "~1"));
         escaped.flat_map(|step| ["/".to_owned(), step]).collect()
@@ -74,25 +77,26 @@ fn dotted(text: &str) -> Option<Vec<String>> {
     Some(steps)
 }
 
-/// One entry of `spec.valuesFrom`.
+/// One entry of `valuesFrom`.
 pub struct Reference<'a> {
     /// The entry's own place in the resource.
     pub at: String,
+    /// Where the value goes.
     pub path: Path,
+    /// Whether it comes from a Secret.
     pub secret: bool,
     name: &'a str,
     key: &'a str,
 }
 
 impl<'a> Reference<'a> {
-    /// The entries in `spec`.
-    pub fn all(spec: &'a Value) -> Result<Vec<Self>, Finding> {
-        let entries = spec["valuesFrom"].as_array().into_iter().flatten();
-        entries.enumerate().map(|(index, entry)| Self::read(index, entry)).collect()
+    /// The entries of `holder`, which is the field `at` of a resource.
+    pub fn all(at: &str, holder: &'a Value) -> Result<Vec<Self>, Finding> {
+        let entries = holder["valuesFrom"].as_array().into_iter().flatten();
+        entries.enumerate().map(|(index, entry)| Self::read(format!("{at}.valuesFrom[{index}]"), entry)).collect()
     }
 
-    fn read(index: usize, entry: &'a Value) -> Result<Self, Finding> {
-        let at = format!("spec.valuesFrom[{index}]");
+    fn read(at: String, entry: &'a Value) -> Result<Self, Finding> {
         let path = entry["path"]
             .as_str()
             .and_then(Path::parse)
@@ -123,8 +127,8 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// The schema of `spec.valuesFrom`.
-pub fn schema() -> Value {
+/// The schema of `valuesFrom`, for values that go `into` something, with an `example` of a path.
+pub fn schema(into: &str, example: &str) -> Value {
     let name = json!({"type": "string", "minLength": 1, "maxLength": 253});
     let key_of = |kind: &str| {
         json!({
@@ -140,8 +144,8 @@ pub fn schema() -> Value {
     };
     json!({
         "type": "array",
-        "description": "Values written into the template, in either form, before it is sent. \
-            Those from Secrets never show in status, events, logs or diffs.",
+        "description": format!("Values written into {into} before it is sent. \
+            Those from Secrets never show in status, events, logs or diffs."),
         "minItems": 1,
         "maxItems": 64,
         "items": {
@@ -150,7 +154,7 @@ pub fn schema() -> Value {
             "properties": {
                 "path": {
                     "type": "string", "minLength": 1, "maxLength": 1024,
-                    "description": "Where the value goes, such as `config.spec.url`; or a JSON pointer.",
+                    "description": format!("Where the value goes, such as `{example}`; or a JSON pointer."),
                 },
                 "valueFrom": {
                     "type": "object", "minProperties": 1, "maxProperties": 1,
@@ -189,7 +193,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn a_written_path_reads_back(steps in prop::collection::vec(r"[a-c0.~/\[\]\\é]{1,4}", 1..5)) {

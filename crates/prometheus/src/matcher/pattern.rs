@@ -2,20 +2,28 @@
 
 use regex::{Regex, RegexBuilder};
 
-use super::Anchoring;
-
 /// Bounds what a short pattern such as `(a{1000}){1000}` may compile to.
 const MAX_BYTES: usize = 1 << 20;
 
-pub(super) fn compile(pattern: &str, anchoring: Anchoring) -> Result<Regex, regex::Error> {
-    let build = |pattern: &str| RegexBuilder::new(pattern).size_limit(MAX_BYTES).build();
-    let pattern = from_go(pattern);
-    // Compiled alone in any case, or `a)|(b` would be made valid by the group around it.
-    let alone = build(&pattern)?;
-    match anchoring {
-        Anchoring::Anywhere => Ok(alone),
-        Anchoring::Whole => build(&format!("^(?:{pattern})$")),
-    }
+/// A pattern that may match any part of a text.
+pub fn anywhere(pattern: &str) -> Result<Regex, regex::Error> {
+    build(&from_go(pattern))
+}
+
+/// A pattern that must match a whole text.
+pub fn whole(pattern: &str) -> Result<Regex, regex::Error> {
+    // Compiled alone first, or `a)|(b` would be made valid by the group around it.
+    build(&format!("^(?:{})$", anywhere(pattern)?.as_str()))
+}
+
+/// Why a pattern does not compile, on one line.
+pub fn reason(error: &regex::Error) -> String {
+    // A syntax error draws the pattern over several lines and gives its reason last.
+    error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
+}
+
+fn build(pattern: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(pattern).size_limit(MAX_BYTES).build()
 }
 
 /// Go's `\d`, `\w`, `\s` and `\b` are ASCII. Here they would cover Unicode, which matches more and
@@ -60,9 +68,9 @@ mod tests {
             (r"\\d", r"\d", "7"),
             (r".*\bprod\b.*", "éprod", "preprod"),
         ] {
-            let regex = compile(pattern, Anchoring::Whole).unwrap();
+            let regex = whole(pattern).unwrap();
             assert!(regex.is_match(matching) && !regex.is_match(other), "{pattern}");
         }
-        assert!(compile("a\\", Anchoring::Anywhere).is_err());
+        assert!(anywhere("a\\").is_err());
     }
 }

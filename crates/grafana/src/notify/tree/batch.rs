@@ -1,0 +1,162 @@
+//! Turns the edits of many resources into one write of the tree.
+//!
+//! Whoever finds no write under way makes the next one, for all who are waiting by then. If it is
+//! cancelled, they are told that the outcome is unknown.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bowline_engine::failure::Class;
+use bowline_engine::{Failure, reason};
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+use tokio::time::sleep;
+
+use super::layout::{Edit, Tree};
+use super::store::Stored;
+use crate::client::Client;
+use crate::notify::config::back_off;
+
+/// How long a write waits for company, for each edit in the one before it. So a lone edit is quick,
+/// and a flood is written in few parts.
+const GATHER: Duration = Duration::from_millis(100);
+const MAX_GATHER: Duration = Duration::from_secs(3);
+/// How long after an unconditional write the tree is read, to see whether another writer undid it.
+const SECOND_LOOK: Duration = Duration::from_millis(500);
+/// How often a write is tried while others keep writing first.
+const TRIES: u32 = 10;
+/// How long it is remembered that a route had to be put back.
+const MEMORY: Duration = Duration::from_secs(24 * 3600);
+
+type Outcome = Result<Arc<Tree>, Failure>;
+
+struct Waiting {
+    edit: Edit,
+    reply: oneshot::Sender<Outcome>,
+}
+
+impl Waiting {
+    fn end(self, outcome: Outcome) {
+        // Its author may have given up.
+        drop(self.reply.send(outcome));
+    }
+}
+
+#[derive(Default)]
+struct Queue {
+    waiting: Mutex<Vec<Waiting>>,
+    /// Held by whoever writes. It has the end and the size of the last batch.
+    writer: tokio::sync::Mutex<Option<(Instant, u32)>>,
+}
+
+/// When each route was found to be gone, and put back.
+#[derive(Default)]
+struct Losses(Mutex<HashMap<String, Vec<Instant>>>);
+
+impl Client<'_> {
+    /// Makes `edit`, and gives the tree as it is afterwards. An edit that is cancelled before its
+    /// write begins is not made.
+    pub(in crate::notify) async fn edit_tree(&self, edit: Edit) -> Outcome {
+        let (queue, (reply, mut outcome)) = (self.state::<Queue>(), oneshot::channel());
+        queue.waiting.lock().push(Waiting { edit, reply });
+        let outcome = tokio::select! {
+            biased;
+            outcome = &mut outcome => outcome,
+            mut last = queue.writer.lock() => {
+                let pause = last.map(|(ended, size)| (GATHER * size).min(MAX_GATHER).saturating_sub(ended.elapsed()));
+                sleep(pause.unwrap_or_default().max(GATHER)).await;
+                let batch = std::mem::take(&mut *queue.waiting.lock());
+                let size = batch.len().try_into().unwrap_or(1);
+                self.write_all(batch).await;
+                *last = Some((Instant::now(), size));
+                drop(last);
+                outcome.await
+            }
+        };
+        outcome.unwrap_or_else(|_| {
+            Err(Failure::pending("the write of the policy tree was cut short").in_doubt().after(GATHER))
+        })
+    }
+
+    /// Grafana refuses a whole tree for one bad route, so a refused batch is halved until that is found.
+    async fn write_all(&self, batch: Vec<Waiting>) {
+        let mut batches = vec![batch];
+        while let Some(mut batch) = batches.pop() {
+            match self.write(&mut batch).await {
+                Err(failure) if batch.len() > 1 && is_refusal(&failure) => {
+                    let second_half = batch.split_off(batch.len() / 2);
+                    batches.extend([second_half, batch]);
+                }
+                outcome => batch.into_iter().for_each(|waiting| waiting.end(outcome.clone())),
+            }
+        }
+    }
+
+    /// Ends the edits that come too late, and makes the rest.
+    async fn write(&self, batch: &mut Vec<Waiting>) -> Outcome {
+        for attempt in 1..=TRIES {
+            let Some(base) = self.base().await? else { continue };
+            batch.retain(|waiting| !waiting.reply.is_closed());
+            for overtaken in batch.extract_if(.., |waiting| !base.tree.admits(&waiting.edit)) {
+                let failure = overtaken_by(&overtaken.edit);
+                overtaken.end(Err(failure));
+            }
+            let wanted = base.tree.with(batch.iter().map(|waiting| &waiting.edit));
+            if batch.is_empty() || wanted.has_same_routes(&base.tree) {
+                return Ok(base.tree);
+            }
+            match self.store(&base, &wanted).await? {
+                Stored::Conditionally => return self.tree(Instant::now()).await,
+                Stored::Unconditionally => {
+                    sleep(SECOND_LOOK).await;
+                    let now = self.tree(Instant::now()).await?;
+                    let content = |tree: &Tree, id: &str| tree.observe(id).map(|object| (object.mark, object.body));
+                    let is_undone = |Waiting { edit: Edit { id, .. }, .. }: &Waiting| {
+                        let (was, is) = (content(&base.tree, id), content(&now, id));
+                        is == was && was != content(&wanted, id)
+                    };
+                    // A tree that is just as before was not overwritten: the server did not take the write.
+                    let is_overwritten = now.to_value() != base.tree.to_value();
+                    batch
+                        .extract_if(.., |waiting| !(is_overwritten && is_undone(waiting)))
+                        .for_each(|it| it.end(Ok(now.clone())));
+                    if batch.is_empty() {
+                        return Ok(now);
+                    }
+                }
+                Stored::Not => {}
+            }
+            back_off(attempt).await;
+        }
+        let message = "others keep writing the policy tree first; if this lasts, find the tool that rewrites it";
+        Err(Failure::recoverable(reason::BACKEND_ERROR, message).after(MAX_GATHER))
+    }
+
+    /// Notes that the route `id` was gone and has been put back.
+    pub(in crate::notify) fn note_loss(&self, id: &str) {
+        let losses = self.state::<Losses>();
+        let mut losses = losses.0.lock();
+        losses.entry(id.to_owned()).or_default().push(Instant::now());
+        losses.retain(|_, times| {
+            times.retain(|time| time.elapsed() < MEMORY);
+            !times.is_empty()
+        });
+    }
+
+    /// How often that has happened in the last day, as far as this process knows.
+    pub(in crate::notify) fn losses(&self, id: &str) -> usize {
+        self.state::<Losses>().0.lock().get(id).into_iter().flatten().filter(|time| time.elapsed() < MEMORY).count()
+    }
+}
+
+fn is_refusal(failure: &Failure) -> bool {
+    failure.class == Class::Terminal || failure.reason == reason::DEPENDENCY_NOT_READY
+}
+
+fn overtaken_by(edit: &Edit) -> Failure {
+    match edit.read {
+        None => Failure::already_exists(format!("the route {} already exists", edit.id)),
+        Some(_) => Failure::pending(format!("the route {} changed while it was being written", edit.id)).after(GATHER),
+    }
+}

@@ -1,0 +1,51 @@
+//! A route has no id and no name, so ours say who they are in a matcher that always holds:
+//!
+//! ```text
+//! bowline_route != "shop/pager 0 0 bl5k2m7q9r3t6v8x4z1c0 1d…"
+//!                   resource   │ │ id                    mark
+//!                       priority part
+//! ```
+//!
+//! All that decides a route's place is there too, so that every cluster arrives at one order.
+
+use std::fmt;
+
+use crate::notify::matchers::{Matcher, Op};
+
+/// A label that no alert has.
+pub(in crate::notify) const MARKER: &str = "bowline_route";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Marker {
+    /// `namespace/name`, or only the name of a cluster-scoped resource.
+    pub resource: String,
+    pub priority: i32,
+    /// Which of its resource's routes this is. The second one is for `includeNamespaceAlerts`.
+    pub part: usize,
+    pub id: String,
+    pub mark: String,
+}
+
+impl Marker {
+    pub fn of(matcher: &Matcher) -> Option<Self> {
+        let words = (matcher.name == MARKER && matcher.op == Op::NotEqual).then(|| matcher.value.split(' '))?;
+        let [resource, priority, part, id, mark] = Vec::from_iter(words)[..] else { return None };
+        let (priority, part) = (priority.parse().ok()?, part.parse().ok()?);
+        Some(Self { resource: resource.to_owned(), priority, part, id: id.to_owned(), mark: mark.to_owned() })
+    }
+
+    pub fn to_matcher(&self) -> Matcher {
+        let Self { resource, priority, part, id, mark } = self;
+        Matcher::new(MARKER, Op::NotEqual, format!("{resource} {priority} {part} {id} {mark}"))
+    }
+
+    pub fn is_namespaced(&self) -> bool {
+        self.resource.contains('/')
+    }
+}
+
+impl fmt::Display for Marker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", crate::notify::route::id(self.is_namespaced()).name(), self.resource)
+    }
+}
