@@ -16,6 +16,9 @@ use super::scalar::{self, Dialect};
 
 /// What a value's position takes in memory.
 const PLACE_WEIGHT: usize = size_of::<Place>() + 16;
+/// How much of a document's text counts towards its allowance before it has been read. That is more
+/// than any manifest has, and a larger document that is too dense is refused near its start.
+const READ_AHEAD: usize = 2 << 20;
 
 type Read = Result<Document, SyntaxError>;
 
@@ -144,9 +147,11 @@ struct Reader<'a> {
     lines_before: usize,
     dialect: Dialect,
     anchors: HashMap<usize, Node>,
-    /// What the document weighs so far, and the most that it may.
+    /// What the document weighs so far.
     weight: usize,
-    max_weight: usize,
+    /// The length of the text, and how much of it has been read.
+    length: usize,
+    read: usize,
     /// What anchors and aliases may still copy in this file.
     copies_left: usize,
     repeated: Vec<(String, Position)>,
@@ -164,7 +169,8 @@ impl<'a> Reader<'a> {
             dialect,
             anchors: HashMap::new(),
             weight: 0,
-            max_weight: document::allowance(chunk.len()),
+            length: chunk.len(),
+            read: 0,
             copies_left,
             repeated: Vec::new(),
         }
@@ -178,7 +184,10 @@ impl<'a> Reader<'a> {
         loop {
             return match self.parser.next_event() {
                 Some(Ok((Event::Comment(..), _))) => continue,
-                Some(Ok((event, Span { start, .. }))) => Ok((event, self.position(start.line(), start.col()))),
+                Some(Ok((event, Span { start, end, .. }))) => {
+                    self.read = end.byte_offset().unwrap_or(end.index());
+                    Ok((event, self.position(start.line(), start.col())))
+                }
                 Some(Err(error)) => refuse(
                     self.position(error.marker().line(), error.marker().col()),
                     format!("not valid YAML: {}", error.info()),
@@ -235,16 +244,20 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
+    fn max_weight(&self) -> usize {
+        document::allowance(self.length.min(self.read + READ_AHEAD))
+    }
+
     fn grow(&mut self, weight: usize, at: Position) -> Result<(), SyntaxError> {
         self.weight += weight;
-        if self.weight > self.max_weight {
-            return refuse(at, format!("the document {}", document::Error::TooHeavy(self.max_weight)));
+        if self.weight > self.max_weight() {
+            return refuse(at, format!("the document {}", document::Error::TooHeavy(self.max_weight())));
         }
         Ok(())
     }
 
     fn copy(&mut self, weight: usize, at: Position) -> Result<(), SyntaxError> {
-        if weight > self.copies_left || self.weight + weight > self.max_weight {
+        if weight > self.copies_left || self.weight + weight > self.max_weight() {
             return refuse(at, "aliases expand to far more than the file holds; write the values out, or use fewer");
         }
         self.copies_left -= weight;
@@ -424,6 +437,11 @@ mod tests {
         {
             assert!(error(&tiny).message.contains("so many values"));
         }
+    }
+
+    #[test]
+    fn a_long_document_that_is_too_dense_is_refused_near_its_start() {
+        assert!(error(&format!("a:\n{}", "- {a: 0}\n".repeat(900_000))).position.line < 100_000);
     }
 
     #[test]
