@@ -76,11 +76,16 @@ async fn a_rule_that_is_renamed_before_its_create_is_recorded_is_not_created_aga
     gate.reached().await;
     operator.kill();
     drop(gate);
+    // A person's rule under the earlier name is newer, and so is looked at first.
+    scene.by_hand(Kind::Rule, "before").await;
     rule.patch(json!({"spec": {"objectTemplate": {"spec": {"alert": "after"}}}})).await;
     operator.restart().await;
     rule.ready().await;
-    assert_eq!(Vec::from_iter(scene.signoz().rows(Kind::Rule).iter().map(|row| &row["alert"])), ["after"]);
+    let rows = scene.signoz().rows(Kind::Rule);
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["alert"])), ["after", "before"]);
     assert_eq!(scene.signoz().count(&When::call("POST", "/")), 1);
+    rule.remove().await;
+    assert_eq!(scene.signoz().rows(Kind::Rule), rows[1..]);
 }
 
 #[tokio::test]
