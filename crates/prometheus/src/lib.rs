@@ -2,9 +2,13 @@
 //!
 //! Nothing here does I/O or depends on another crate of Bowline.
 
+pub mod alert;
 pub mod duration;
+mod go_regex;
+pub mod go_template;
 pub mod logql;
 pub mod matcher;
+mod newer;
 pub mod promql;
 pub mod rules;
 pub mod scope;

@@ -1,9 +1,15 @@
 //! PromQL as people write it in dashboards and rules: with variables such as `$job` still in it.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use promql_parser::parser::Expr;
+use promql_parser::util::unquote_string;
 use regex::{Captures, Regex};
+
+use crate::tokens::{Class, Tokens};
+use crate::{go_regex, newer};
 
 /// The longest query that is parsed.
 pub const MAX_LENGTH: usize = 64 * 1024;
@@ -11,6 +17,9 @@ pub const MAX_LENGTH: usize = 64 * 1024;
 /// The most operators and brackets in a query that is parsed. Syntax trees are walked
 /// recursively, so this bounds the stack they need.
 pub const MAX_OPERATORS: usize = 1000;
+
+/// The longest query whose tree is kept for the next call. Copying a tree takes stack too.
+const MAX_REMEMBERED: usize = 512;
 
 /// Quoted strings and comments, which are left alone, or a variable: `$a`, `${a:format}`, `[[a]]`.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -33,6 +42,19 @@ static OPERATOR: LazyLock<Regex> = LazyLock::new(|| {
 /// Variables inside strings stay as they are, so a caller can tell a templated matcher from a
 /// literal one. A variable that stands for a name becomes a name starting with [`VARIABLE`].
 pub fn parse(query: &str) -> Result<Expr, String> {
+    thread_local! {
+        /// Several checks in a row read the same query, and parsing is most of their work.
+        static LAST: RefCell<Option<(String, Result<Expr, String>)>> = const { RefCell::new(None) };
+    }
+    if let Some((_, known)) = LAST.with_borrow(|last| last.as_ref().filter(|(text, _)| text == query).cloned()) {
+        return known;
+    }
+    let parsed = parse_anew(query);
+    LAST.set((query.len() <= MAX_REMEMBERED).then(|| (query.to_owned(), parsed.clone())));
+    parsed
+}
+
+fn parse_anew(query: &str) -> Result<Expr, String> {
     if query.len() > MAX_LENGTH {
         return Err(format!("the query is longer than {MAX_LENGTH} bytes"));
     }
@@ -40,10 +62,85 @@ pub fn parse(query: &str) -> Result<Expr, String> {
     if OPERATOR.find_iter(&code).nth(MAX_OPERATORS).is_some() {
         return Err(format!("the query has more than {MAX_OPERATORS} operators and brackets"));
     }
+    check_patterns(query)?;
     let query = substitute(query);
     // The parser panics on a few inputs, such as a range of 1e99 seconds.
-    std::panic::catch_unwind(|| promql_parser::parser::parse(&query))
-        .unwrap_or_else(|_| Err("a number in the query is out of range".into()))
+    let attempt = |query: &str| {
+        std::panic::catch_unwind(|| promql_parser::parser::parse(query))
+            .unwrap_or_else(|_| Err("a number in the query is out of range".into()))
+    };
+    attempt(&query).or_else(|cause| match newer::simplified(&query) {
+        Cow::Owned(simpler) => attempt(&simpler),
+        Cow::Borrowed(_) => Err(cause),
+    })
+}
+
+/// Refuses a matcher's pattern that Go would refuse. One with a variable in it is not judged.
+fn check_patterns(query: &str) -> Result<(), String> {
+    let literals = TOKEN.captures_iter(query).filter_map(|found| found.name("literal"));
+    for literal in literals.filter(|literal| query[..literal.start()].trim_end().ends_with('~')) {
+        if let Some(pattern) = unquoted(literal.as_str()).filter(|pattern| !crate::selectors::is_templated(pattern)) {
+            go_regex::check(&pattern).map_err(|cause| format!("illegal regex {pattern:?}: {cause}"))?;
+        }
+    }
+    Ok(())
+}
+
+fn unquoted(literal: &str) -> Option<String> {
+    unquote_string(literal).ok()
+}
+
+/// Says which bracket or quote is left open. That is a mistake in every dialect, and whatever the
+/// variables stand for.
+pub fn check_brackets(query: &str) -> Result<(), String> {
+    let tokens = Tokens::new(query);
+    if (0..tokens.len()).any(|at| matches!(tokens.text(at), "\"" | "'" | "`")) {
+        return Err("a string is not closed".into());
+    }
+    tokens.partners().map(drop).ok_or_else(|| "its brackets do not pair up".into())
+}
+
+/// A dashboard variable in a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variable<'a> {
+    /// As it is written, such as `${job:regex}`.
+    pub text: &'a str,
+    pub name: &'a str,
+    /// It stands in a matcher's value, where it may also be meant as text.
+    pub is_quoted: bool,
+}
+
+/// The variables outside strings, and those in the values of matchers.
+pub fn variables(query: &str) -> Vec<Variable<'_>> {
+    static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:^|[^\w\\$])(\$[A-Za-z_]\w*)|(\$\{[A-Za-z_][^}]*\})").expect("the pattern is a valid constant")
+    });
+    fn variable(text: &str, is_quoted: bool) -> Variable<'_> {
+        let name = text.trim_matches(['$', '{', '}']).split(':').next().unwrap_or_default();
+        Variable { text, name, is_quoted }
+    }
+    let (tokens, mut found) = (Tokens::new(query), Vec::new());
+    for at in 0..tokens.len() {
+        match (tokens.class(at), tokens.text(at)) {
+            (Some(Class::Value), text) if text.starts_with('$') => found.push(variable(text, false)),
+            (Some(Class::String), text) if tokens.is(at.wrapping_sub(1), &["=", "!=", "=~", "!~"]) => {
+                let quoted = QUOTED.captures_iter(text).filter_map(|found| found.get(1).or(found.get(2)));
+                found.extend(quoted.map(|found| variable(found.as_str(), true)));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Checks the query of a dashboard's panel. A variable there may stand for any part of a query, so
+/// of one that has such a variable only the brackets are judged.
+pub fn check_templated(query: &str) -> Result<(), String> {
+    let is_free = |variable: &Variable<'_>| !variable.is_quoted && !variable.name.starts_with("__");
+    check(query).or_else(|cause| {
+        if query.contains("[[") || variables(query).iter().any(is_free) { check_brackets(query) } else { Err(cause) }
+    })
 }
 
 /// Says what is wrong with a query's syntax, if anything.
@@ -57,10 +154,10 @@ pub const VARIABLE: &str = "__variable_";
 /// Whether a pattern has what Go's regular expressions take and the parser's do not. [`parse`]
 /// puts one in its place that matches any value.
 pub(crate) fn is_go_only(pattern: &str) -> bool {
-    [r"\Q", r"\w-", r"\d-", r"\s-"].iter().any(|part| pattern.contains(part)) && {
-        let text = pattern.trim_matches(['"', '\'', '`']);
-        Regex::new(&if pattern.starts_with('`') { text.to_owned() } else { text.replace(r"\\", r"\") }).is_err()
-    }
+    unquoted(pattern).is_some_and(|pattern| {
+        let is_plain = !pattern.contains(['\\', '[', '{']) && !pattern.contains("(?");
+        !is_plain && go_regex::check(&pattern).is_ok() && Regex::new(&format!("^(?:{pattern})$")).is_err()
+    })
 }
 
 fn substitute(query: &str) -> String {
@@ -112,9 +209,28 @@ mod tests {
 
     #[test]
     fn mistakes_are_refused() {
-        for query in ["", "rate(x)", "sum(x", "x{a=}", "rat(x[5m])", "x[1e99]"] {
+        for query in ["", "rate(x)", "sum(x", "x{a=}", "rat(x[5m])", "x[1e99]", "x[2 *]", "x[1m / 0]", r#"x{a=~"b**"}"#]
+        {
             assert!(check(query).is_err(), "{query}");
         }
+    }
+
+    #[test]
+    fn durations_may_be_calculated_and_histograms_trimmed() {
+        for query in
+            ["h </ 2 >/ 1", "rate(x[2 * 15m])", "x offset -(1h + 5m) > 1", "max_over_time(x[(1h):max_of(step(), 1m)])"]
+        {
+            assert_eq!(check(query), Ok(()), "{query}");
+        }
+    }
+
+    #[test]
+    fn variables_are_told_from_other_dollars() {
+        let query = r#"label_replace(x{a=~"$job|b$", c="SQL$EXPRESS"}[${w:raw}], "a", "$one", "b", "(?P<one>.*)")"#;
+        let found: Vec<_> = variables(query).iter().map(|it| (it.name, it.is_quoted)).collect();
+        assert_eq!(found, [("job", true), ("w", false)]);
+        assert_eq!(check_templated("$function(x{$filter}) $operator 1"), Ok(()));
+        assert!(check_templated("$function(x").is_err() && check_templated("rat(x[$__interval])").is_err());
     }
 
     #[test]

@@ -138,11 +138,8 @@ fn selected(selector: &VectorSelector) -> Needs {
     if !selector.matchers.or_matchers.is_empty() {
         return Needs::Unknown("its selector uses `or`".into());
     }
-    let matchers = &selector.matchers.matchers;
-    let named = matchers.iter().find(|m| m.name == "__name__" && m.op == MatchOp::Equal);
-    let metric = selector.name.clone().or_else(|| named.map(|matcher| matcher.value.clone()));
-    let terms = matchers.iter().filter_map(term).collect();
-    Needs::Selector(Selector { metric: metric.filter(|name| !is_templated(name)), terms })
+    let terms = selector.matchers.matchers.iter().filter_map(term).collect();
+    Needs::Selector(Selector { metric: metric(selector), terms })
 }
 
 fn term(matcher: &Matcher) -> Option<Term> {
@@ -163,4 +160,37 @@ pub fn reads_alerts(query: &str) -> bool {
         let is_name = !tokens.text(at).starts_with(['"', '\'', '`']) || tokens.text(at.wrapping_sub(2)) == "__name__";
         is_name && matches!(tokens.text(at).trim_matches(['"', '\'', '`']), "ALERTS" | "ALERTS_FOR_STATE")
     })
+}
+
+/// The metrics that a PromQL query reads, but for those whose absence it asks about.
+pub fn metrics(query: &str) -> std::collections::BTreeSet<String> {
+    let (parsed, mut found) = (promql::parse(query).ok(), std::collections::BTreeSet::new());
+    let mut pending = Vec::from_iter(&parsed);
+    while let Some(expr) = pending.pop() {
+        match expr {
+            Expr::Call(call) if call.func.name.starts_with("absent") => {}
+            Expr::VectorSelector(selector) => found.extend(metric(selector)),
+            Expr::MatrixSelector(range) => found.extend(metric(&range.vs)),
+            other => pending.extend(operands(other)),
+        }
+    }
+    found
+}
+
+pub(crate) fn metric(selector: &VectorSelector) -> Option<String> {
+    let named = selector.matchers.matchers.iter().find(|m| m.name == "__name__" && m.op == MatchOp::Equal);
+    selector.name.clone().or_else(|| named.map(|matcher| matcher.value.clone())).filter(|name| !is_templated(name))
+}
+
+/// The expressions directly within `expr`.
+pub(crate) fn operands(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Aggregate(inner) => vec![&inner.expr],
+        Expr::Unary(inner) => vec![&inner.expr],
+        Expr::Paren(inner) => vec![&inner.expr],
+        Expr::Subquery(inner) => vec![&inner.expr],
+        Expr::Call(call) => call.args.args.iter().map(AsRef::as_ref).collect(),
+        Expr::Binary(binary) => vec![&binary.lhs, &binary.rhs],
+        _ => Vec::new(),
+    }
 }

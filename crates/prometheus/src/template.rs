@@ -32,6 +32,17 @@ pub fn needs_server(template: &str) -> bool {
     globals(template).iter().any(|(_, name)| only_there.contains(name))
 }
 
+/// Each use of a function, a variable or a field that the server provides, with the fields that
+/// follow it, as in `$labels.job`. `$.Labels` is given as `.Labels`.
+pub fn uses(template: &str) -> Vec<(Range<usize>, &str)> {
+    let whole = |(span, _): (Range<usize>, &str)| {
+        let end = TOKEN.find_at(template, span.start).map_or(span.end, |token| token.end());
+        let text = &template[span.start..end];
+        (span.start..end, text.strip_prefix('$').filter(|rest| rest.starts_with('.')).unwrap_or(text))
+    };
+    globals(template).into_iter().map(whole).collect()
+}
+
 /// What an `if`, a `range` or the like hides from the actions inside it.
 #[derive(Default)]
 struct Block<'a> {

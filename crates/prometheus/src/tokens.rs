@@ -11,10 +11,10 @@ use regex::Regex;
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r#"(?xs)
-          (?<comment> \#[^\n]* )
-        | (?<string> "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | `[^`]*` )
-        | (?<word> [A-Za-z_:][A-Za-z0-9_:]* )
-        | (?<value> \.?[0-9][A-Za-z0-9_.]* | \$\{[^}]*\} | \$[A-Za-z0-9_]+ )
+          \#[^\n]*
+        | "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | `[^`]*`
+        | [A-Za-z_:][A-Za-z0-9_:]*
+        | \.?[0-9][A-Za-z0-9_.]* | \$\{[^}]*\} | \$[A-Za-z0-9_]+
         | [=!]~ | [=!<>]= | \|[=~>] | !> | \S"#,
     )
     .expect("the pattern is a valid constant")
@@ -38,12 +38,28 @@ pub(crate) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(query: &'a str) -> Self {
-        let classes = [("string", Class::String), ("word", Class::Word), ("value", Class::Value)];
-        let all = TOKEN.captures_iter(query).filter(|found| found.name("comment").is_none()).map(|found| {
-            let class = classes.iter().find(|(group, _)| found.name(group).is_some());
-            (class.map_or(Class::Symbol, |(_, class)| *class), found.get_match().range())
-        });
-        Self { query, all: all.collect() }
+        let (mut all, mut at, mut in_range) = (Vec::new(), 0, false);
+        while let Some(found) = TOKEN.find_at(query, at) {
+            let mut span = found.range();
+            let class = match found.as_str().as_bytes() {
+                [b'#', ..] => None,
+                [b'"' | b'\'' | b'`', _, ..] => Some(Class::String),
+                // A name may start with a colon, but in a subquery that is a sign of its own.
+                [b':', ..] if in_range => {
+                    span.end = span.start + 1;
+                    Some(Class::Symbol)
+                }
+                [b'A'..=b'Z' | b'a'..=b'z' | b'_' | b':', ..] => Some(Class::Word),
+                [b'0'..=b'9', ..] | [b'.' | b'$', _, ..] => Some(Class::Value),
+                sign => {
+                    in_range = sign == b"[" || in_range && sign != b"]";
+                    Some(Class::Symbol)
+                }
+            };
+            at = span.end;
+            all.extend(class.map(|class| (class, span)));
+        }
+        Self { query, all }
     }
 
     pub fn len(&self) -> usize {
