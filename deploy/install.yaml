@@ -2742,6 +2742,16 @@ spec:
                         rule: has(self.set) != (has(self.drop) && self.drop)
                     maxItems: 500
                     type: array
+                  queryLanguage:
+                    description: >-
+                      The language of the rules' queries. By default PromQL, or LogQL where a query
+                      has its syntax.
+                    enum:
+                    - PromQL
+                    - LogQL
+                    - MetricsQL
+                    - Other
+                    type: string
                   recordingRules:
                     description: False leaves recording rules out, for a Prometheus that still records them.
                     type: boolean
@@ -6183,6 +6193,17 @@ spec:
                 x-kubernetes-validations:
                 - message: set exactly one of receiver and contactPointRef
                   rule: has(self.receiver) != has(self.contactPointRef)
+              queryLanguage:
+                description: >-
+                  The language in which the queries are checked. By default PromQL, or LogQL
+                  where a query has its syntax. Of MetricsQL only the brackets are checked, and of
+                  Other nothing. It is not sent to Grafana.
+                enum:
+                - PromQL
+                - LogQL
+                - MetricsQL
+                - Other
+                type: string
               reclaimPolicy:
                 default: Delete
                 description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."
@@ -10022,6 +10043,16 @@ spec:
                         rule: has(self.set) != (has(self.drop) && self.drop)
                     maxItems: 500
                     type: array
+                  queryLanguage:
+                    description: >-
+                      The language of the rules' queries. By default PromQL, or LogQL where a query
+                      has its syntax.
+                    enum:
+                    - PromQL
+                    - LogQL
+                    - MetricsQL
+                    - Other
+                    type: string
                   recordingRules:
                     description: False leaves recording rules out, for a Prometheus that still records them.
                     type: boolean

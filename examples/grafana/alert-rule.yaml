@@ -12,6 +12,7 @@ spec:
     /
     sum(rate(http_requests_total{namespace="${bowline.namespace}"}[5m]))
   threshold: "> 0.05"
+  noDataState: OK
   for: 5m
   labels:
     severity: critical

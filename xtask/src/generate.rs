@@ -5,6 +5,7 @@ mod chart;
 mod deploy;
 mod flags;
 mod kinds;
+mod kustomize;
 mod monitoring;
 
 use std::{
@@ -44,6 +45,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     files.extend(kinds::reference(&bowline));
     files.extend(flags::reference(&bowline, &root)?);
     files.extend(deploy::argo_cd(&bowline, &root)?);
+    files.extend(kustomize::component(&bowline)?);
     let mut stale = reconcile(&root, &files, args.check)?;
     for path in leftovers(&root, &files)? {
         if !args.check {

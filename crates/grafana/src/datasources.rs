@@ -1,5 +1,6 @@
 //! `default:<type>`, which stands for Grafana's default data source of a type.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bowline_engine::http::Request;
@@ -10,7 +11,7 @@ use serde::Deserialize;
 use crate::client::{Client, ago};
 
 /// No uid has a colon.
-const PREFIX: &str = "default:";
+pub(crate) const PREFIX: &str = "default:";
 pub(crate) const DEFAULT_PROMETHEUS: &str = "default:prometheus";
 /// How old a list may be that a refusal rests on.
 const RECENT: Duration = Duration::from_secs(5);
@@ -19,11 +20,11 @@ const LISTED: usize = 10;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Datasource {
-    uid: String,
-    name: String,
+pub(crate) struct Datasource {
+    pub uid: String,
+    pub name: String,
     #[serde(rename = "type")]
-    plugin: String,
+    pub plugin: String,
     is_default: bool,
 }
 
@@ -46,6 +47,18 @@ pub(crate) async fn bind(call: &Call, inputs: &Inputs<'_>, field: &str, uid: &mu
     };
     *uid = chosen.map_err(|cause| Failure::waiting(format!("{cause}; set {field} to a data source's uid")))?;
     Ok(())
+}
+
+/// The data sources that the token may see, as of the call.
+pub(crate) async fn list(call: &Call) -> Result<Arc<Vec<Datasource>>, Failure> {
+    let client = Client::new(&call.remote);
+    client.state::<Shared<Vec<Datasource>>>().get(call.since, client.json(Request::get("/api/datasources"))).await
+}
+
+/// The uid that `uid` stands for, which is most often itself.
+pub(crate) async fn resolve(call: &Call, uid: &str) -> Result<String, Failure> {
+    let Some(plugin) = uid.strip_prefix(PREFIX) else { return Ok(uid.to_owned()) };
+    choose(&list(call).await?, plugin).map_err(Failure::waiting)
 }
 
 /// The uid of the default data source if it has this type, or else of the only one that has.

@@ -17,6 +17,7 @@ pub mod fleet_management;
 pub mod grafana;
 pub mod live;
 pub mod process;
+pub mod prometheus;
 pub mod prometheus_operator;
 pub mod repository;
 pub mod server;

@@ -4,6 +4,7 @@
 //! to itself. Nothing here passes or fails on a figure: the tables say which goals are met.
 
 mod alert_rules;
+mod backtest;
 mod clusters;
 mod collectors;
 mod dashboards;
@@ -59,6 +60,8 @@ enum Scenario {
     Memory,
     /// The memory and time of `bowline validate` on large and hostile input
     ValidateMemory,
+    /// `bowline backtest` of 200 rules over 7 days, on a real Prometheus
+    Backtest,
 }
 
 /// Measures speed, calls and memory (Linux only).
@@ -157,6 +160,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             Scenario::Collectors => collectors::run(&bench).await,
             Scenario::Clusters => clusters::run(&bench).await,
             Scenario::Validate => validate::run(&bench).await,
+            Scenario::Backtest => backtest::run(&bench).await,
             Scenario::Memory => memory::run(&bench).await,
             Scenario::ValidateMemory => validate_memory::run(&bench).await,
         };

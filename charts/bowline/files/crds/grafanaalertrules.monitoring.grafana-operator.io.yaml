@@ -307,6 +307,17 @@ spec:
                 x-kubernetes-validations:
                 - message: set exactly one of receiver and contactPointRef
                   rule: has(self.receiver) != has(self.contactPointRef)
+              queryLanguage:
+                description: >-
+                  The language in which the queries are checked. By default PromQL, or LogQL
+                  where a query has its syntax. Of MetricsQL only the brackets are checked, and of
+                  Other nothing. It is not sent to Grafana.
+                enum:
+                - PromQL
+                - LogQL
+                - MetricsQL
+                - Other
+                type: string
               reclaimPolicy:
                 default: Delete
                 description: "What deleting this resource does to the remote object: `Delete` removes it, `Orphan` leaves it."

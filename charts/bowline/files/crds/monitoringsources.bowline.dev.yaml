@@ -318,6 +318,16 @@ spec:
                         rule: has(self.set) != (has(self.drop) && self.drop)
                     maxItems: 500
                     type: array
+                  queryLanguage:
+                    description: >-
+                      The language of the rules' queries. By default PromQL, or LogQL where a query
+                      has its syntax.
+                    enum:
+                    - PromQL
+                    - LogQL
+                    - MetricsQL
+                    - Other
+                    type: string
                   recordingRules:
                     description: False leaves recording rules out, for a Prometheus that still records them.
                     type: boolean

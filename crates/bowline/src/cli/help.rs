@@ -31,12 +31,34 @@ Examples:
   helm template ./chart | bowline validate -
   bowline validate -o json alerts.yaml";
 
+pub const TEST: &str = "\
+A test file is in promtool's format. Its rule_files may name manifests, PrometheusRules with their
+sources, or plain rule files. It needs promtool on PATH. Exits with 1 if a test fails.
+
+Examples:
+  bowline test tests/
+  bowline test --cluster-id prod -n payments high-error-rate-test.yaml";
+
+pub const BACKTEST: &str = "\
+Writes nothing to a backend. Exits with 1 if a rule could not be replayed.
+
+Examples:
+  bowline backtest deploy/ --since 7d
+  bowline backtest --no-cluster high-error-rate.yaml --since 30d --html backtest.html";
+
+pub const SCHEMAS: &str = "\
+Examples:
+  bowline schemas --output-dir schemas
+  kubeconform -schema-location default \\
+      -schema-location 'schemas/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json' deploy/";
+
 pub const DIFF: &str = "\
 Writes nothing. Exits with 0 if nothing would change, 1 if something would, and 2 on an error.
 
 Examples:
   bowline diff -n payments deploy/
   kustomize build overlays/prod | bowline diff -
+  bowline diff --base ../main/deploy/ --backtest -o markdown deploy/
   bowline diff --no-cluster --cluster-id prod -n payments deploy/";
 
 pub const IMPORT: &str = "\
@@ -107,6 +129,9 @@ const SHOWN: [&str; 7] = [
     "backends",
 ];
 
+/// The commands that reach nothing. They take the backends' flags, and list none.
+const OFFLINE: [&str; 2] = ["validate", "test"];
+
 /// The long names of the flags that describe an install.
 pub fn operator_flags(plugins: &Plugins) -> Vec<String> {
     plugins
@@ -134,6 +159,8 @@ pub fn focused(command: Command, plugins: &Plugins) -> Command {
         })
     }
     let mut hidden = operator_flags(plugins);
+    let offline = Vec::from_iter(hidden.iter().filter(|flag| *flag != "cluster-id").cloned());
+    let command = OFFLINE.iter().fold(command, |command, name| command.mut_subcommand(name, |it| hide(it, &offline)));
     let shown: Vec<_> = plugins.iter().flat_map(|plugin| plugin.shown_flags()).chain(&SHOWN).copied().collect();
     hidden.retain(|flag| !shown.contains(&flag.as_str()));
     hide(command, &hidden)

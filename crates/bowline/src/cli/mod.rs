@@ -11,7 +11,7 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 use crate::commands::installed::Installed;
 use crate::commands::link::{self, Link};
 use crate::commands::of_backend::{self, Invoked};
-use crate::commands::{self, audit, diff, doctor, generate, import, status, sync, validate};
+use crate::commands::{self, audit, backtest, diff, doctor, generate, import, status, sync, test, validate};
 use crate::flags::{BackendFlags, KubeFlags, OperatorFlags};
 use crate::plugins::Plugins;
 use crate::{arguments, terminal};
@@ -30,6 +30,12 @@ enum Command {
     /// Check manifests, without a cluster
     #[command(after_help = help::VALIDATE)]
     Validate(Box<With<validate::Args, BackendFlags>>),
+    /// Run unit tests of alert rules, with promtool
+    #[command(after_help = help::TEST)]
+    Test(Box<With<test::Args, BackendFlags>>),
+    /// Show when alert rules would have fired, from their data sources' history
+    #[command(after_help = help::BACKTEST)]
+    Backtest(Box<With<backtest::Args, link::Flags>>),
     /// Show what applying manifests would change in the backends
     #[command(after_help = help::DIFF)]
     Diff(Box<With<diff::Args, link::Flags>>),
@@ -60,6 +66,9 @@ enum Command {
     Run(Box<commands::run::Args>),
     /// Print the CRDs
     Crds(commands::crds::Args),
+    /// Write JSON Schemas of the kinds, for editors and kubeconform
+    #[command(after_help = help::SCHEMAS)]
+    Schemas(commands::schemas::Args),
     /// Print the rights that the operator needs
     Rbac(Box<commands::rbac::Args>),
     /// Print a shell's completion script
@@ -177,6 +186,7 @@ impl Command {
     fn operator_flags(&self) -> Option<&OperatorFlags> {
         let link = match self {
             Self::Sweep(args) => return Some(&args.operator),
+            Self::Backtest(args) => &args.shared,
             Self::Diff(args) => &args.shared,
             Self::Audit(args) => &args.shared,
             Self::Doctor(args) => &args.shared,
@@ -196,6 +206,8 @@ impl Invocation {
         match command {
             Command::Generate => generate::run(&name, &matches, plugins).await,
             Command::Validate(args) => validate::run(args.own, &selected()?).await,
+            Command::Test(args) => test::run(args.own, &selected()?).await,
+            Command::Backtest(args) => backtest::run(args.own, &Link::open(&args.shared, selected()?).await?).await,
             Command::Diff(args) => diff::run(args.own, &Link::open(&args.shared, selected()?).await?).await,
             Command::Import => import::file::run(&matches, plugins).await,
             Command::ImportFrom(args) => {
@@ -215,6 +227,7 @@ impl Invocation {
             Command::Sweep(args) => commands::sweep::run(&args, selected()?).await,
             Command::Run(args) => commands::run::run(*args, plugins, selected()?).await,
             Command::Crds(args) => commands::crds::run(&args, plugins),
+            Command::Schemas(args) => commands::schemas::run(&args, &kinds()?),
             Command::Rbac(args) => commands::rbac::run(&args, &selected()?),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 use bowline_engine::connection::ConnectionRef;
+use bowline_engine::kubernetes::Cluster;
 use bowline_engine::registry::Registered;
-use bowline_engine::{Backend, Call, Context, Failure, Identity, Registry, Remote, Session, WriteGate};
+use bowline_engine::{Backend, Call, Context, Failure, Identity, Registry, Remote, Resource, Session, WriteGate};
 
 use crate::flags::{self, KubeFlags, OperatorFlags};
 use crate::terminal;
@@ -99,6 +100,15 @@ impl Link {
 
     pub fn call(&self, remote: Arc<Remote>) -> Call {
         Call { remote, identity: self.context.identity.clone(), since: Instant::now() }
+    }
+
+    /// The setting for calls through the connection that `resource` names.
+    pub async fn call_for(&self, kind: &Registered, resource: &Resource) -> Result<Call, Failure> {
+        Ok(self.call(self.context.connections.resolve(&kind.backend, resource, None).await?))
+    }
+
+    pub fn cluster(&self) -> Option<&Cluster> {
+        (!self.detached).then_some(&self.context.cluster)
     }
 
     /// A client for another context of the same kubeconfig.

@@ -1,6 +1,7 @@
 //! One module per command, and what several of them share.
 
 pub mod audit;
+pub mod backtest;
 pub mod crds;
 pub mod diff;
 pub mod doctor;
@@ -9,14 +10,17 @@ pub mod import;
 pub mod of_backend;
 pub mod rbac;
 pub mod run;
+pub mod schemas;
 pub mod status;
 pub mod sweep;
 pub mod sync;
+pub mod test;
 pub mod validate;
 
 pub mod installed;
 pub mod link;
 mod pages;
+mod report;
 mod saving;
 
 /// Reads the value of `-n`.

@@ -7,8 +7,9 @@ use anyhow::Result;
 use bowline_engine::Registry;
 use serde::Serialize;
 
-use crate::manifest::{Checker, Claims, Diagnostic, Dialect, MAX_PROBLEMS, Origins, Sources, Verdict};
-use crate::terminal::{self, Format, count};
+use super::report::{Digest, Format, Note};
+use crate::manifest::{Checker, Claims, Diagnostic, Dialect, MAX_PROBLEMS, Names, Origins, Sources, Verdict};
+use crate::terminal::{self, count};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -60,9 +61,9 @@ impl Report {
 /// Manifests are checked one by one and not kept: parsed, they take many times their text.
 pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
     let sources = Sources::read(&args.paths, Dialect::Kubectl);
-    let mut checker = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace);
+    let mut checker = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace).linting();
     let (files, mut claims, mut report) = (sources.files(&args.namespace), Claims::default(), Report::default());
-    let mut origins = Origins::new(registry, &args.namespace);
+    let (mut origins, mut names) = (Origins::new(registry, &args.namespace), Names::default());
     for manifest in sources.manifests() {
         let Ok(manifest) = manifest.map_err(|unread| report.add(*unread)) else { continue };
         match checker.check_one(&manifest, &files, &mut claims).await {
@@ -70,6 +71,7 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
                 report.checked += 1;
                 diagnostics.into_iter().for_each(|found| report.add(found));
                 valid.iter().for_each(|checked| origins.note(&manifest, Some(&checked.resource)));
+                valid.iter().for_each(|checked| names.note(checked));
             }
             None => {
                 report.passed_over += 1;
@@ -86,26 +88,33 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
         verdict.into_iter().flat_map(|verdict| verdict.diagnostics).for_each(|found| report.add(found));
     }
     report.checked += expanded.origins;
-    claims.collisions().chain(claims.loose_references()).for_each(|found| report.add(found));
+    claims.collisions().chain(claims.loose_references()).chain(names.near_misses()).for_each(|found| report.add(found));
     report.problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
-    args.output.print(&report, text)?;
+    args.output.print(&report, text, digest)?;
     Ok(ExitCode::from(u8::from(report.errors > 0 || args.strict && report.warnings > 0)))
 }
 
 fn text(report: &Report) -> String {
-    let mut out: String = report.problems.iter().map(Diagnostic::render).collect();
+    report.problems.iter().map(Diagnostic::render).collect::<String>() + &summary(report) + "\n"
+}
+
+fn digest(report: &Report) -> Digest {
+    Digest { command: "validate", summary: summary(report), notes: report.problems.iter().map(Note::from).collect() }
+}
+
+fn summary(report: &Report) -> String {
     let verdict = match (report.errors, report.warnings) {
         (0, 0) => terminal::Tone::Good.paint("no problems"),
         (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
     };
     let derived =
         if report.derived > 0 { format!(" and {}", count(report.derived, "derived resource")) } else { String::new() };
-    out += &format!("Checked {}{derived}: {verdict}.", count(report.checked, "manifest"));
+    let mut out = format!("Checked {}{derived}: {verdict}.", count(report.checked, "manifest"));
     if report.errors + report.warnings > report.problems.len() {
         out += &format!(" Only the first {MAX_PROBLEMS} are shown.");
     }
     if report.passed_over > 0 {
         out += &format!(" Passed over {} of other kinds.", count(report.passed_over, "document"));
     }
-    out + "\n"
+    out
 }

@@ -1,18 +1,21 @@
 //! Takes manifests through all that would judge them later: the API server, the webhook and
 //! rendering.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use bowline_engine::failure::Class;
 use bowline_engine::inputs::Source;
+use bowline_engine::placeholders::Placeholders;
 use bowline_engine::registry::{Registered, Severity};
-use bowline_engine::{Failure, Finding, Identity, Inputs, Key, KindId, Registry, Resource};
+use bowline_engine::tooling::review::{Check, Review, Subject};
+use bowline_engine::{Desired, Failure, Finding, Identity, Inputs, Key, KindId, Registry, Resource};
 use serde_json::{Value, json};
 
 use super::schema::Schema;
-use super::{Claims, Diagnostic, Files, MAX_PROBLEMS, Manifest, Problem, claims, nearest};
+use super::{Claims, Diagnostic, Files, MAX_PROBLEMS, Manifest, Problem, checks, claims, nearest};
 
 /// What `kubectl apply` can repeat in its annotation.
 const MAX_APPLIED: usize = 256 << 10;
@@ -25,9 +28,24 @@ pub struct Checked<'a> {
     pub kind: &'a Registered,
     /// As the API server would store it.
     pub resource: Resource,
-    pub(super) claim: Option<String>,
+    /// The id or the name of the object that it asks for, unless that is derived.
+    pub claim: Option<String>,
     /// The resources of our kinds that it names.
     pub(super) refers_to: Vec<(KindId, Key)>,
+    /// The resource with its placeholders filled in, if it has any.
+    filled: Option<Resource>,
+    desired: Option<Desired>,
+}
+
+impl Checked<'_> {
+    pub fn review(&self) -> &'static dyn Review {
+        self.kind.kind.tooling().review()
+    }
+
+    /// What its kind's [`Review`] is given.
+    pub fn subject(&self) -> Subject<'_> {
+        Subject::new(self.filled.as_ref().unwrap_or(&self.resource), self.desired.as_ref())
+    }
 }
 
 /// What became of a set of manifests.
@@ -49,12 +67,19 @@ pub struct Checker<'a> {
     identity: Identity,
     namespace: &'a str,
     schemas: HashMap<&'a KindId, Schema>,
+    lints: bool,
 }
 
 impl<'a> Checker<'a> {
     /// `namespace` is for manifests that name none.
     pub fn new(registry: &'a Registry, cluster_id: Option<&str>, namespace: &'a str) -> Self {
-        Self { registry, identity: Identity::new(cluster_id, &[], "cluster", ""), namespace, schemas: HashMap::new() }
+        let identity = Identity::new(cluster_id, &[], "cluster", "");
+        Self { registry, identity, namespace, schemas: HashMap::new(), lints: false }
+    }
+
+    /// Also looks for the mistakes that a backend would accept.
+    pub fn linting(self) -> Self {
+        Self { lints: true, ..self }
     }
 
     /// What `${bowline.cluster}` stands for.
@@ -121,17 +146,38 @@ impl<'a> Checker<'a> {
         'a: 'm,
     {
         let resource = self.admit(manifest, kind, problems)?;
-        problems.extend(kind.kind.check(&resource).into_iter().map(Problem::from));
-        if problems.iter().any(Problem::is_error) {
+        problems.extend(checks::of_kind(&kind.kind, &resource));
+        // An error of a named check does not keep a resource from being rendered, nor hide other mistakes.
+        if problems.iter().any(|problem| problem.is_error() && problem.check.is_none()) {
             return None;
         }
-        let Some(adapter) = kind.kind.adapter() else {
-            let claim = kind.kind.tooling().claim(&resource);
-            return Some(Checked { manifest, kind, resource, claim, refers_to: Vec::new() });
+        let filled = match Placeholders::within(&resource, &self.identity).resource(&resource) {
+            Cow::Owned(filled) => Some(filled),
+            Cow::Borrowed(_) => None,
+        };
+        let unrendered =
+            Checked { manifest, kind, resource, filled, claim: None, refers_to: Vec::new(), desired: None };
+        let checked = self.render(unrendered, files, problems).await?;
+        if self.lints {
+            problems.extend(checks::lints(&checked));
+        }
+        Some(checked).filter(|_| !problems.iter().any(Problem::is_error))
+    }
+
+    /// Adds what a resource claims and refers to, and what would be sent if that can be known.
+    async fn render<'m>(
+        &self,
+        checked: Checked<'m>,
+        files: &Files,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Checked<'m>> {
+        let (kind, resource) = (&checked.kind.kind, &checked.resource);
+        let Some(adapter) = kind.adapter() else {
+            return Some(Checked { claim: kind.tooling().claim(resource), ..checked });
         };
         let source = Noting { files, missed: Default::default() };
-        let rendered = adapter.render(&resource, &Inputs::new(&self.identity, resource.namespace(), &source)).await;
-        let missed = source.missed.into_inner();
+        let rendered = adapter.render(resource, &Inputs::new(&self.identity, resource.namespace(), &source)).await;
+        let mut missed = source.missed.into_inner();
         if let Err(failure) = &rendered {
             if failure.class == Class::Terminal || missed.is_empty() {
                 problems.push(unrendered(failure));
@@ -145,9 +191,10 @@ impl<'a> Checker<'a> {
                 problems.push(problem.hint("pass its manifest too"));
             }
         }
-        let claim = claims::of(adapter.as_ref(), &resource, rendered.as_ref().ok());
-        let is_ours = |(id, _): &(KindId, Key)| self.registry.find(&id.api.api_version, id.name()).is_some();
-        Some(Checked { manifest, kind, resource, claim, refers_to: missed.into_iter().filter(is_ours).collect() })
+        let claim = claims::of(adapter.as_ref(), resource, rendered.as_ref().ok());
+        let is_checked = !checks::is_silenced(resource, Check::MissingReference);
+        missed.retain(|(id, _)| is_checked && self.registry.find(&id.api.api_version, id.name()).is_some());
+        Some(Checked { claim, refers_to: missed, desired: rendered.ok(), ..checked })
     }
 
     /// The API server's part.

@@ -7,6 +7,7 @@ use bowline_engine::adapter::Naming;
 use bowline_engine::connection::ConnectionRef;
 use bowline_engine::controls::{Controls, Mode};
 use bowline_engine::registry::Registered;
+use bowline_engine::tooling::review::Check;
 use bowline_engine::{Adapter, Desired, Id, Key, KindId, Resource};
 
 use super::place::Position;
@@ -95,10 +96,8 @@ impl<'a> Claims<'a> {
         let references = self.0.iter().flat_map(|each| each.refers_to.iter().map(move |named| (each, named)));
         references.filter(move |(_, (kind, key))| !known.contains(&(kind, key))).map(|(each, (kind, key))| {
             let cause = format!("refers to {} {key}, which is not among the files", kind.name());
-            each.diagnose(
-                each.spec_at,
-                Problem::warning("spec", cause).hint("check the name, or pass its manifest too"),
-            )
+            let problem = Problem::warning("spec", cause).hint("check the name, or pass its manifest too");
+            each.diagnose(each.spec_at, Problem { check: Some(Check::MissingReference.name()), ..problem })
         })
     }
 

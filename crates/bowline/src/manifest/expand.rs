@@ -2,7 +2,9 @@
 
 use bowline_engine::kubernetes::Cluster;
 use bowline_engine::tooling::expand::{Expander, Expansion};
+use bowline_engine::tooling::review::IGNORE_CHECKS;
 use bowline_engine::{Failure, Key, KindId, Registry, Resource};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -23,11 +25,18 @@ pub struct Origins<'a> {
 pub struct Expanded {
     /// Each is located where the manifest is that it came from.
     pub manifests: Vec<Manifest>,
-    /// What would be deleted, each with the location of the manifest that no longer asks for it.
-    pub pruned: Vec<(KindId, Key, String)>,
+    pub pruned: Vec<Pruned>,
     pub diagnostics: Vec<Diagnostic>,
     /// How many manifests something was derived from.
     pub origins: usize,
+}
+
+/// A derived resource that would be deleted.
+pub struct Pruned {
+    pub kind: KindId,
+    pub key: Key,
+    /// The file and the line of the manifest that no longer asks for it.
+    pub origin: (String, usize),
 }
 
 impl<'a> Origins<'a> {
@@ -58,19 +67,49 @@ impl<'a> Origins<'a> {
         self.objects.push(object);
     }
 
+    /// As [`Origins::note`], for a manifest that a change removes.
+    pub fn note_removed(&mut self, manifest: &Manifest) {
+        let before = self.objects.len();
+        self.note(manifest, None);
+        for object in &mut self.objects[before..] {
+            object.metadata.deletion_timestamp = Some(Time(jiff::Timestamp::now()));
+        }
+    }
+
     /// With a `cluster`, what is there already counts too.
     pub async fn expand(self, cluster_id: &str, cluster: Option<&Cluster>) -> Result<Expanded, Failure> {
+        self.expand_after(&[], cluster_id, cluster).await
+    }
+
+    /// The same, where `earlier` was derived before a change.
+    pub async fn expand_after(
+        mut self,
+        earlier: &[Manifest],
+        cluster_id: &str,
+        cluster: Option<&Cluster>,
+    ) -> Result<Expanded, Failure> {
+        self.objects.extend(earlier.iter().filter_map(|child| Resource::deserialize(&child.value).ok()));
         let mut expanded = Expanded::default();
         for expander in &self.expanders {
-            for Expansion { object, children, pruned, findings } in
+            for Expansion { object, mut children, pruned, findings } in
                 expander.expand(&self.objects, cluster_id, cluster).await?
             {
-                let origin = &self.manifests[object];
+                let Some(origin) = self.manifests.get(object) else { continue };
+                // A derived resource cannot be annotated, so it heeds the annotation of its origin.
+                if let Some(ignored) = self.objects[object].annotation(IGNORE_CHECKS) {
+                    for annotations in children.iter_mut().map(|it| it.metadata.annotations.get_or_insert_default()) {
+                        annotations.insert(IGNORE_CHECKS.to_owned(), ignored.to_owned());
+                    }
+                }
                 expanded.origins += usize::from(!children.is_empty());
                 expanded
                     .diagnostics
                     .extend(findings.into_iter().map(|finding| origin.diagnose(Problem::from(finding))));
-                expanded.pruned.extend(pruned.into_iter().map(|(kind, key)| (kind, key, origin.location())));
+                expanded.pruned.extend(pruned.into_iter().map(|(kind, key)| Pruned {
+                    kind,
+                    key,
+                    origin: origin.start(),
+                }));
                 expanded.manifests.extend(children.into_iter().map(|child| Manifest {
                     file: origin.file.clone(),
                     place: Place::at(origin.place.position),

@@ -1,10 +1,12 @@
 //! Manifests as files: reading them with positions, checking them offline, and writing them.
 
 mod check;
+mod checks;
 mod claims;
 mod expand;
 mod files;
 mod metadata;
+mod names;
 mod place;
 mod problem;
 mod read;
@@ -21,10 +23,12 @@ use serde_json::Value;
 
 pub use bowline_engine::resource::slug;
 pub use check::{Checked, Checker, Verdict};
+pub use checks::is_silenced;
 pub use claims::Claims;
-pub use expand::{Expanded, Origins};
+pub use expand::{Origins, Pruned};
 pub use files::Files;
 pub use metadata::{is_dns_label, is_dns_subdomain};
+pub use names::Names;
 pub use problem::{Problem, nearest};
 pub use scalar::Dialect;
 pub use source::read_text;
@@ -37,6 +41,7 @@ use crate::terminal::Tone;
 pub const MAX_PROBLEMS: usize = 25_000;
 /// Kubernetes takes no longer kind or name, and each problem repeats both.
 const MAX_NAME: usize = 253;
+const NO_DOCUMENT: &str = "there is no YAML or JSON document here";
 
 /// One document of a file, or one item of a `kind: List`.
 #[derive(Clone, Debug)]
@@ -87,6 +92,11 @@ impl Manifest {
         format!("{}:{}", self.file, self.place.position.line)
     }
 
+    /// Its file and its line.
+    pub fn start(&self) -> (String, usize) {
+        (self.file.clone(), self.place.position.line)
+    }
+
     /// Places `problem` at its field.
     pub fn diagnose(&self, problem: Problem) -> Diagnostic {
         self.diagnose_at(self.place.locate(&problem.field), problem)
@@ -116,6 +126,11 @@ impl Manifest {
 }
 
 impl Diagnostic {
+    /// A problem of a whole file.
+    pub fn of_file(file: &str, problem: Problem) -> Self {
+        Self::new(file, None, problem)
+    }
+
     fn new(file: &str, position: Option<Position>, problem: Problem) -> Self {
         let (line, column) = position.map(|at| (at.line, at.column)).unzip();
         Self { file: file.to_owned(), line, column, resource: None, problem }
@@ -138,6 +153,11 @@ impl Diagnostic {
             .map_or_else(|| self.problem.to_string(), |resource| format!("{resource}: {}", self.problem))
     }
 
+    /// Whether it only says that the paths hold no document.
+    pub fn is_of_no_documents(&self) -> bool {
+        self.problem.message == NO_DOCUMENT
+    }
+
     /// For stdout, in the form that editors and CI systems link to the line.
     pub fn render(&self) -> String {
         let (tone, severity) = self.severity();
@@ -147,10 +167,11 @@ impl Diagnostic {
             .as_ref()
             .map(|hint| format!("  {} {}\n", Tone::Faint.paint("hint:"), Tone::Plain.paint(hint)));
         format!(
-            "{}: {}: {}\n{}",
+            "{}: {}: {}{}\n{}",
             Tone::Strong.paint(self.location()),
             tone.paint(severity),
             Tone::Plain.paint(self.cause()),
+            self.problem.check.map(|check| Tone::Faint.paint(format!(" [{check}]"))).unwrap_or_default(),
             hint.unwrap_or_default()
         )
     }
@@ -212,7 +233,7 @@ impl Sources {
         let mut all = all.peekable();
         // This is what a failed `helm template` leaves in a pipe, and it must not pass for success.
         let nothing = self.name.as_ref().filter(|_| all.peek().is_none()).map(|name| {
-            let problem = Problem::error("", "there is no YAML or JSON document here");
+            let problem = Problem::error("", NO_DOCUMENT);
             Err(Diagnostic::new(name, None, problem.hint("check the path, or the command that wrote this")).into())
         });
         all.chain(nothing)

@@ -19,11 +19,14 @@ pub struct Problem {
     pub field: String,
     pub message: String,
     pub hint: Option<String>,
+    /// The name of the check, if a resource can silence it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<&'static str>,
 }
 
 impl Problem {
     pub fn error(field: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, field: field.into(), message: message.into(), hint: None }
+        Self { severity: Severity::Error, field: field.into(), message: message.into(), hint: None, check: None }
     }
 
     pub fn warning(field: impl Into<String>, message: impl Into<String>) -> Self {

@@ -1,10 +1,12 @@
 //! What Fleet Management adds to the commands.
 
+mod alloy;
 mod generate;
 
 use bowline_engine::http::{Reply, Request};
 use bowline_engine::tooling::doctor::{NOTHING, Probe, Scratch, status};
 use bowline_engine::tooling::generate::Generator;
+use bowline_engine::tooling::review::{Check, Lint, Review, Subject};
 use bowline_engine::tooling::{self, KeyOrder, Plugin, Tooling};
 use bowline_engine::{Backend, Desired, Observed, Resource};
 use clap::{Arg, ArgMatches, FromArgMatches};
@@ -99,7 +101,20 @@ fn limits(reply: &Reply) -> String {
 
 pub(crate) struct Pipelines;
 
+impl Review for Pipelines {
+    fn lint(&self, subject: Subject<'_>) -> Vec<Lint> {
+        let spec = &subject.resource.spec;
+        let contents = spec["contents"].as_str().filter(|_| spec["configType"] != "OpenTelemetryCollector");
+        let mistake = contents.and_then(|contents| alloy::check(contents).err());
+        Vec::from_iter(mistake.map(|it| Check::AlloySyntax.error("spec.contents", format!("is not valid Alloy: {it}"))))
+    }
+}
+
 impl Tooling for Pipelines {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn key_order(&self) -> KeyOrder {
         KeyOrder { first: &["type"], last: &["contents"] }
     }

@@ -10,6 +10,7 @@ mod contact_point;
 mod matchers;
 mod naming;
 pub(crate) mod references;
+pub(crate) mod review;
 pub(crate) mod route;
 mod silence;
 mod template;

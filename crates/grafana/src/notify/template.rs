@@ -7,8 +7,10 @@ use bowline_engine::adapter::{Compat, Imported, Page, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
 use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::review::{Check, Lint, Review, Subject};
 use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_engine::{Adapter, Call, Desired, Failure, Finding, Id, Inputs, Kind, KindId, Observed, Resource, Traits};
+use bowline_prometheus::go_template;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -160,7 +162,22 @@ impl Adapter for Templates {
     }
 }
 
+impl Review for Templates {
+    /// Grafana's functions for notifications grow with each release, so any is taken.
+    fn lint(&self, subject: Subject<'_>) -> Vec<Lint> {
+        let error =
+            go_template::check(json::text(&subject.resource.spec["template"]), &|name| !name.starts_with('$')).err();
+        Vec::from_iter(
+            error.map(|it| Check::TemplateSyntax.error("spec.template", format!("is no valid template, as {it}"))),
+        )
+    }
+}
+
 impl Tooling for Templates {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn key_order(&self) -> KeyOrder {
         super::KEY_ORDER
     }

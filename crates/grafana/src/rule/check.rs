@@ -7,16 +7,16 @@ use std::sync::LazyLock;
 
 use bowline_engine::Resource;
 use bowline_engine::registry::{Finding, Severity};
-use bowline_prometheus::logql;
 use regex::Regex;
 use serde_json::Value;
 
+use super::language::{self, QueryLanguage};
 use super::spec::{AlertRuleSpec, Step};
 use super::{Threshold, api, render, scoping};
 use crate::notify::references;
 use crate::scope::Scope;
 use crate::text::{self, Placeholders};
-use crate::{FolderPath, duration, json, marks, promql, schema};
+use crate::{FolderPath, duration, json, marks, schema};
 
 const MAX_NAME: usize = 190;
 /// Grafana's scheduler ticks at this many milliseconds.
@@ -42,7 +42,7 @@ pub(crate) fn problems(resource: &Resource, here: Placeholders<'_>, default_scop
 fn findings(resource: &Resource, here: Placeholders<'_>, scope: Result<Scope, Finding>) -> Vec<Finding> {
     match (here.spec(resource), scope) {
         (Ok(mut spec), Ok(scope)) => {
-            let (errors, mut lints) = (errors(&spec), lints(&spec));
+            let (errors, mut lints) = (errors(&spec), lints(&spec, QueryLanguage::stated(resource)));
             let unscoped = scoping::apply(&mut spec, &scope);
             lints.retain(|lint| unscoped.iter().all(|other| other.path != lint.path));
             let settings = &resource.spec[super::NOTIFICATION_SETTINGS];
@@ -125,10 +125,10 @@ pub(super) fn errors(spec: &AlertRuleSpec) -> Vec<Finding> {
     found
 }
 
-fn lints(spec: &AlertRuleSpec) -> Vec<Finding> {
+fn lints(spec: &AlertRuleSpec, stated: Option<QueryLanguage>) -> Vec<Finding> {
     let mut found = Vec::new();
     if let Some(expr) = &spec.expr {
-        found.extend(query("spec.expr", expr, None, spec.datasource_uid.as_deref().unwrap_or_default()));
+        found.extend(language::check("spec.expr", expr, language::of(stated, None, expr)));
     }
     let steps = spec.data.as_deref().unwrap_or_default();
     let names: Vec<&str> =
@@ -153,7 +153,11 @@ fn lints(spec: &AlertRuleSpec) -> Vec<Finding> {
             }
         } else if let Some(Value::String(expr)) = step.model.get("expr") {
             let kind = step.model.get("datasource").and_then(|source| source["type"].as_str());
-            found.extend(query(&format!("spec.data[{index}].model.expr"), expr, kind, source));
+            found.extend(language::check(
+                &format!("spec.data[{index}].model.expr"),
+                expr,
+                language::of(stated, kind, expr),
+            ));
         }
     }
 
@@ -170,16 +174,6 @@ fn lints(spec: &AlertRuleSpec) -> Vec<Finding> {
         }));
     }
     found
-}
-
-/// Checks `expr` as PromQL, unless something suggests that it is another language.
-fn query(path: &str, expr: &str, kind: Option<&str>, datasource: &str) -> Option<Finding> {
-    let is_promql = match kind {
-        Some(kind) => kind.contains("prometheus"),
-        None => !["loki", "log"].iter().any(|word| datasource.to_lowercase().contains(word)) && !logql::is_logql(expr),
-    };
-    let problem = is_promql.then(|| promql::check(expr).err())??;
-    Some(Finding::lint(path, format!("is not valid PromQL: {problem}")))
 }
 
 /// The steps that an expression reads, each with the field that names it.

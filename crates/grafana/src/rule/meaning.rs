@@ -145,5 +145,8 @@ pub(super) fn cautions(desired: &Value, current: &Value) -> Vec<String> {
             .then_some("if its new group exists with another interval, the rule is made again, which resets its alerts")
     };
     let relabelled = relabelling(current, &desired["labels"]).map(|change| format!("this {change}"));
-    relabelled.into_iter().chain(remade.map(str::to_owned)).collect()
+    let renamed = (desired["title"] != current["title"] && desired["record"].is_null()).then_some(
+        "the title is the label alertname, so this resets its alerts, and silences of the old title miss them",
+    );
+    relabelled.into_iter().chain(renamed.into_iter().chain(remade).map(str::to_owned)).collect()
 }

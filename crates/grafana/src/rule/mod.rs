@@ -7,7 +7,9 @@ mod convert;
 mod export;
 mod group;
 mod health;
+mod language;
 mod locks;
+mod math;
 mod meaning;
 mod render;
 mod scoping;
@@ -15,6 +17,7 @@ mod spec;
 #[cfg(test)]
 mod tests;
 mod threshold;
+mod translate;
 mod write;
 
 use bowline_engine::schema::{column, condition_column};
@@ -25,8 +28,10 @@ pub(crate) use convert::from_provisioned;
 pub use convert::{fit_release, offset_query};
 pub(crate) use export::read_export;
 pub use export::{Export, from_export};
+pub(crate) use language::{QueryLanguage, queries};
 pub use spec::*;
 pub use threshold::Threshold;
+pub(crate) use translate::{Untranslatable, translate};
 
 use crate::marks::ClusterLabel;
 use crate::notify::references;
@@ -58,7 +63,7 @@ pub(crate) fn kind(label: ClusterLabel, scope: Scope) -> Kind {
             &id(),
             &["gar", "galert"],
             columns,
-            scope::schema(),
+            language::with_schema(scope::schema()),
             ClusterLabel::status_schema(),
         );
         crate::schema::extend(&mut crd, &[NOTIFICATION_SETTINGS], references::schema(true));

@@ -189,7 +189,9 @@ fn what_grafana_would_save_but_never_evaluate_is_a_lint() {
 fn logql_is_not_checked_as_promql() {
     assert_eq!(check::all(&short(json!({"expr": r#"count_over_time({app="a"} |= "error" [5m])"#}))), []);
     assert_eq!(
-        check::all(&long(json!([{"refId": "A", "model": {"expr": "rate({a", "datasource": {"type": "loki"}}}]))),
+        check::all(&long(
+            json!([{"refId": "A", "model": {"expr": "approx_topk(1, rate({a=`b`}[1m]))", "datasource": {"type": "loki"}}}])
+        )),
         []
     );
 }

@@ -56,6 +56,9 @@ impl Expander for Sources {
                 .await?;
         }
         let sources = add_files(&mut world, files);
+        if cluster.is_none() {
+            add_children(&mut world, files);
+        }
         for (at, id) in &objects {
             world.objects.insert(id.clone(), Object::read(&files[*at]));
             let labels =
@@ -84,6 +87,7 @@ impl Expander for Sources {
                     expansion.pruned =
                         children.iter().filter(|it| world.sources.contains_key(&it.source())).map(prune).collect();
                 }
+                Server::Absent if files[*at].is_deleting() => expansion.pruned = children.iter().map(prune).collect(),
                 Server::Absent | Server::Unknown => {}
             }
             expansions.push(expansion);
@@ -140,6 +144,16 @@ fn add_files(world: &mut World, files: &[Resource]) -> Vec<(usize, Arc<Source>)>
         }
     }
     sources
+}
+
+/// Adds what was derived before the change, which the cluster would otherwise tell.
+fn add_children(world: &mut World, files: &[Resource]) {
+    for part in Part::ALL {
+        let kind = part.child_kind();
+        for file in files.iter().filter(|file| is(&kind, &file.api_version, &file.kind)) {
+            world.set_child(part, &file.key(), Child::read(part, file));
+        }
+    }
 }
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";

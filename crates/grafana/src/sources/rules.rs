@@ -51,6 +51,9 @@ pub(super) fn read(
                 notes.extend(release.into_iter().flat_map(|release| fit(&mut converted.spec, release)));
                 json::fields(&mut converted.spec).entry("evaluationInterval").or_insert(DEFAULT_INTERVAL.into());
                 scope.iter().for_each(|scope| json::set(&mut converted.spec, "scope", scope.clone()));
+                if let Some(language) = spec.query_language {
+                    json::set(&mut converted.spec, "queryLanguage", json::of(language));
+                }
                 checked(converted.spec, here, around)
             }
         };

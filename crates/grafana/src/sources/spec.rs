@@ -59,6 +59,9 @@ pub(super) struct RulesSpec {
     #[schemars(length(min = 1, max = 190))]
     pub target_datasource_uid: Option<String>,
 
+    /// The language of the rules' queries. By default PromQL, or LogQL where a query has its syntax.
+    pub query_language: Option<crate::rule::QueryLanguage>,
+
     /// The rules' folder. By default `${bowline.cluster}/${bowline.namespace}`.
     #[schemars(length(min = 1, max = 2048))]
     pub folder: Option<String>,

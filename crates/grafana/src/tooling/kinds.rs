@@ -2,6 +2,7 @@
 
 use bowline_engine::tooling::audit::Audit;
 use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::review::Review;
 use bowline_engine::tooling::{KeyOrder, Tooling};
 use serde_json::{Value, json};
 
@@ -41,6 +42,10 @@ fn is_in_folder(spec: &Value, folder: &str) -> bool {
 pub struct Rules;
 
 impl Tooling for Rules {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn page(&self, base: &str, id: &str) -> Option<String> {
         Some(rule::url(base, id))
     }
@@ -95,6 +100,10 @@ impl Tooling for Rules {
 pub struct Dashboards;
 
 impl Tooling for Dashboards {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn page(&self, base: &str, id: &str) -> Option<String> {
         Some(dashboard::url(base, id))
     }
@@ -129,6 +138,10 @@ impl Tooling for Dashboards {
 pub struct Slos;
 
 impl Tooling for Slos {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn page(&self, base: &str, id: &str) -> Option<String> {
         Some(slo::url(base, id))
     }

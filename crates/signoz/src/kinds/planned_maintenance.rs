@@ -4,6 +4,7 @@
 use async_trait::async_trait;
 use bowline_engine::adapter::Note;
 use bowline_engine::failure::Class;
+use bowline_engine::tooling::Tooling;
 use bowline_engine::{Call, Failure, Finding, Inputs, Observed, reason};
 use serde_json::{Value, json};
 
@@ -30,6 +31,10 @@ impl Object for PlannedMaintenance {
             route: "/api/v1/downtime_schedules",
             ..Facts::REPEATABLE
         }
+    }
+
+    fn tooling(&self) -> &'static dyn Tooling {
+        &crate::tooling::MaintenanceWindows
     }
 
     fn own_field(&self) -> Option<(&'static str, Value)> {

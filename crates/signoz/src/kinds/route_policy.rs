@@ -1,6 +1,7 @@
 //! Route policies. The mark is a tag.
 
 use bowline_engine::adapter::Origin;
+use bowline_engine::tooling::Tooling;
 use serde_json::{Value, json};
 
 use super::{Facts, Object, push_tag, take_tag};
@@ -22,6 +23,10 @@ impl Object for RoutePolicy {
             marked: true,
             ..Facts::REPEATABLE
         }
+    }
+
+    fn tooling(&self) -> &'static dyn Tooling {
+        &crate::tooling::RoutePolicies
     }
 
     fn origin(&self, row: &Value) -> Origin {

@@ -2,13 +2,14 @@
 
 use bowline_engine::tooling::audit::Audit;
 use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::review::Review;
 use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_prometheus::selectors::{Needs, from_promql};
 use serde_json::{Value, json};
 
 use super::from_filter;
 
-const KEY_ORDER: KeyOrder = KeyOrder {
+pub(super) const KEY_ORDER: KeyOrder = KeyOrder {
     first: &["providerConfigRef", "title", "alert", "type", "threshold", "condition", "labels", "annotations", "from"],
     last: &["objectTemplate", "data"],
 };
@@ -29,6 +30,10 @@ impl Tooling for Usual {
 pub struct Dashboards;
 
 impl Tooling for Dashboards {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn page(&self, base: &str, id: &str) -> Option<String> {
         Some(format!("{base}/dashboard/{id}"))
     }
@@ -57,6 +62,10 @@ impl Tooling for Dashboards {
 pub struct Rules;
 
 impl Tooling for Rules {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn page(&self, base: &str, id: &str) -> Option<String> {
         Some(format!("{base}/alerts/overview?ruleId={id}"))
     }

@@ -3,6 +3,7 @@
 mod filter;
 mod import;
 mod kinds;
+mod review;
 
 use async_trait::async_trait;
 use bowline_engine::http::Request;
@@ -15,6 +16,7 @@ use serde_json::Value;
 
 pub use self::filter::from_filter;
 pub(crate) use self::kinds::{Dashboards, Rules, Usual};
+pub(crate) use self::review::{Channels, MaintenanceWindows, RoutePolicies};
 use crate::Flags;
 
 /// The backend, for the command line.

@@ -1,6 +1,6 @@
 //! `/api/datasources`, and the series look-up of Prometheus and Loki behind its proxy.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, net::SocketAddr, sync::LazyLock};
 
 use regex::Regex;
 use serde_json::{Value, json};
@@ -16,11 +16,13 @@ pub(super) struct Datasource {
     kind: String,
     pub is_default: bool,
     pub series: Vec<BTreeMap<String, String>>,
+    /// A real server, to which the proxy passes every call.
+    pub upstream: Option<SocketAddr>,
 }
 
 impl Datasource {
     pub fn new(id: u64, kind: &str) -> Self {
-        Self { id, kind: kind.to_owned(), is_default: false, series: Vec::new() }
+        Self { id, kind: kind.to_owned(), is_default: false, series: Vec::new(), upstream: None }
     }
 
     fn shown(&self, uid: &str) -> Value {
@@ -98,6 +100,10 @@ impl State {
             [] if self.quirks.datasource_list_forbidden => Err(forbidden()),
             [] => json::ok(self.datasources.iter().map(|(uid, source)| source.shown(uid)).collect()),
             ["uid" | "name", uid] => json::ok(named(uid)?.shown(uid)),
+            ["proxy", "uid", uid, rest @ ..] if let Some(upstream) = named(uid)?.upstream => {
+                let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(&request.query).finish();
+                crate::prometheus::get(upstream, &format!("/{}?{query}", rest.join("/"))).map_err(|_| Reply::empty(502))
+            }
             ["proxy", "uid", uid, rest @ ..] => match (named(uid)?.kind.as_str(), rest) {
                 ("prometheus", ["api", "v1", "series"]) | ("loki", ["loki", "api", "v1", "series"]) => {
                     named(uid)?.find_series(request)

@@ -234,6 +234,11 @@ impl Grafana {
         });
     }
 
+    /// Has a real server answer what is asked of a data source through the proxy.
+    pub fn connect_datasource(&self, uid: &str, server: std::net::SocketAddr) {
+        self.with(|state| state.datasources.get_mut(uid).expect("the data source exists").upstream = Some(server));
+    }
+
     /// Makes one data source the default, and no other.
     pub fn set_default_datasource(&self, uid: &str) {
         self.with(|state| state.datasources.iter_mut().for_each(|(each, source)| source.is_default = each == uid));

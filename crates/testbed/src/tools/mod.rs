@@ -28,7 +28,8 @@ const SINGLES: [(&str, &str); 3] =
 
 /// Programs from Debian, each with the packages that may hold it. Later releases split `promtool`
 /// off, and conda-forge's Prometheus is built without it.
-const FROM_DEBIAN: [(&str, &[&str]); 3] = [
+const FROM_DEBIAN: [(&str, &[&str]); 4] = [
+    ("prometheus", &["prometheus"]),
     ("promtool", &["prometheus", "promtool"]),
     ("prometheus-alertmanager", &["prometheus-alertmanager"]),
     ("amtool", &["prometheus-alertmanager"]),
@@ -57,7 +58,8 @@ pub fn locate(name: &str) -> Option<PathBuf> {
 }
 
 /// One of `etcd`, `kube-apiserver`, `kube-controller-manager`, `kubectl`, `helm`, `promtool`,
-/// `prometheus-alertmanager`, `amtool`, `bwrap`, `actionlint` and `shellcheck`. The first call on a machine without it fetches it.
+/// `prometheus`, `prometheus-alertmanager`, `amtool`, `bwrap`, `actionlint` and `shellcheck`.
+/// The first call on a machine without it fetches it.
 pub fn find(name: &str) -> anyhow::Result<PathBuf> {
     if let Some(found) = locate(name) {
         return Ok(found);

@@ -1,24 +1,32 @@
 //! `bowline diff`: what applying manifests would do in the backends.
 
+mod base;
+mod names;
+mod removal;
+mod replay;
 mod text;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use bowline_engine::compare::Difference;
 use bowline_engine::failure::Class;
 use bowline_engine::tooling::KeyOrder;
-use bowline_engine::{Failure, Key, Preview, reason};
+use bowline_engine::{Call, Failure, Key, KindId, Preview, Resource, Session, reason};
 use futures::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::Value;
 
+use self::base::Sides;
+use super::backtest::{self, Window};
 use super::link::{AT_ONCE, Link};
-use crate::manifest::{self, Checked, Checker, Diagnostic, Dialect, Expanded, Files, Origins};
-use crate::terminal::{self, Format};
+use super::report::Format;
+use crate::manifest::{Checked, Checker, Diagnostic, Files};
+use crate::terminal;
 
 /// The exit status of a diff that could not be made, as with `kubectl diff`.
 pub const TROUBLE: u8 = 2;
@@ -29,6 +37,21 @@ pub struct Args {
     /// Files, folders, or - for stdin
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The manifests before the change, so that what it removes shows too; may be repeated
+    #[arg(long, value_name = "PATH")]
+    base: Vec<PathBuf>,
+    /// Also warn of a rule's metric that has had no series for 7 days
+    #[arg(long)]
+    series: bool,
+    /// Replay each changed rule on its data source's history, old against new
+    #[arg(long)]
+    backtest: bool,
+    /// How far back --backtest looks
+    #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = backtest::parse_since)]
+    since: u64,
+    /// Exit with 2 on warnings too
+    #[arg(long)]
+    strict: bool,
     /// The report's format
     #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: Format,
@@ -40,8 +63,12 @@ enum Action {
     Create,
     Update,
     Adopt,
-    /// A derived resource that nothing would ask for any more.
+    /// The resource would go, and its object with it.
     Delete,
+    /// The resource would go, and its object stay.
+    Orphan,
+    /// The resource would go, and another take its object over.
+    HandOver,
     Conflict,
     /// The resource would report a failure other than a conflict.
     Refused,
@@ -71,6 +98,11 @@ struct Change {
     cautions: Vec<String>,
     /// The content of an object to be created.
     body: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backtest: Option<replay::Comparison>,
+    /// The file and the line of `source`.
+    #[serde(skip)]
+    start: (String, usize),
     #[serde(skip)]
     key_order: KeyOrder,
 }
@@ -81,58 +113,94 @@ struct Report {
     problems: Vec<Diagnostic>,
 }
 
+/// What the parts of one diff share.
+struct Scene<'a> {
+    link: &'a Link,
+    sessions: HashMap<&'a KindId, Result<Session, Failure>>,
+    since: Instant,
+}
+
+impl<'a> Scene<'a> {
+    async fn open(link: &'a Link, manifests: impl Iterator<Item = &'a Checked<'a>>) -> Self {
+        let mut sessions = HashMap::new();
+        for checked in manifests.filter(|checked| checked.kind.kind.adapter().is_some()) {
+            if let Entry::Vacant(entry) = sessions.entry(&checked.kind.kind.id) {
+                entry.insert(link.session(checked.kind).await);
+            }
+        }
+        Self { link, sessions, since: Instant::now() }
+    }
+
+    /// What applying `resource` would do, in the words of the manifest `checked`.
+    async fn compare(&self, checked: &Checked<'_>, resource: &Resource, files: &Files) -> Change {
+        let preview = match self.sessions.get(&checked.kind.kind.id) {
+            Some(Ok(session)) => session.preview_with_cautions(resource, files).await,
+            Some(Err(failure)) => Err(failure.clone()),
+            None => Ok((Preview::Skipped, Vec::new())),
+        };
+        change(checked, preview)
+    }
+
+    async fn call(&self, checked: &Checked<'_>) -> Result<Call, Failure> {
+        Ok(Call { since: self.since, ..self.link.call_for(checked.kind, &checked.resource).await? })
+    }
+}
+
 pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     let context = &link.context;
     if link.detached && context.settings.cluster_id.is_none() {
         bail!("without a cluster, pass --cluster-id: the ids of objects derive from it");
     }
-    let (mut manifests, mut problems) = manifest::load(&args.paths, Dialect::Kubectl);
+    let Sides { before, after, removed, mut problems } = Sides::read(&args.paths, &args.base, link).await?;
     let mut checker = Checker::new(&context.registry, Some(&context.identity.cluster_id), &link.namespace);
-    let cluster = (!link.detached).then(|| context.cluster.clone());
-    let mut origins = Origins::new(&context.registry, &link.namespace);
-    manifests.iter().for_each(|manifest| origins.note(manifest, None));
-    let Expanded { manifests: derived, pruned, diagnostics, .. } =
-        origins.expand(checker.cluster_id(), cluster.as_ref()).await?;
-    manifests.extend(derived);
-    let outcome = checker.check_all(&manifests).await;
-    problems.extend(diagnostics.into_iter().chain(outcome.diagnostics).filter(|found| found.problem.is_error()));
+    let (old, new) = (checker.check_all(&before).await.valid, checker.check_all(&after).await);
+    problems.extend(new.diagnostics.into_iter().filter(|found| found.problem.is_error()));
+    let new = new.valid;
 
-    let mut sessions = HashMap::new();
-    for checked in outcome.valid.iter().filter(|checked| checked.kind.kind.adapter().is_some()) {
-        if let Entry::Vacant(entry) = sessions.entry(&checked.kind.kind.id) {
-            entry.insert(link.session(checked.kind).await);
-        }
-    }
-    let files =
-        Files::new(&manifests, &link.namespace, cluster).with(outcome.valid.iter().map(|checked| &checked.resource));
-    let bar = terminal::progress("Comparing", Some(outcome.valid.len()));
+    let scene = Scene::open(link, new.iter().chain(&old)).await;
+    let [old_files, files] = [(&before, &old), (&after, &new)].map(|(side, valid)| {
+        Files::new(side, &link.namespace, link.cluster().cloned()).with(valid.iter().map(|checked| &checked.resource))
+    });
+    let bar = terminal::progress("Comparing", Some(new.len()));
     let compare = async |checked: &Checked<'_>| {
-        let preview = match sessions.get(&checked.kind.kind.id) {
-            Some(Ok(session)) => session.preview_with_cautions(&checked.resource, &files).await,
-            Some(Err(failure)) => Err(failure.clone()),
-            None => Ok((Preview::Skipped, Vec::new())),
-        };
+        let change = scene.compare(checked, &checked.resource, &files).await;
         bar.inc(1);
-        change(checked, preview)
+        change
     };
-    let mut changes: Vec<_> = stream::iter(&outcome.valid).map(compare).buffered(AT_ONCE).collect().await;
-    changes.extend(pruned.into_iter().map(|(kind, Key { namespace, name }, source)| Change {
-        kind: kind.api.kind,
-        namespace,
-        name,
-        source,
-        action: Action::Delete,
-        ..Change::default()
-    }));
+    let mut changes: Vec<_> = stream::iter(&new).map(compare).buffered(AT_ONCE).collect().await;
     bar.finish_and_clear();
+    let pair = Pair { old: &old, new: &new, old_files: &old_files, files: &files };
+    let removals = removal::judge(&scene, &removed, &pair, &mut changes).await;
+    if args.backtest {
+        replay::compare(&scene, &pair, &mut changes, Window::ending_now(args.since)).await;
+    }
+    changes.extend(removals);
+    problems.extend(names::missing(&scene, &pair, args.series).await);
 
-    let status = if !problems.is_empty() || changes.iter().any(|change| change.action == Action::Error) {
+    let is_trouble = |found: &Diagnostic| args.strict || found.problem.is_error();
+    let status = if problems.iter().any(is_trouble) || changes.iter().any(|change| change.action == Action::Error) {
         TROUBLE
     } else {
         u8::from(changes.iter().any(|change| !matches!(change.action, Action::Unchanged | Action::Skipped)))
     };
-    args.output.print(&Report { changes, problems }, text::render)?;
+    args.output.print(&Report { changes, problems }, text::render, text::digest)?;
     Ok(ExitCode::from(status))
+}
+
+/// The valid manifests before and after the change, and the files that each side may name.
+struct Pair<'a> {
+    old: &'a [Checked<'a>],
+    new: &'a [Checked<'a>],
+    old_files: &'a Files,
+    files: &'a Files,
+}
+
+impl Pair<'_> {
+    /// The manifest that a resource had before the change.
+    fn earlier(&self, kind: &KindId, key: &Key) -> Option<&Checked<'_>> {
+        let is_it = |old: &&Checked<'_>| old.resource.name() == key.name && old.resource.namespace() == key.namespace;
+        self.old.iter().filter(is_it).rfind(|old| old.kind.kind.id == *kind)
+    }
 }
 
 fn change(checked: &Checked<'_>, preview: Result<(Preview, Vec<String>), Failure>) -> Change {
@@ -142,6 +210,7 @@ fn change(checked: &Checked<'_>, preview: Result<(Preview, Vec<String>), Failure
         namespace: resource.namespace().to_owned(),
         name: resource.name().to_owned(),
         source: checked.manifest.location(),
+        start: checked.manifest.start(),
         cautions: preview.as_ref().map(|(_, cautions)| cautions.clone()).unwrap_or_default(),
         key_order: checked.kind.kind.tooling().key_order(),
         ..Change::default()

@@ -8,6 +8,7 @@ use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
 use super::{Action, Change, Report};
+use crate::commands::report::{Digest, Level, Note};
 use crate::manifest::{Diagnostic, to_yaml};
 use crate::terminal::Tone;
 
@@ -16,11 +17,13 @@ const MAX_LINES: usize = 60;
 const CONTEXT: usize = 2;
 
 /// Each action with its words in a heading and in the summary.
-const WORDS: [(Action, Tone, &str, &str); 10] = [
+const WORDS: [(Action, Tone, &str, &str); 12] = [
     (Action::Create, Tone::Good, "create", "to create"),
     (Action::Update, Tone::Doubtful, "update", "to update"),
     (Action::Adopt, Tone::Doubtful, "adopt", "to adopt"),
     (Action::Delete, Tone::Bad, "delete", "to delete"),
+    (Action::Orphan, Tone::Doubtful, "orphan", "to orphan"),
+    (Action::HandOver, Tone::Doubtful, "hand over", "to hand over"),
     (Action::Conflict, Tone::Bad, "conflict", "in conflict"),
     (Action::Refused, Tone::Bad, "refused", "refused"),
     (Action::Wait, Tone::Doubtful, "wait", "waiting"),
@@ -32,13 +35,35 @@ const WORDS: [(Action, Tone, &str, &str); 10] = [
 pub fn render(report: &Report) -> String {
     let mut out: String = report.problems.iter().map(Diagnostic::render).collect();
     report.changes.iter().for_each(|change| section(&mut out, change));
+    out + &summary(report) + "\n"
+}
+
+/// The report for a pull request.
+pub fn digest(report: &Report) -> Digest {
+    let note = |change: &Change| {
+        let (_, verb) = heading(change)?;
+        let level = match change.action {
+            Action::Error | Action::Conflict | Action::Refused => Level::Error,
+            Action::Delete | Action::Orphan => Level::Warning,
+            _ => Level::Notice,
+        };
+        let (mut text, (file, line)) = (String::new(), change.start.clone());
+        details(&mut text, change);
+        let subject = format!("{} {}/{}", change.kind, change.namespace, change.name);
+        Some(Note { level, label: verb, subject, file, line: Some(line), column: None, text, is_diff: true })
+    };
+    let notes = report.changes.iter().filter_map(note).chain(report.problems.iter().map(Note::from));
+    Digest { command: "diff", summary: summary(report), notes: notes.collect() }
+}
+
+fn summary(report: &Report) -> String {
     let counted = |(action, _, _, words): &(Action, Tone, &str, &str)| {
         let count = report.changes.iter().filter(|change| change.action == *action).count();
         (count > 0).then(|| format!("{count} {words}"))
     };
     match WORDS.iter().filter_map(counted).collect::<Vec<_>>() {
-        parts if parts.is_empty() => out + "Nothing was compared.\n",
-        parts => out + &parts.join(", ") + ".\n",
+        parts if parts.is_empty() => "Nothing was compared.".to_owned(),
+        parts => parts.join(", ") + ".",
     }
 }
 
@@ -47,14 +72,24 @@ fn line(out: &mut String, tone: Tone, text: impl AsRef<str>) {
     out.push('\n');
 }
 
+/// The verb for a change, if there is anything to say of it.
+fn heading(change: &Change) -> Option<(Tone, &'static str)> {
+    let has_news = !matches!(change.action, Action::Unchanged | Action::Skipped)
+        || !change.cautions.is_empty()
+        || change.backtest.is_some();
+    WORDS.iter().find(|words| words.0 == change.action && has_news).map(|(_, tone, verb, _)| (*tone, *verb))
+}
+
 fn section(out: &mut String, change: &Change) {
-    let has_news = !matches!(change.action, Action::Unchanged | Action::Skipped) || !change.cautions.is_empty();
-    let Some((_, tone, verb, _)) = WORDS.iter().find(|words| words.0 == change.action && has_news) else {
-        return;
-    };
+    let Some((tone, verb)) = heading(change) else { return };
     let name = Tone::Strong.paint(format!("{} {}/{}", change.kind, change.namespace, change.name));
     let id = change.id.as_ref().map(|id| format!(", id {id}")).unwrap_or_default();
     *out += &format!("{} {name} {}\n", tone.paint(verb), Tone::Faint.paint(format!("({}{id})", change.source)));
+    details(out, change);
+    out.push('\n');
+}
+
+fn details(out: &mut String, change: &Change) {
     if let Some(message) = &change.message {
         line(out, Tone::Plain, format!("  {message}"));
     }
@@ -62,17 +97,18 @@ fn section(out: &mut String, change: &Change) {
         line(out, Tone::Bad, format!("  takes the place of {old}, which is then reclaimed"));
     }
     change.cautions.iter().for_each(|caution| line(out, Tone::Doubtful, format!("  caution: {caution}")));
+    change.backtest.iter().flat_map(|it| it.lines()).for_each(|each| line(out, Tone::Plain, format!("  {each}")));
     if let Some(body) = &change.body {
         lines(out, Tone::Good, "+ ", &to_yaml(body, change.key_order));
     }
     if matches!(change.action, Action::Adopt | Action::Update)
         && change.differences.is_empty()
         && change.replaces.is_none()
+        && change.message.is_none()
     {
         line(out, Tone::Faint, "  no field changes its meaning");
     }
     change.differences.iter().for_each(|difference| field(out, difference, change.key_order));
-    out.push('\n');
 }
 
 fn field(out: &mut String, Difference { path, observed, desired }: &Difference, key_order: KeyOrder) {

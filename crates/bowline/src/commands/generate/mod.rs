@@ -1,6 +1,7 @@
 //! `bowline generate`: a first manifest, from prompts or from flags.
 
 mod ask;
+mod first_test;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -42,8 +43,10 @@ fn generators(plugins: &Plugins) -> impl Iterator<Item = Generator> {
 
 /// One subcommand for each generator.
 pub fn commands(plugins: &Plugins) -> impl Iterator<Item = Command> {
-    generators(plugins)
-        .map(|generator| Common::augment_args(Command::new(generator.noun)).args(generator.flags).about(generator.help))
+    generators(plugins).map(|generator| {
+        let flags = generator.flags.into_iter().chain(first_test::flag(generator.noun));
+        Common::augment_args(Command::new(generator.noun)).args(flags).about(generator.help)
+    })
 }
 
 pub async fn run(noun: &str, matches: &ArgMatches, plugins: &Plugins) -> Result<ExitCode> {
@@ -70,7 +73,7 @@ async fn generate(generator: &Generator, matches: &ArgMatches, registry: &Regist
         value["metadata"]["namespace"] = json!(namespace);
     }
 
-    let problems = Checker::new(registry, None, "default").check_made(&value).await;
+    let problems = Checker::new(registry, None, "default").linting().check_made(&value).await;
     problems.iter().for_each(|problem| terminal::note(problem.line()));
     if problems.iter().any(Problem::is_error) {
         bail!("the {noun} would be refused, so nothing was written");
@@ -79,6 +82,7 @@ async fn generate(generator: &Generator, matches: &ArgMatches, registry: &Regist
     let known = registry.find(&kind.api.api_version, kind.name());
     let yaml = manifest::to_yaml(&value, known.map(|known| known.kind.tooling().key_order()).unwrap_or_default());
     let path = common.file.unwrap_or_else(|| format!("{name}-{noun}.yaml").into());
+    let test = first_test::draft(matches, &value, &path, registry, common.force).await?;
     if path == Path::new("-") {
         return Ok(terminal::print(&yaml)?);
     }
@@ -90,5 +94,5 @@ async fn generate(generator: &Generator, matches: &ArgMatches, registry: &Regist
     }
     saving::save(&path, &yaml, common.force || ask)?;
     terminal::note(format!("Wrote {0}. Apply it with: kubectl apply -f {0}", path.display()));
-    Ok(())
+    test.map_or(Ok(()), |test| test.save(common.force))
 }

@@ -21,7 +21,11 @@ pub(super) async fn round_trip(sandbox: &Sandbox, operator: &Operator, backend: 
         let text = |pointer| manifest.pointer(pointer).and_then(Value::as_str).unwrap();
         sandbox.object(text("/apiVersion"), text("/kind"), text("/metadata/name")).ready().await;
     }
-    assert_eq!(exits(0, &operator.cli(&["diff", "out"]).await), format!("{objects} unchanged.\n"));
+    // Others' objects name data sources that this backend lacks, of which there are warnings.
+    let diff = operator.cli(&["diff", "out"]).await;
+    let said =
+        exits(0, &diff).lines().filter(|line| !line.ends_with("[missing-reference]") && !line.starts_with("  hint:"));
+    assert_eq!(Vec::from_iter(said), [format!("{objects} unchanged.")]);
     let again = operator.cli(&["import", backend]).await;
     assert_eq!(exits(0, &again), "");
     assert_has(&again.stderr, &[&format!("Left out {objects} objects")]);

@@ -2,15 +2,20 @@
 
 mod agreement;
 mod audit;
+mod backtest;
+mod checks;
 mod diff;
+mod diff_base;
 mod doctor;
 mod example;
+mod gate;
 mod generate;
 mod import;
 mod import_files;
 mod reading;
 mod signoz;
 mod status;
+mod unit_tests;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -49,6 +54,18 @@ fn alert(name: &str, spec: Value) -> Value {
     let mut all = json!({"title": name, "folder": "shop", "datasourceUid": PROMETHEUS, "expr": "up == 0"});
     all.as_object_mut().unwrap().extend(spec.as_object().unwrap().clone());
     json!({"apiVersion": GRAFANA, "kind": "GrafanaAlertRule", "metadata": {"name": name}, "spec": all})
+}
+
+/// A YAML file of these documents.
+fn yaml(documents: &[Value]) -> String {
+    documents.iter().map(|document| format!("{document}\n---\n")).collect()
+}
+
+/// `bowline` in `folder`, with no cluster, on this Grafana.
+async fn detached(folder: &Scratch, grafana: &Grafana, args: &[&str]) -> Output {
+    let mut command = command(folder);
+    command.args(args).arg("--no-cluster").envs(grafana.env());
+    Output::of(command).await.unwrap()
 }
 
 /// A rule as someone makes it in Grafana's UI.

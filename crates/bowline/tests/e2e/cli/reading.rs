@@ -25,7 +25,7 @@ spec:
 apiVersion: monitoring.grafana-operator.io/v1alpha1
 kind: GrafanaAlertRule
 metadata: {name: two}
-spec: {title: two, folder: shop, datasourceUid: grafanacloud-prom, expr: up, labels: {team: shop}}
+spec: {title: two, folder: shop, datasourceUid: grafanacloud-prom, expr: up < 1, labels: {team: shop}}
 "#;
 
 const ANCHORED_LIST: &str = r#"apiVersion: v1
@@ -43,7 +43,7 @@ items:
       labels: {team: shop}
   - <<: *one
     metadata: {name: two}
-    spec: {<<: *spec, title: two, expr: up}
+    spec: {<<: *spec, title: two, expr: up < 1}
 "#;
 
 const PROMETHEUS_RULE: &str = r#"apiVersion: monitoring.coreos.com/v1

@@ -19,7 +19,13 @@ async fn the_workflows_pass_actionlint() {
 #[tokio::test]
 async fn the_scripts_pass_shellcheck() {
     let mut shellcheck = Command::new(tools::find("shellcheck").unwrap());
-    shellcheck.current_dir(repository::root()).args([".ci/run", ".github/start-grafana.sh"]);
+    shellcheck.current_dir(repository::root()).args([
+        ".ci/run",
+        ".github/start-grafana.sh",
+        "action/install.sh",
+        "action/gate.sh",
+        "action/comment.sh",
+    ]);
     Output::of(shellcheck).await.unwrap().success().unwrap();
 }
 

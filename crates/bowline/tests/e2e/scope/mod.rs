@@ -2,7 +2,7 @@
 //! gives each cluster what the unscoped one gives over its own series, plus the scope's label.
 
 mod promtool;
-mod series;
+pub mod series;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -14,6 +14,9 @@ pub trait Expander: Send + Sync {
 
     /// What the operator would make of `objects` once they are applied. Each has a namespace, even if
     /// its kind has none. With a `cluster`, what is there already counts too.
+    ///
+    /// For `diff --base`, `objects` end with what was derived before the change, and with what the
+    /// change removes, which [is deleting](Resource::is_deleting).
     async fn expand(
         &self,
         objects: &[Resource],

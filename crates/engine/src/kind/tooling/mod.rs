@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod expand;
 pub mod generate;
 pub mod import;
+pub mod review;
 
 use async_trait::async_trait;
 use clap::{Arg, ArgMatches};
@@ -20,6 +21,7 @@ use self::doctor::{Examination, Probe, Scratch};
 use self::expand::Expander;
 use self::generate::Generator;
 use self::import::Importer;
+use self::review::Review;
 use crate::kind::adapter::{Call, Desired, Observed};
 use crate::kind::registry::Backend;
 use crate::{Failure, Resource};
@@ -123,6 +125,11 @@ pub trait Tooling: Send + Sync + 'static {
     /// For a kind that derives resources from other objects: how `validate` and `diff` do the same.
     fn expander(&self) -> Option<&dyn Expander> {
         None
+    }
+
+    /// What `validate`, `test`, `backtest` and `diff` can find out about a manifest before it is applied.
+    fn review(&self) -> &dyn Review {
+        &()
     }
 
     /// A spec that the schema admits and the kind's checks refuse. `doctor` sends it in a dry run

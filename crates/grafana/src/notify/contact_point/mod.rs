@@ -11,6 +11,7 @@ mod secrets;
 mod tests;
 
 use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::review::{Name, Review, Subject};
 use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_engine::{Kind, KindId, values};
 use serde_json::{Value, json};
@@ -31,7 +32,17 @@ pub(super) fn kind() -> Kind {
     Kind::mirror(id(), crd, adapter::ContactPoints).checked_by(render::check).with_tooling(&adapter::ContactPoints)
 }
 
+impl Review for adapter::ContactPoints {
+    fn provides(&self, subject: Subject<'_>) -> Vec<Name> {
+        super::review::CONTACT_POINT.names(subject)
+    }
+}
+
 impl Tooling for adapter::ContactPoints {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn key_order(&self) -> KeyOrder {
         super::KEY_ORDER
     }

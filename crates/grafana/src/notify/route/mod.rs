@@ -5,10 +5,12 @@ mod convert;
 mod render;
 mod spec;
 
+use async_trait::async_trait;
 use bowline_engine::schema::column;
 use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::review::{Name, Presence, Review, Subject};
 use bowline_engine::tooling::{KeyOrder, Tooling};
-use bowline_engine::{Kind, KindId};
+use bowline_engine::{Call, Failure, Kind, KindId};
 use serde_json::{Value, json};
 
 use crate::marks::ClusterLabel;
@@ -37,7 +39,22 @@ pub(super) fn kind(namespaced: bool, label: ClusterLabel) -> Kind {
 /// Whether the kind is the namespaced one.
 struct Routes(bool);
 
+#[async_trait]
+impl Review for Routes {
+    fn needs(&self, Subject { resource, .. }: Subject<'_>) -> Vec<(String, Name)> {
+        super::review::needs(resource, "spec", &resource.spec)
+    }
+
+    async fn look_up(&self, call: &Call, name: &Name) -> Result<Presence, Failure> {
+        crate::tooling::review::names::look_up(call, name).await
+    }
+}
+
 impl Tooling for Routes {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn key_order(&self) -> KeyOrder {
         super::KEY_ORDER
     }

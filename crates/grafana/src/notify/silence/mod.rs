@@ -9,8 +9,9 @@ mod render;
 
 use bowline_engine::schema::column;
 use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::review::{Check, Review};
 use bowline_engine::tooling::{KeyOrder, Tooling};
-use bowline_engine::{Kind, KindId};
+use bowline_engine::{Finding, Kind, KindId};
 use serde_json::{Value, json};
 
 use crate::marks::ClusterLabel;
@@ -36,7 +37,17 @@ pub(super) fn kind(label: ClusterLabel) -> Kind {
 
 struct Silences;
 
+impl Review for Silences {
+    fn check_of(&self, finding: &Finding) -> Option<Check> {
+        (finding.path == "spec.matchers").then_some(Check::MutesEverything)
+    }
+}
+
 impl Tooling for Silences {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn key_order(&self) -> KeyOrder {
         super::KEY_ORDER
     }

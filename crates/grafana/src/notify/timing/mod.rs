@@ -5,6 +5,7 @@ mod interval;
 mod mark;
 
 use bowline_engine::tooling::doctor::Scratch;
+use bowline_engine::tooling::review::{Check, Name, Review, Subject};
 use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_engine::{Finding, Kind, KindId, Resource};
 use schemars::JsonSchema;
@@ -16,6 +17,8 @@ use self::interval::Spelling;
 use super::naming;
 use crate::json;
 use crate::text::{self, Placeholders};
+
+const ALWAYS: &str = "holds at all times, so whatever it mutes is never sent; name some times or days";
 
 /// Recurring times at which routes and rules send nothing, or outside which they send nothing.
 #[derive(JsonSchema)]
@@ -71,8 +74,7 @@ fn intervals(resource: &Resource, here: Placeholders<'_>) -> (Vec<Interval>, Vec
                 found.push(Finding::error(path, "is the mark of another mute timing; remove it"));
             }
             Ok(interval) => {
-                let always = "holds at all times, so whatever it mutes is never sent; name some times or days";
-                found.extend(interval.is_always().then(|| Finding::warning(path, always)));
+                found.extend(interval.is_always().then(|| Finding::warning(path, ALWAYS)));
                 intervals.push(interval);
             }
         }
@@ -80,7 +82,21 @@ fn intervals(resource: &Resource, here: Placeholders<'_>) -> (Vec<Interval>, Vec
     (intervals, found)
 }
 
+impl Review for adapter::Timings {
+    fn provides(&self, subject: Subject<'_>) -> Vec<Name> {
+        super::review::TIMING.names(subject)
+    }
+
+    fn check_of(&self, finding: &Finding) -> Option<Check> {
+        (finding.message == ALWAYS).then_some(Check::MutesEverything)
+    }
+}
+
 impl Tooling for adapter::Timings {
+    fn review(&self) -> &dyn Review {
+        self
+    }
+
     fn key_order(&self) -> KeyOrder {
         super::KEY_ORDER
     }

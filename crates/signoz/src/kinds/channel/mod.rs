@@ -14,6 +14,7 @@ use async_trait::async_trait;
 use bowline_engine::adapter::Note;
 use bowline_engine::compare::Difference;
 use bowline_engine::shared::Shared;
+use bowline_engine::tooling::Tooling;
 use bowline_engine::{Call, Failure, Inputs, Observed, reason};
 use serde_json::{Value, json};
 
@@ -132,6 +133,10 @@ impl Object for NotificationChannel {
             holds_credentials: true,
             ..Facts::USUAL
         }
+    }
+
+    fn tooling(&self) -> &'static dyn Tooling {
+        &crate::tooling::Channels
     }
 
     fn complete(&self, template: &mut Template, name: &str) {
