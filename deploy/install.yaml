@@ -1835,10 +1835,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -1853,10 +1855,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -5456,10 +5460,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -5474,10 +5480,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -7249,10 +7257,12 @@ spec:
                                 description: A key of a ConfigMap in this namespace.
                                 properties:
                                   key:
+                                    description: The key.
                                     maxLength: 253
                                     minLength: 1
                                     type: string
                                   name:
+                                    description: The object's name.
                                     maxLength: 253
                                     minLength: 1
                                     type: string
@@ -7267,10 +7277,12 @@ spec:
                                 description: A key of a Secret in this namespace.
                                 properties:
                                   key:
+                                    description: The key.
                                     maxLength: 253
                                     minLength: 1
                                     type: string
                                   name:
+                                    description: The object's name.
                                     maxLength: 253
                                     minLength: 1
                                     type: string
@@ -10577,10 +10589,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -10595,10 +10609,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -11549,10 +11565,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -11567,10 +11585,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -12284,10 +12304,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -12302,10 +12324,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -12601,10 +12625,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -12619,10 +12645,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -13517,10 +13545,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -13535,10 +13565,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -14263,10 +14295,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -14281,10 +14315,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -14571,10 +14607,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -14589,10 +14627,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -15062,10 +15102,12 @@ spec:
                           description: A key of a ConfigMap in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -15080,10 +15122,12 @@ spec:
                           description: A key of a Secret in this namespace.
                           properties:
                             key:
+                              description: The key.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
+                              description: The object's name.
                               maxLength: 253
                               minLength: 1
                               type: string

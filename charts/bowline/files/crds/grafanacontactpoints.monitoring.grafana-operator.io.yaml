@@ -117,10 +117,12 @@ spec:
                                 description: A key of a ConfigMap in this namespace.
                                 properties:
                                   key:
+                                    description: The key.
                                     maxLength: 253
                                     minLength: 1
                                     type: string
                                   name:
+                                    description: The object's name.
                                     maxLength: 253
                                     minLength: 1
                                     type: string
@@ -135,10 +137,12 @@ spec:
                                 description: A key of a Secret in this namespace.
                                 properties:
                                   key:
+                                    description: The key.
                                     maxLength: 253
                                     minLength: 1
                                     type: string
                                   name:
+                                    description: The object's name.
                                     maxLength: 253
                                     minLength: 1
                                     type: string

@@ -129,15 +129,15 @@ impl<'a> Reference<'a> {
 
 /// The schema of `valuesFrom`, for values that go `into` something, with an `example` of a path.
 pub fn schema(into: &str, example: &str) -> Value {
-    let name = json!({"type": "string", "minLength": 1, "maxLength": 253});
+    let name = |description| json!({"type": "string", "minLength": 1, "maxLength": 253, "description": description});
     let key_of = |kind: &str| {
         json!({
             "type": "object",
             "description": format!("A key of a {kind} in this namespace."),
             "required": ["name", "key"],
             "properties": {
-                "name": name,
-                "key": name,
+                "name": name("The object's name."),
+                "key": name("The key."),
                 "optional": {"type": "boolean", "description": "Has no effect: nothing is sent until the key exists."},
             },
         })

@@ -26,6 +26,9 @@ pub(super) fn check(path: &str, texts: &[String]) -> Vec<Finding> {
     let problem = |text: &String| match text.parse::<Matcher>() {
         Err(malformed) => Some(format!("{text:?} {malformed}")),
         Ok(matcher) if matcher.name.is_empty() => Some(format!("{text:?} names no label; write one such as team=a")),
+        Ok(matcher) if matcher.value.starts_with('"') || matcher.value.ends_with('"') => Some(format!(
+            "Grafana drops the double quote at either end of the value in {text:?}; match it with a pattern such as [\"]"
+        )),
         Ok(matcher) if matcher.name == super::tree::MARKER => {
             Some(format!("the label {} is Bowline's own; remove this matcher", matcher.name))
         }

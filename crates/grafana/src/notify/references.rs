@@ -11,7 +11,7 @@ use super::{contact_point, naming, timing};
 use crate::json;
 use crate::text::Placeholders;
 
-const CONTACT_POINT: &str = "contactPointRef";
+pub(crate) const CONTACT_POINT: &str = "contactPointRef";
 /// Each list of references to timings, and the list of names that it adds to.
 const TIMINGS: [(&str, &str); 2] =
     [("muteTimingRefs", "muteTimeIntervals"), ("activeTimingRefs", "activeTimeIntervals")];

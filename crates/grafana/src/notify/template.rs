@@ -58,7 +58,8 @@ fn text_of(resource: &Resource, here: Placeholders<'_>) -> Result<String, Vec<Fi
     let found: Vec<_> = [naming::check(resource, here), blank].into_iter().flatten().collect();
     match DEFINE.is_match(text) {
         _ if !found.is_empty() => Err(found),
-        true => Ok(text.to_owned()),
+        // Grafana does not recognise `{{- define`, and outside a block the dash does nothing.
+        true => Ok(DEFINE.replace(text, "{{ define ").into_owned()),
         false => Ok(format!("{{{{ define {} }}}}{text}{{{{ end }}}}", Value::from(naming::of(resource, here)))),
     }
 }
@@ -197,7 +198,7 @@ mod tests {
         let text = |template: &str| text_of(&resource(json!({"template": template}), json!({})), HERE).unwrap();
         assert_eq!(text(" {{ .Status }}\n"), r#"{{ define "prod.shop.it" }}{{ .Status }}{{ end }}"#);
         let defined = r#"{{- define "a" }}x{{ end }}"#;
-        assert_eq!(text(&format!("{defined}\n{{{{/* bowline=1d{} */}}}}", "a".repeat(30))), defined);
+        assert_eq!(text(&format!("{defined}\n{{{{/* bowline=1d{} */}}}}", "a".repeat(30))), defined.replace('-', ""));
         assert_eq!(split_mark("a {{/* bowline=mine */}}").1, None);
     }
 }

@@ -120,18 +120,22 @@ fn value(here: Placeholders<'_>) -> String {
 
 /// The value of [`LABEL`] for a rule or an SLO, if it needs one. Once it has the label it keeps it,
 /// since each change of labels resets its alerts.
-async fn label_for(resource: &Resource, inputs: &Inputs<'_>) -> Option<Value> {
+async fn label_for(resource: &Resource, inputs: &Inputs<'_>, is_stated: bool) -> Option<Value> {
     let selects = |resource: &Resource| resource.spec["targetRef"].is_null();
     let routes = Selection { name: "routes of a whole namespace", kind: super::route::id(true), selects };
     let silences = Selection { name: "silences of a whole namespace", kind: super::silence::id(), selects };
-    let is_needed = resource.status[STATUS_FIELD] == true || inputs.any(&routes).await || inputs.any(&silences).await;
+    let is_needed =
+        is_stated || resource.status[STATUS_FIELD] == true || inputs.any(&routes).await || inputs.any(&silences).await;
     is_needed.then(|| value(Placeholders::of(resource, inputs)).into())
 }
 
 /// Adds [`LABEL`] to the `labels` of the object at `pointer` in the body, if the resource needs it.
 pub(crate) async fn label(desired: &mut Desired, pointer: &str, resource: &Resource, inputs: &Inputs<'_>) {
+    // A value in the spec may have been copied from another namespace, whose routes would catch it.
+    let is_stated =
+        ["", pointer].iter().any(|holder| desired.body.pointer(&format!("{holder}/labels/{LABEL}")).is_some());
     if let Some(holder) = desired.body.pointer_mut(pointer)
-        && let Some(value) = label_for(resource, inputs).await
+        && let Some(value) = label_for(resource, inputs, is_stated).await
     {
         json::set(json::fields(holder).entry("labels").or_insert(Value::Null), LABEL, value);
         LABELLED.set(&mut desired.notes, true);

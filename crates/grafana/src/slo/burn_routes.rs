@@ -11,7 +11,7 @@ use async_trait::async_trait;
 use bowline_engine::derive::{self, Derivation, Existing, Parent, Removal, Update, Wanted};
 use bowline_engine::fingerprint::letters;
 use bowline_engine::kubernetes::{Change, ControlLoop, Detail, Next, Observer, Reconciler, Turn};
-use bowline_engine::{Backend, Context, Controller, Failure, Inputs, Key, KindId, Resource, status};
+use bowline_engine::{Backend, Context, Controller, Failure, Finding, Inputs, Key, KindId, Resource, status};
 use futures::StreamExt;
 use kube::core::{Expression, ObjectMeta};
 use parking_lot::Mutex;
@@ -45,7 +45,8 @@ pub(crate) const BURNS: [Burn; 2] = [
 /// The name and the spec of each route that `slo` asks for.
 fn wanted(slo: &Resource) -> Vec<(String, Value)> {
     let route = |burn: &Burn| {
-        let alert = Some(&slo.spec["alerting"][burn.field]).filter(|alert| references::has_any(alert))?;
+        let alert =
+            Some(&slo.spec["alerting"][burn.field]).filter(|alert| alert[references::CONTACT_POINT].is_object())?;
         let named = references::FIELDS.map(|field| (field, alert[field].clone()));
         let mut spec =
             Value::from_iter(named.into_iter().chain(CONTROLS.map(|field| (field, slo.spec[field].clone()))));
@@ -57,6 +58,17 @@ fn wanted(slo: &Resource) -> Vec<(String, Value)> {
         Some((format!("{stem}-{}", burn.name), spec))
     };
     BURNS.iter().filter_map(route).collect()
+}
+
+/// Refuses a burn alert that has timings and no contact point, as its route would lead to the default one.
+pub(super) fn check(slo: &Resource) -> Vec<Finding> {
+    let finding = |burn: &Burn| {
+        let alert = &slo.spec["alerting"][burn.field];
+        let message = "is required beside timings; name the contact point, or put the timings on a route";
+        (references::has_any(alert) && alert[references::CONTACT_POINT].is_null())
+            .then(|| Finding::error(format!("spec.alerting.{}.contactPointRef", burn.field), message))
+    };
+    BURNS.iter().filter_map(finding).collect()
 }
 
 /// The name and the UID of the SLO that controls `route`.
@@ -85,14 +97,17 @@ fn is_current(stored: &Value, spec: &Value) -> bool {
 /// Why the burn alerts of `slo` do not go where it says yet, if they do not.
 pub(super) async fn shortfall(slo: &Resource, inputs: &Inputs<'_>) -> Result<Option<String>, Failure> {
     for (name, spec) in wanted(slo) {
-        let why = match inputs.sibling(&route::id(true), &name).await? {
+        let why = match inputs.sibling(&route::id(true), &name).await?.as_deref() {
             None => "does not exist yet; if that lasts, install its CRD and the chart's current rights".to_owned(),
-            Some(route) if !is_child(&route, slo) => "is not this SLO's; rename one of the two".to_owned(),
+            Some(route) if !is_child(route, slo) => "is not this SLO's; rename one of the two".to_owned(),
             Some(route)
                 if !is_current(&route.spec, &spec)
                     || route.status["observedGeneration"] != json!(route.metadata.generation) =>
             {
                 "is being updated".to_owned()
+            }
+            Some(route) if let Some(shadowed) = status::condition(&route.status, route::SHADOWED) => {
+                format!("is shadowed: {}", json::text(&shadowed["message"]))
             }
             Some(route) if status::is_true(&route.status, "Ready") => continue,
             Some(route) => format!(

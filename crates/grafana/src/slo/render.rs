@@ -6,8 +6,8 @@ use bowline_prometheus::promql_parser::parser::Expr;
 use bowline_prometheus::scope::Language;
 use serde_json::json;
 
-use super::api;
 use super::spec::{Indicator, IndicatorKind, SloSpec};
+use super::{api, burn_routes};
 use crate::marks::{self, ClusterLabel};
 use crate::scope::Scope;
 use crate::text::{self, Placeholders};
@@ -87,9 +87,14 @@ fn confine(spec: &mut SloSpec, scope: &Scope) -> Vec<Finding> {
 
 pub(super) fn check(resource: &Resource) -> Vec<Finding> {
     match (Placeholders::sample(resource).spec(resource), Scope::sample(resource)) {
-        (Ok(mut spec), Ok(scope)) => {
-            [errors(&spec), lints(&spec), confine(&mut spec, &scope), text::misspelt("spec", &resource.spec)].concat()
-        }
+        (Ok(mut spec), Ok(scope)) => [
+            errors(&spec),
+            burn_routes::check(resource),
+            lints(&spec),
+            confine(&mut spec, &scope),
+            text::misspelt("spec", &resource.spec),
+        ]
+        .concat(),
         (Err(finding), _) | (_, Err(finding)) => vec![finding],
     }
 }

@@ -79,9 +79,12 @@ impl Matcher {
         Self { name: name.into(), op, value: value.into() }
     }
 
-    /// Why the pattern does not compile, if there is one.
+    /// Why the pattern does not compile, in Go or here, if there is one.
     pub fn pattern_error(&self) -> Option<String> {
-        self.op.is_regex().then(|| pattern::whole(&self.value).err())?.map(|error| pattern::reason(&error))
+        let refused = || crate::go_regex::check(&self.value).err().map(str::to_owned);
+        self.op
+            .is_regex()
+            .then(|| refused().or_else(|| pattern::whole(&self.value).err().as_ref().map(pattern::reason)))?
     }
 
     /// Whether a label with this value satisfies the matcher. A missing label counts as empty. A

@@ -96,6 +96,9 @@ async fn what_the_prompts_write_reaches_ready() {
         ("✓ valid PromQL", "\x1b[B\r"),
         ("Reduce:", "max\r"),
         ("Threshold:", "> 0.05\r"),
+        ("For:", "\r"),
+        ("Severity:", "critical\r"),
+        ("Summary:", "Requests fail.\r"),
         ("Contact point:", "oncall\r"),
     ];
     let dashboard = [

@@ -115,9 +115,9 @@ async fn grafana_comes_back_unchanged_but_for_its_marks() {
         }
     }
     let before = contents(&grafana);
-    let objects = [Kind::Rule, Kind::Dashboard, Kind::Slo].map(|kind| grafana.uids(kind).len()).iter().sum();
+    let objects = [Kind::Rule, Kind::Dashboard, Kind::Slo].map(|kind| grafana.uids(kind).len()).iter().sum::<usize>();
 
-    round_trip(&sandbox, &operator, "grafana", objects).await;
+    round_trip(&sandbox, &operator, "grafana", objects + grafana.notifications().integrations.len()).await;
     assert_same(&before, &contents(&grafana));
     assert_eq!(grafana.deleted(), []);
 }

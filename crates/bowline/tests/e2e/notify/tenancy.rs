@@ -49,6 +49,10 @@ async fn a_reference_or_a_target_never_leads_to_what_another_namespace_holds() {
     let target = json!({"kind": "GrafanaAlertRule", "name": "rule"});
     let silence = apply(&thief, SILENCE, "hush", json!({"targetRef": target, "duration": "1h"})).await;
     assert_says(&silence.condition("Ready", "Unknown", "DependencyNotReady").await, "is not in Grafana yet");
+    let copied = json!({"labels": {"bowline_namespace": format!("{0}/{0}", sandbox.id())}});
+    let copied = uid(&alert(&thief, Kind::Rule, "copied", copied).await).await;
+    let label = &grafana.get(Kind::Rule, &copied).unwrap()["labels"]["bowline_namespace"];
+    assert_eq!(*label, format!("{}/{}", sandbox.id(), thief.namespace()));
     let route = apply(&thief, ROUTE, "lost", json!({"contactPointRef": {"name": "pager"}})).await;
     assert_says(&route.condition("Ready", "Unknown", "DependencyNotReady").await, "pager does not exist");
     assert!(grafana.notifications().silences.is_empty() && grafana.routes().is_empty());

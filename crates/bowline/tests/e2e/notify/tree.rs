@@ -1,6 +1,6 @@
 //! The policy tree is shared.
 
-use bowline_testbed::server::Moment;
+use bowline_testbed::server::{Fault, Moment};
 
 use super::*;
 
@@ -94,6 +94,17 @@ async fn a_route_that_grafana_refuses_keeps_no_other_out_of_the_tree() {
     grafana.add_receiver("nobody");
     bad.ready().await;
     assert_eq!(grafana.routes().len(), 12);
+}
+
+#[tokio::test]
+async fn a_route_that_makes_grafana_fail_keeps_no_other_out_of_the_tree() {
+    let (sandbox, grafana, operator) = scene(Profile::Cloud).await;
+    let _fault = grafana.inject(When::writes().body("poison"), Fault::Status(500));
+    let bad = apply(&sandbox, ROUTE, "bad", json!({"matchers": ["a=poison"]})).await;
+    let good = apply(&sandbox, ROUTE, "good", json!({})).await;
+    let _operator = operator.flag("default-resources-retry-interval", "10m").start().await;
+    good.ready().await;
+    bad.condition("Ready", "Unknown", "BackendError").await;
 }
 
 #[tokio::test]

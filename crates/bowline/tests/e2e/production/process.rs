@@ -51,6 +51,8 @@ async fn a_flag_beats_our_variable_which_beats_the_signoz_operators() {
     sandbox.apply_value(&pipeline("scrape", "v1")).await.ready().await;
     let url = format!("http://{}/metrics", address_of(&operator, "metrics").await);
     assert!(background::http_client().get(url).send().await.unwrap().status().is_success());
+    // A reconcile is logged after its status is written.
+    operator.logged("reconciled").await;
     assert!(operator.stop().await.success());
 
     let lines: Vec<Value> = operator.log().lines().map(|line| serde_json::from_str(line).expect(line)).collect();

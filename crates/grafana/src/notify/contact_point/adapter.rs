@@ -24,12 +24,19 @@ const SHARED: &str = "ForeignIntegrations";
 
 pub(super) struct ContactPoints;
 
-fn grouped(all: Vec<Value>) -> BTreeMap<String, Vec<Value>> {
+/// The integrations by name. A failure reaches every resource, and only its own secrets can be taken
+/// out of a message, so the server is not quoted.
+async fn fetch(call: &Call, request: Request) -> Result<BTreeMap<String, Vec<Value>>, Failure> {
+    let reply = Client::new(&call.remote).call(request).await?;
+    if !reply.is_success() {
+        return Err(reply.failure(""));
+    }
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
-    for integration in all.into_iter().filter(|each| each["name"].is_string()) {
+    for integration in reply.json::<Option<Vec<Value>>>()?.into_iter().flatten().filter(|each| each["name"].is_string())
+    {
         by_name.entry(json::text(&integration["name"]).to_owned()).or_default().push(integration);
     }
-    by_name
+    Ok(by_name)
 }
 
 /// Adds an integration, or replaces the one whose uid is `replaced`.
@@ -74,12 +81,12 @@ impl Adapter for ContactPoints {
     }
 
     async fn read(&self, call: &Call, id: &str) -> Result<Option<Observed>, Failure> {
-        let all = Client::new(&call.remote).items(Request::get(CONTACT_POINTS).query("name", id)).await?;
-        Ok(grouped(all).remove(id).map(|all| integrations::observe(id, all)))
+        let mut all = fetch(call, Request::get(CONTACT_POINTS).query("name", id)).await?;
+        Ok(all.remove(id).map(|all| integrations::observe(id, all)))
     }
 
     async fn list(&self, call: &Call, _cursor: Option<&str>) -> Result<Page, Failure> {
-        let all = grouped(Client::new(&call.remote).items(Request::get(CONTACT_POINTS)).await?);
+        let all = fetch(call, Request::get(CONTACT_POINTS)).await?;
         Ok(Page { items: all.into_iter().map(|(name, all)| integrations::observe(&name, all)).collect(), next: None })
     }
 

@@ -72,6 +72,10 @@ fn findings(resource: &Resource, here: Placeholders<'_>) -> Vec<Finding> {
             let message = "is what Grafana shows in place of a secret; supply the real value with valuesFrom";
             found.push(Finding::error(format!("{at}.settings.{path}"), message));
         }
+        for path in secrets::inline_credentials(&settings) {
+            let message = "looks like a credential, which anyone who reads this manifest then has; move it to a Secret and use valuesFrom";
+            found.push(Finding::warning(format!("{at}.settings.{path}"), message));
+        }
         match Reference::all(&at, &resource.spec["integrations"][index]) {
             Err(finding) => found.push(finding),
             Ok(references) => found.extend(references.iter().filter_map(|reference| {

@@ -62,6 +62,16 @@ pub(super) fn hidden(settings: &Value) -> Vec<(Path, &str)> {
     found
 }
 
+/// The settings of a spec that are very likely credentials.
+pub(super) fn inline_credentials(settings: &Value) -> Vec<Path> {
+    let is_one = |(path, value): &(Path, &str)| {
+        let name = path.0.last().map(|name| name.to_lowercase()).unwrap_or_default();
+        *value != REDACTED
+            && ["password", "token", "secret", "integrationkey", "apikey"].iter().any(|word| name.ends_with(word))
+    };
+    hidden(settings).into_iter().filter(is_one).map(|(path, _)| path).collect()
+}
+
 /// The values that no message may show.
 pub(super) fn values(settings: &Value) -> Vec<String> {
     let worth = |(path, value): &(Path, &str)| value.len() >= MIN_SEARCHED || is_listed(settings, path);

@@ -18,7 +18,7 @@ use crate::notify::tree::{Edit, Tree, node};
 use crate::release::Feature;
 
 /// The condition that is true while an earlier route takes all of this one's alerts.
-const SHADOWED: &str = "Shadowed";
+pub(crate) const SHADOWED: &str = "Shadowed";
 /// The condition that is true while something keeps removing the route.
 const CONTESTED: &str = "Contested";
 /// How many removals in a day are more than a slip.

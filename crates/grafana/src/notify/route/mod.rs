@@ -13,6 +13,7 @@ use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_engine::{Call, Failure, Kind, KindId};
 use serde_json::{Value, json};
 
+pub(crate) use self::adapter::SHADOWED;
 use crate::marks::ClusterLabel;
 
 pub(crate) fn id(namespaced: bool) -> KindId {

@@ -13,6 +13,9 @@ use crate::notify::{matchers, tenancy};
 use crate::text::{self, Placeholders};
 use crate::{duration, json, schema};
 
+/// The most milliseconds that a duration holds in Go.
+const MAX_TIMER: u64 = i64::MAX as u64 / 1_000_000;
+
 pub(super) async fn render(
     resource: &Resource,
     inputs: &Inputs<'_>,
@@ -91,6 +94,12 @@ fn findings(resource: &Resource, here: Placeholders<'_>, namespaced: bool) -> Ve
             format!("Bowline adds the matcher on {} itself; remove it", tenancy::LABEL),
         ));
     }
+    let has_receiver = references::check("spec", &resource.spec, true).is_none() || top.route.receiver.is_some();
+    if !has_receiver && top.route.routes.is_empty() && !is_by_hand {
+        let message =
+            "names no contact point, so its alerts go to Grafana's default one; add contactPointRef or receiver";
+        found.push(Finding::warning("spec", message));
+    }
     let connection = &resource.spec["connectionRef"];
     if !namespaced && connection.is_object() && connection["kind"] != "ClusterConnection" {
         found.push(Finding::error(
@@ -106,9 +115,18 @@ fn check_route(path: &str, route: &Route, raw: &Value, found: &mut Vec<Finding>)
     found.extend(matchers::check(&format!("{path}.matchers"), &route.matchers));
     found.extend(references::check(path, raw, false));
     let mut error = |field: &str, message: &str| found.push(Finding::error(format!("{path}.{field}"), message));
-    for (field, timer) in [("groupInterval", &route.group_interval), ("repeatInterval", &route.repeat_interval)] {
-        if timer.as_deref().and_then(duration::parse) == Some(0) {
-            error(field, "cannot be zero; leave it out to inherit it");
+    let timers = [
+        ("groupWait", &route.group_wait),
+        ("groupInterval", &route.group_interval),
+        ("repeatInterval", &route.repeat_interval),
+    ];
+    for (field, timer) in timers {
+        match timer.as_deref().map(duration::parse) {
+            Some(Some(0)) if field != "groupWait" => error(field, "cannot be zero; leave it out to inherit it"),
+            Some(length) if length.is_none_or(|millis| millis > MAX_TIMER) => {
+                error(field, "is too long for Grafana; shorten it")
+            }
+            _ => {}
         }
     }
     let labels = &route.group_by;
@@ -154,6 +172,10 @@ mod tests {
             (json!({"matchers": ["bowline_route!=x"]}), Error, "spec.matchers[0]", "Bowline's own"),
             (json!({"receiver": "other"}), Error, "spec.receiver", "contactPointRef"),
             (json!({"repeatInterval": "0s"}), Error, "spec.repeatInterval", "zero"),
+            (json!({"matchers": ["a=~\"x{1001}\""]}), Error, "spec.matchers[0]", "no valid pattern"),
+            (json!({"groupWait": "999y"}), Error, "spec.groupWait", "too long"),
+            (json!({"matchers": [r#"a="b\"""#]}), Error, "spec.matchers[0]", "double quote"),
+            (json!({"contactPointRef": null}), Warning, "spec", "default one"),
             (json!({"groupBy": ["...", "a"]}), Error, "spec.groupBy", "repeats"),
             (json!({"uid": "hand-abc"}), Error, "spec.uid", "only a cluster route"),
             (json!({"muteTimingRefs": [{"name": "a"}], "routes": [{}]}), Warning, "spec.routes[0]", "does not inherit"),

@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bowline_engine::failure::Class;
 use bowline_engine::{Failure, reason};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
@@ -84,17 +83,17 @@ impl Client<'_> {
         let mut batches = vec![batch];
         while let Some(mut batch) = batches.pop() {
             match self.write(&mut batch).await {
-                Err(failure) if batch.len() > 1 && is_refusal(&failure) => {
+                Ok(Err(_)) if batch.len() > 1 => {
                     let second_half = batch.split_off(batch.len() / 2);
                     batches.extend([second_half, batch]);
                 }
-                outcome => batch.into_iter().for_each(|waiting| waiting.end(outcome.clone())),
+                outcome => batch.into_iter().for_each(|waiting| waiting.end(outcome.clone().flatten())),
             }
         }
     }
 
-    /// Ends the edits that come too late, and makes the rest.
-    async fn write(&self, batch: &mut Vec<Waiting>) -> Outcome {
+    /// Ends the edits that come too late, and makes the rest. The inner failure is a refusal of the tree.
+    async fn write(&self, batch: &mut Vec<Waiting>) -> Result<Outcome, Failure> {
         for attempt in 1..=TRIES {
             let Some(base) = self.base().await? else { continue };
             batch.retain(|waiting| !waiting.reply.is_closed());
@@ -104,10 +103,10 @@ impl Client<'_> {
             }
             let wanted = base.tree.with(batch.iter().map(|waiting| &waiting.edit));
             if batch.is_empty() || wanted.has_same_routes(&base.tree) {
-                return Ok(base.tree);
+                return Ok(Ok(base.tree));
             }
             match self.store(&base, &wanted).await? {
-                Stored::Conditionally => return self.tree(Instant::now()).await,
+                Stored::Conditionally => return self.tree(Instant::now()).await.map(Ok),
                 Stored::Unconditionally => {
                     sleep(SECOND_LOOK).await;
                     let now = self.tree(Instant::now()).await?;
@@ -122,9 +121,10 @@ impl Client<'_> {
                         .extract_if(.., |waiting| !(is_overwritten && is_undone(waiting)))
                         .for_each(|it| it.end(Ok(now.clone())));
                     if batch.is_empty() {
-                        return Ok(now);
+                        return Ok(Ok(now));
                     }
                 }
+                Stored::Refused(failure) => return Ok(Err(failure)),
                 Stored::Not => {}
             }
             back_off(attempt).await;
@@ -148,10 +148,6 @@ impl Client<'_> {
     pub(in crate::notify) fn losses(&self, id: &str) -> usize {
         self.state::<Losses>().0.lock().get(id).into_iter().flatten().filter(|time| time.elapsed() < MEMORY).count()
     }
-}
-
-fn is_refusal(failure: &Failure) -> bool {
-    failure.class == Class::Terminal || failure.reason == reason::DEPENDENCY_NOT_READY
 }
 
 fn overtaken_by(edit: &Edit) -> Failure {

@@ -23,6 +23,10 @@ pub(in crate::notify) fn is_placed_by_hand(id: &str) -> bool {
     id.starts_with(BY_HAND)
 }
 
+fn anchor(matchers: &[Matcher]) -> String {
+    letters(&[&matchers::to_texts(matchers).join(",")], 10)
+}
+
 /// Where a route stands among those of every cluster. An alert goes to the first that matches.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
@@ -89,7 +93,14 @@ impl Edit {
         let branch = |(part, route): (usize, &Value)| {
             let priority = body["priority"].as_i64().and_then(|it| it.try_into().ok()).unwrap_or_default();
             let resource = json::text(&body["resource"]).to_owned();
-            let marker = Marker { resource, priority, part, id: self.id.clone(), mark: mark.clone() };
+            let marker = Marker {
+                resource,
+                priority,
+                part,
+                id: self.id.clone(),
+                mark: mark.clone(),
+                anchor: anchor(&node::matchers(route)),
+            };
             let (mut route, mut all) = (route.clone(), node::matchers(route));
             all.push(marker.to_matcher());
             json::set(&mut route, node::MATCHERS, matchers::to_triples(all));
@@ -114,13 +125,18 @@ pub(in crate::notify) struct Tree {
 impl Tree {
     pub fn new(mut root: Value) -> Self {
         let Value::Array(routes) = json::take(&mut root, "routes") else { return Self::of(root, Vec::new()) };
+        // Of several routes with one marker, ours is the first that has the matchers that it was written with.
+        let markers = Vec::from_iter(routes.iter().map(node::marker));
+        let mut marked =
+            Vec::from_iter(markers.iter().enumerate().filter_map(|(at, marker)| Some((at, marker.as_ref()?))));
+        marked.sort_by_cached_key(|(at, marker)| marker.anchor != anchor(&node::matchers(&routes[*at])));
         let mut seen = HashSet::new();
-        let branch = |route| {
-            // A second route with the same marker is somebody's copy.
-            let marker = node::marker(&route).filter(|marker| seen.insert((marker.id.clone(), marker.part)));
-            Branch::new(route, marker)
+        let ours: HashSet<_> =
+            marked.into_iter().filter(|(_, it)| seen.insert((&it.id, it.part))).map(|(at, _)| at).collect();
+        let branch = |(at, (route, marker)): (usize, (Value, Option<Marker>))| {
+            Branch::new(route, marker.filter(|_| ours.contains(&at)))
         };
-        Self::of(root, routes.into_iter().map(branch).collect())
+        Self::of(root, routes.into_iter().zip(markers).enumerate().map(branch).collect())
     }
 
     fn of(root: Value, branches: Vec<Branch>) -> Self {
@@ -133,7 +149,7 @@ impl Tree {
         objects.values_mut().for_each(|parts| parts.sort_by_key(|at| branches[*at].part()));
         let mut counts = BTreeMap::<String, usize>::new();
         for (at, branch) in branches.iter().enumerate().filter(|(_, branch)| branch.marker.is_none()) {
-            let stem = format!("{BY_HAND}{}", letters(&[&matchers::to_texts(&branch.matchers).join(",")], 10));
+            let stem = format!("{BY_HAND}{}", anchor(&branch.matchers));
             let count = counts.entry(stem.clone()).or_default();
             let id = loop {
                 *count += 1;
@@ -231,6 +247,9 @@ impl Tree {
                 slots[*at] = stays.map(|index| new.remove(index));
             }
             added.extend(new);
+            // A copy would pass for ours once ours has gone or changed.
+            let copies = slots.iter_mut().flatten().filter(|branch| branch.marker.is_none());
+            copies.for_each(|copy| node::remove_marker(&mut copy.route, &edit.id));
         }
         let mut branches: Vec<_> = slots.into_iter().flatten().collect();
         sort_ranked(&mut branches);

@@ -1,9 +1,7 @@
 //! A route has no id and no name, so ours say who they are in a matcher that always holds:
 //!
 //! ```text
-//! bowline_route != "shop/pager 0 0 bl5k2m7q9r3t6v8x4z1c0 1d…"
-//!                   resource   │ │ id                    mark
-//!                       priority part
+//! bowline_route != "<resource> <priority> <part> <id> <mark> <anchor>"
 //! ```
 //!
 //! All that decides a route's place is there too, so that every cluster arrives at one order.
@@ -24,19 +22,22 @@ pub(super) struct Marker {
     pub part: usize,
     pub id: String,
     pub mark: String,
+    /// A hash of the route's other matchers, which tells it from a copy that has been put to another use.
+    pub anchor: String,
 }
 
 impl Marker {
     pub fn of(matcher: &Matcher) -> Option<Self> {
         let words = (matcher.name == MARKER && matcher.op == Op::NotEqual).then(|| matcher.value.split(' '))?;
-        let [resource, priority, part, id, mark] = Vec::from_iter(words)[..] else { return None };
+        let [resource, priority, part, id, mark, anchor] = Vec::from_iter(words)[..] else { return None };
         let (priority, part) = (priority.parse().ok()?, part.parse().ok()?);
-        Some(Self { resource: resource.to_owned(), priority, part, id: id.to_owned(), mark: mark.to_owned() })
+        let [resource, id, mark, anchor] = [resource, id, mark, anchor].map(str::to_owned);
+        Some(Self { resource, priority, part, id, mark, anchor })
     }
 
     pub fn to_matcher(&self) -> Matcher {
-        let Self { resource, priority, part, id, mark } = self;
-        Matcher::new(MARKER, Op::NotEqual, format!("{resource} {priority} {part} {id} {mark}"))
+        let Self { resource, priority, part, id, mark, anchor } = self;
+        Matcher::new(MARKER, Op::NotEqual, format!("{resource} {priority} {part} {id} {mark} {anchor}"))
     }
 
     pub fn is_namespaced(&self) -> bool {

@@ -48,6 +48,16 @@ pub(super) fn marker(route: &Value) -> Option<Marker> {
     matchers::from_triples(&route[MATCHERS]).iter().find_map(Marker::of)
 }
 
+/// Removes the marker of `id`. That always holds, so the route means what it did.
+pub(super) fn remove_marker(route: &mut Value, id: &str) {
+    let is_it = |it: &Value| {
+        matchers::from_parts(&it[0], &it[1], &it[2]).and_then(|it| Marker::of(&it)).is_some_and(|it| it.id == id)
+    };
+    if let Some(Value::Array(all)) = route.get_mut(MATCHERS) {
+        all.retain(|matcher| !is_it(matcher));
+    }
+}
+
 pub(in crate::notify) fn children(route: &Value) -> &[Value] {
     json::items(&route["routes"])
 }

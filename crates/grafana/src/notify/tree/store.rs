@@ -26,13 +26,14 @@ pub(super) struct Base {
 }
 
 /// How a write ended.
-#[derive(PartialEq, Eq)]
 pub(super) enum Stored {
     /// Nobody else's write can have been lost.
     Conditionally,
     Unconditionally,
     /// Someone else wrote first.
     Not,
+    /// Grafana did not like the tree, or may not have: under `/apis` it answers a bad route with 500.
+    Refused(Failure),
 }
 
 impl Client<'_> {
@@ -101,7 +102,11 @@ impl Client<'_> {
         };
         // Sent again later, it would undo whatever was written in between.
         let reply = self.configure_once(request.repeatable(false)).await?;
-        if reply.status == 409 { Ok(Stored::Not) } else { Self::accept(reply).map(|_| stored) }
+        match reply.status {
+            409 => Ok(Stored::Not),
+            400 | 422 | 500 => Ok(Stored::Refused(Self::failure(&reply))),
+            _ => Self::accept(reply).map(|_| stored),
+        }
     }
 
     /// Whether a write of the tree as it is now would be conditional.

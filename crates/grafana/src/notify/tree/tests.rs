@@ -68,6 +68,21 @@ fn a_removal_is_refused_once_the_route_has_another_mark() {
 }
 
 #[test]
+fn a_persons_copy_of_our_route_outlasts_ours_wherever_it_stands() {
+    for at in [0, 1] {
+        let mut root =
+            Tree::new(json!({"receiver": "default"})).with([&put("a", "shop/a", 0, json!([matching(1)]))]).to_value();
+        let mut copy = root["routes"][0].clone();
+        copy["object_matchers"][1] = json!(["team", "=", "db"]);
+        root["routes"].as_array_mut().unwrap().insert(at, copy);
+        let tree = Tree::new(root);
+        let left = Tree::new(tree.with([&Edit { id: "a".into(), read: tree.observe("a"), write: None }]).to_value());
+        assert_eq!(left.to_value()["routes"], json!([{"object_matchers": [["team", "=", "db"]]}]));
+        assert!(left.observe("a").is_none());
+    }
+}
+
+#[test]
 fn a_tree_goes_through_apis_only_if_nothing_is_lost_there() {
     let root = |route: Value| json!({"receiver": "default", "provenance": "", "routes": [{"routes": [route]}]});
     assert!(apis::to_spec(&root(json!({"object_matchers": [["a", "=", "b"]], "continue": false}))).is_some());

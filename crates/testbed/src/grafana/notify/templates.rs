@@ -24,11 +24,7 @@ impl State {
                 let mut content = text(&sent["template"]).trim().to_owned();
                 let is_closed = content.matches("{{").count() == content.matches("}}").count();
                 require(!content.is_empty() && is_closed, || refusal(400, "invalidFormat"))?;
-                if !content
-                    .split("{{")
-                    .skip(1)
-                    .any(|action| action.trim_start_matches('-').trim_start().starts_with("define"))
-                {
+                if !content.split("{{").skip(1).any(|action| action.trim_start().starts_with("define")) {
                     content = format!("{{{{ define {name:?} }}}}\n  {}\n{{{{ end }}}}", content.replace('\n', "\n  "));
                 }
                 let template = json!({"name": name, "template": content, "provenance": provenance});
