@@ -53,9 +53,10 @@ impl Owner {
         self.0.get(..NAMESPACE) == other.0.get(..NAMESPACE)
     }
 
-    /// Whether the resource is in one of `namespaces`; none means all.
+    /// Whether the resource is in one of `namespaces`; none means all. A cluster-scoped one always is.
     pub fn is_within(&self, namespaces: &[String]) -> bool {
-        namespaces.is_empty() || namespaces.iter().any(|namespace| self.0.starts_with(&namespace_hash(namespace)))
+        let is_in = |namespace: &str| self.0.starts_with(&namespace_hash(namespace));
+        namespaces.is_empty() || is_in("") || namespaces.iter().any(|namespace| is_in(namespace))
     }
 }
 

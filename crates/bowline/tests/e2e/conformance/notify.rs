@@ -58,7 +58,8 @@ async fn conforms(sort: Sort, profile: Profile) {
 
 /// Each run of a cluster-scoped kind costs a cluster, and it shares its adapter with the other route.
 #[tokio::test]
-async fn a_cluster_route_conforms_from_create_to_delete() {
+async fn a_cluster_route_conforms_in_its_life_cycle_and_on_conflicts() {
+    run(Promise::Conflicts, &Notify::of(Sort::ClusterRoute, Profile::Cloud)).await;
     for profile in Profile::ALL.into_iter().filter(|profile| is_thorough() || *profile == Profile::Cloud) {
         conforms(Sort::ClusterRoute, profile).await;
     }
