@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     // A filtered run fetches these only if one of its tests asks.
     if filters.is_empty() {
         databases::provision()?;
-        for program in ["promtool", "prometheus-alertmanager", "amtool", "actionlint", "shellcheck"] {
+        for program in ["promtool", "prometheus", "prometheus-alertmanager", "amtool", "actionlint", "shellcheck"] {
             tools::find(program)?;
         }
         if let Err(cause) = try_bubblewrap() {

@@ -18,6 +18,7 @@ pub(super) struct Dashboard {
     pub revision: u64,
     pub created: String,
     pub updated: String,
+    pub updated_by: &'static str,
     pub folder: String,
     /// Without `id`, `uid` and `version`.
     pub spec: Value,
@@ -118,7 +119,7 @@ impl State {
             "version": stored.generation,
             "created": stored.created,
             "updated": stored.updated,
-            "updatedBy": "sa-1-standin",
+            "updatedBy": stored.updated_by,
             "folderUid": stored.folder,
             "folderTitle": self.folders.get(&stored.folder).map_or("General", |folder| &folder.title),
             "provisioned": stored.provisioned,
@@ -225,7 +226,7 @@ impl State {
             return Err(message.to_owned());
         }
         draft.spec["title"] = json!(title);
-        draft.updated = json::now();
+        (draft.updated, draft.updated_by) = (json::now(), self.author);
         draft.revision = self.serial + 1;
         match current {
             Some(current) => {

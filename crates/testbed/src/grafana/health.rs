@@ -66,7 +66,7 @@ impl State {
         let mut shown = json!({
             "name": body["title"],
             "type": if body["record"].is_null() { "alerting" } else { "recording" },
-            "state": "inactive",
+            "state": if self.firing.contains(text(&body["uid"])) && body["isPaused"] != true { "firing" } else { "inactive" },
             "isPaused": body["isPaused"],
             // A rule that has never run looks healthy but for its time.
             "health": "ok",

@@ -43,6 +43,10 @@ pub const TOKEN: &str = "glsa_standin_7f3a9c1e5b2d";
 /// The uid of the Prometheus data source that a new stand-in has.
 pub const PROMETHEUS: &str = "grafanacloud-prom";
 
+/// The login of the person, and of the service account that has the tokens.
+pub const PERSON: &str = "ann";
+const ACCOUNT: &str = "sa-1-standin";
+
 /// A refusal is a reply too; this lets `?` return it.
 type Answer = Result<Reply, Reply>;
 
@@ -75,9 +79,12 @@ pub struct State {
     slos: BTreeMap<String, slos::Slo>,
     datasources: BTreeMap<String, datasources::Datasource>,
     verdicts: BTreeMap<String, health::Verdict>,
+    /// The uids of the rules that are firing.
+    pub firing: BTreeSet<String>,
     deleted: Vec<(Kind, String)>,
     /// Whose call is being answered. A person is an administrator.
     caller: Role,
+    author: &'static str,
     /// What each group PUT under way found in its group when it began.
     first_lists: BTreeMap<rule_groups::Key, BTreeMap<String, rules::Rule>>,
     serial: u64,
@@ -108,6 +115,8 @@ impl Default for State {
             verdicts: BTreeMap::new(),
             deleted: Vec::new(),
             caller: Role::Admin,
+            author: PERSON,
+            firing: BTreeSet::new(),
             first_lists: BTreeMap::new(),
             serial: 1,
         }
@@ -124,9 +133,9 @@ impl Backend for State {
         if !open && !token.is_some_and(|token| self.tokens.contains(token)) {
             return json::coded(401, "api-key.invalid", "Invalid API key");
         }
-        self.caller = self.role;
+        (self.caller, self.author) = (self.role, ACCOUNT);
         let reply = self.route(self.without_ignored_fields(request).as_ref().unwrap_or(request));
-        self.caller = Role::Admin;
+        (self.caller, self.author) = (Role::Admin, PERSON);
         reply
     }
 
@@ -173,6 +182,9 @@ impl State {
             ("GET", ["api", "org"]) => json::ok(json!({"id": 1, "name": "Main Org."})),
             ("GET", ["api", "search"]) => self.search(request),
             ("GET", ["api", "prometheus", "grafana", "api", "v1", "rules"]) => self.rule_health(request),
+            ("GET", ["api", "ruler", "grafana", "api", "v1", "rule", uid]) if self.version >= 11 => {
+                self.ruler_rule(uid)
+            }
             ("GET", ["api", "datasources", rest @ ..]) => self.datasource_api(request, rest),
             (_, ["api", "folders", rest @ ..]) => self.folder_api(request, rest),
             (_, ["api", "dashboards", rest @ ..]) => self.dashboard_api(request, rest),

@@ -17,6 +17,7 @@ pub(super) struct Rule {
     /// `api` and `file` lock the UI.
     pub provenance: String,
     pub updated: String,
+    pub updated_by: &'static str,
 }
 
 impl Rule {
@@ -45,6 +46,16 @@ impl Rule {
 }
 
 impl State {
+    /// The rule's page reads this. Of the whole answer, only who saved the rule and when is modelled.
+    pub(super) fn ruler_rule(&self, uid: &str) -> Answer {
+        let rule = self.rules.get(uid).ok_or_else(|| Reply::empty(404))?;
+        let mut shown = json!({"uid": uid, "title": rule.body["title"], "updated": rule.updated});
+        if self.since(12, 0) {
+            shown["updated_by"] = json!({"uid": "u1", "name": rule.updated_by});
+        }
+        json::ok(json!({"expr": "", "grafana_alert": shown}))
+    }
+
     pub(super) fn provisioning_api(&mut self, request: &Request, path: &[&str]) -> Answer {
         require(self.version >= 11 || !self.by_editor(), || {
             plain(
@@ -108,7 +119,14 @@ impl State {
             }
             None => self.next_serial(),
         };
-        let rule = Rule { id, body, interval, provenance: provenance.to_owned(), updated: json::now() };
+        let rule = Rule {
+            id,
+            body,
+            interval,
+            provenance: provenance.to_owned(),
+            updated: json::now(),
+            updated_by: self.author,
+        };
         let shown = rule.shown();
         self.rules.insert(uid.to_owned(), rule);
         Ok(shown)
