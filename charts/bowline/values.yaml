@@ -98,6 +98,14 @@ sweep:
   # If a connection has more orphans than this, the sweep takes none and raises a metric.
   limit: 20
 
+# Judge managed alerts and dashboards as `bowline audit` does, and mark the likely dead ones Stale.
+staleCheck:
+  # Such as 6h. Empty is never. Setting it lets the operator list namespaces, services, pods and
+  # workloads in all namespaces.
+  interval: ""
+  # How long a source must have been without series. Empty means 7d.
+  lookback: ""
+
 # Bowline leaves a backend alone while the operator that it replaces renews its Lease.
 replacedOperator:
   # Turn this off when there is no such operator, so that no one else's Lease can stop Bowline.
@@ -137,6 +145,8 @@ serviceAccount:
 
 rbac:
   create: true
+  # Let the operator read workloads and services in all namespaces, which spec.workloadRef needs.
+  readWorkloads: false
   # Add the namespaced kinds to Kubernetes' view, edit and admin roles.
   aggregate:
     enabled: true

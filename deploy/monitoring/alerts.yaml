@@ -51,7 +51,7 @@ spec:
   labels:
     severity: critical
   annotations:
-    summary: "A backend refuses a credential: {{ $labels.kind }}{{ $labels.backend }}"
+    summary: "A backend refuses a credential: {{ or $labels.kind $labels.backend }}"
     runbook: docs/runbooks.md#bowlinecredentialrefused
 ---
 apiVersion: monitoring.grafana-operator.io/v1alpha1
@@ -175,3 +175,37 @@ spec:
   annotations:
     summary: "Bowline leaves {{ $labels.backend }} alone, because the operator that it replaces still runs"
     runbook: docs/runbooks.md#bowlinestandingby
+---
+apiVersion: monitoring.grafana-operator.io/v1alpha1
+kind: GrafanaAlertRule
+metadata:
+  name: bowline-resources-stale
+spec:
+  title: BowlineResourcesStale
+  folder: Bowline/${bowline.cluster}
+  datasourceUid: grafanacloud-prom
+  expr: |-
+    sum by (kind, reason) (bowline_stale_resources{cluster=~"${bowline.cluster}|"}) > 0
+  for: 1h
+  labels:
+    severity: warning
+  annotations:
+    summary: "{{ $labels.kind }} resources watch something that is gone: {{ $labels.reason }}"
+    runbook: docs/runbooks.md#bowlineresourcesstale
+---
+apiVersion: monitoring.grafana-operator.io/v1alpha1
+kind: GrafanaAlertRule
+metadata:
+  name: bowline-rules-unhealthy
+spec:
+  title: BowlineRulesUnhealthy
+  folder: Bowline/${bowline.cluster}
+  datasourceUid: grafanacloud-prom
+  expr: |-
+    sum by (kind, reason) (bowline_unhealthy_resources{cluster=~"${bowline.cluster}|"}) > 0
+  for: 30m
+  labels:
+    severity: warning
+  annotations:
+    summary: "{{ $labels.kind }} resources are in sync but cannot be evaluated: {{ $labels.reason }}"
+    runbook: docs/runbooks.md#bowlinerulesunhealthy

@@ -20,7 +20,7 @@
 - alert: BowlineCredentialRefused
   annotations:
     runbook: docs/runbooks.md#bowlinecredentialrefused
-    summary: "A backend refuses a credential: {{ $labels.kind }}{{ $labels.backend }}"
+    summary: "A backend refuses a credential: {{ or $labels.kind $labels.backend }}"
   expr: |-
     sum by (kind) (bowline_resources{cluster=~"${bowline.cluster}|", reason="Unauthorized"}) > 0
     or sum by (backend) (increase(bowline_backend_calls_total{cluster=~"${bowline.cluster}|", code="401"}[3m])) > 0
@@ -96,5 +96,25 @@
     max by (backend) (bowline_backend_standing_by{cluster=~"${bowline.cluster}|"})
     > 0
   for: 1h
+  labels:
+    severity: warning
+- alert: BowlineResourcesStale
+  annotations:
+    runbook: docs/runbooks.md#bowlineresourcesstale
+    summary: "{{ $labels.kind }} resources watch something that is gone: {{ $labels.reason }}"
+  expr: >-
+    sum by (kind, reason) (bowline_stale_resources{cluster=~"${bowline.cluster}|"})
+    > 0
+  for: 1h
+  labels:
+    severity: warning
+- alert: BowlineRulesUnhealthy
+  annotations:
+    runbook: docs/runbooks.md#bowlinerulesunhealthy
+    summary: "{{ $labels.kind }} resources are in sync but cannot be evaluated: {{ $labels.reason }}"
+  expr: >-
+    sum by (kind, reason)
+    (bowline_unhealthy_resources{cluster=~"${bowline.cluster}|"}) > 0
+  for: 30m
   labels:
     severity: warning

@@ -13,6 +13,8 @@ flags:
   - {flag: delete-timeout, value: reconcile.deleteTimeout}
   - {flag: sweep-interval, value: sweep.interval}
   - {flag: sweep-limit, value: sweep.limit}
+  - {flag: stale-check-interval, value: staleCheck.interval}
+  - {flag: stale-check-lookback, value: staleCheck.lookback}
   - {flag: replaced-operator-check, value: replacedOperator.check}
   - {flag: replaced-operator-namespaces, value: replacedOperator.namespaces}
   - {flag: log-level, value: log.level}

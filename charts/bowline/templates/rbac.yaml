@@ -48,6 +48,19 @@ subjects:
   {{- end }}
 {{- end }}
 
+{{- /* Cluster-wide even when namespaces are listed: a deleted namespace takes its RoleBindings with it. */}}
+{{- $workloads := dict "apps" (list "daemonsets" "deployments" "statefulsets") "batch" (list "cronjobs" "jobs") }}
+{{- if .Values.rbac.readWorkloads }}
+  {{- range $group, $resources := merge (dict "" (list "services")) $workloads }}
+    {{- $cluster = append $cluster (dict "apiGroups" (list $group) "resources" $resources "verbs" (list "get" "list" "watch")) }}
+  {{- end }}
+{{- end }}
+{{- if regexMatch "--stale-check-interval[= ][0.a-z]*[1-9]" (include "bowline.args" . | fromJsonArray | join " ") }}
+  {{- range $group, $resources := merge (dict "" (list "namespaces" "pods" "services")) $workloads }}
+    {{- $cluster = append $cluster (dict "apiGroups" (list $group) "resources" $resources "verbs" (list "list")) }}
+  {{- end }}
+{{- end }}
+
 {{- /* What the process needs. */}}
 {{- if has "--leader-elect=true" $args }}
   {{- $lease := dict "apiGroups" (list "coordination.k8s.io") "resources" (list "leases") }}

@@ -5,6 +5,7 @@ pub mod arguments;
 pub mod cli;
 mod commands;
 pub mod flags;
+mod liveness;
 mod manifest;
 pub mod operator;
 mod plugins;

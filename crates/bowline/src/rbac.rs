@@ -57,6 +57,12 @@ impl Rights {
         }
         rights
     }
+
+    /// Adds rights that are granted only on request, all cluster-wide.
+    pub(crate) fn with(mut self, rules: Vec<PolicyRule>) -> Self {
+        rules.into_iter().for_each(|rule| grant(&mut self.cluster, rule));
+        self
+    }
 }
 
 /// Adds `rule`, as further resources of a rule that is otherwise the same if there is one.

@@ -26,6 +26,13 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
+    /// Keeps this default from being applied to `spec`, whose queries are to stay as they are.
+    pub(crate) fn opt_out(&self, spec: &mut Value) {
+        if !self.is_empty() {
+            crate::json::set(spec, "scope", json!({}));
+        }
+    }
+
     /// Reads `name=value,name=value`, as flags have it.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let pair = |pair: &str| match pair.split_once('=') {

@@ -9,6 +9,8 @@ use crate::shape::Shape;
 use crate::{PIN, credentials, template};
 use bowline_engine::values::Path;
 
+pub const WHERE_VALUES_ARE: &str = "their values are in SigNoz";
+
 pub fn manifest(object: &dyn Object, shape: &Shape, observed: &Observed) -> Imported {
     let facts = object.facts();
     let mut imported = Imported { spec: json!({}), ..Imported::default() };
@@ -61,8 +63,6 @@ fn extract_credentials(body: &mut Value, secret: &str, imported: &mut Imported) 
     if !references.is_empty() {
         imported.spec["valuesFrom"] = json!(references);
         let keys = keys.join(", ");
-        imported
-            .warnings
-            .push(format!("create the Secret {secret:?} with the keys {keys}; their values are in SigNoz"));
+        imported.warnings.push(format!("create the Secret {secret:?} with the keys {keys}; {WHERE_VALUES_ARE}"));
     }
 }

@@ -341,6 +341,42 @@ spec:
                 minLength: 1
                 pattern: ^([A-Za-z0-9_-]|\$\{bowline\.(cluster|namespace)\})+$
                 type: string
+              workloadRef:
+                description: >-
+                  The workload that this is about. While it is gone the resource is `Stale`, and
+                  after `grace` its alerts are paused. Nothing is deleted.
+                properties:
+                  grace:
+                    description: >-
+                      How long it may be gone before the alerts are paused, such as `168h`. By
+                      default `24h`.
+                    maxLength: 64
+                    pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                    type: string
+                  kind:
+                    description: Its kind.
+                    enum:
+                    - Deployment
+                    - StatefulSet
+                    - DaemonSet
+                    - CronJob
+                    - Job
+                    - Service
+                    type: string
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  namespace:
+                    description: Its namespace. By default this resource's.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
             required:
             - title
             - target
@@ -395,6 +431,20 @@ spec:
               lastForceSync:
                 description: The last value of the `force-sync` annotation that was acted on.
                 type: string
+              missingWorkload:
+                description: Set while the workload in `spec.workloadRef` is gone.
+                properties:
+                  name:
+                    description: Its kind, namespace and name.
+                    type: string
+                  paused:
+                    description: Whether the alerts have been paused for it.
+                    type: boolean
+                  since:
+                    description: When it was first found gone.
+                    format: date-time
+                    type: string
+                type: object
               namespaceLabel:
                 description: >-
                   Whether the alerts carry the label bowline_namespace, for the namespace's

@@ -68,9 +68,19 @@ Examples:
   bowline import grafana --folder payments -n payments --output-dir deploy/
   bowline import signoz --kind rule,dashboard --title '^checkout' -n shop
   bowline import fleet-management --orphan
+  bowline import grafana --managed -n payments --id errors
   kubectl get prometheusrules -o yaml | bowline import file - --folder migrated";
 
 pub const IMPORT_FILE: &str = "Dashboard JSON, Grafana's alert exports, and PrometheusRule resources or rule files";
+
+pub const IMPORT_LOG: &str = "What the operator deleted or overwrote, from the copies in its log";
+
+pub const IMPORT_LOG_EXAMPLES: &str = "\
+Needs no cluster and no backend. Takes the latest copy of each object that passes the filters.
+
+Examples:
+  kubectl -n bowline-system logs -l app.kubernetes.io/name=bowline --tail=-1 | bowline import log - --since 2h
+  bowline import log bowline.log --only deleted --from-namespace payments --output-dir restored/";
 
 pub const IMPORT_FOLDER: &str = "Only objects in this Grafana folder or below it";
 
@@ -81,6 +91,17 @@ Examples:
   bowline audit --html audit.html
   bowline audit --also-context staging --lookback 30d
   bowline audit -o json | jq -r '.items[] | select(.verdict == \"likelyDead\") | .url'";
+
+pub const RETIRE: &str = "\
+Refuses what a cluster or a provisioner holds. Exits with 1 if something fails, or if an alert whose id you
+gave is not retired.
+
+Examples:
+  bowline audit -o json > audit.json
+  bowline retire audit.json                    show the plan
+  bowline retire audit.json --yes              pause the likely dead alerts that nobody manages
+  bowline retire cpu-high --delete --yes       delete one alert
+  kubectl apply -f retired-*.yaml              bring it back";
 
 pub const STATUS: &str = "\
 Examples:

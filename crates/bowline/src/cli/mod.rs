@@ -11,7 +11,7 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 use crate::commands::installed::Installed;
 use crate::commands::link::{self, Link};
 use crate::commands::of_backend::{self, Invoked};
-use crate::commands::{self, audit, backtest, diff, doctor, generate, import, status, sync, test, validate};
+use crate::commands::{self, audit, backtest, diff, doctor, generate, import, retire, status, sync, test, validate};
 use crate::flags::{BackendFlags, KubeFlags, OperatorFlags};
 use crate::plugins::Plugins;
 use crate::{arguments, terminal};
@@ -45,9 +45,15 @@ enum Command {
     // What `import` with the name of a backend becomes.
     #[command(skip)]
     ImportFrom(Box<ImportFrom>),
-    /// List whose each alert and dashboard is, and flag alerts that are likely dead
+    // What `import log` becomes.
+    #[command(skip)]
+    ImportLog(Box<import::log::Args>),
+    /// Find the alerts and dashboards that are likely dead, and say whose each is
     #[command(after_help = help::AUDIT)]
     Audit(Box<With<audit::Args, link::Flags>>),
+    /// Pause or delete alerts that nobody manages, after backing them up
+    #[command(after_help = help::RETIRE)]
+    Retire(Box<With<retire::Args, link::Flags>>),
     /// List resources of all kinds, failures first
     #[command(after_help = help::STATUS)]
     Status(With<status::Args, Namespace>),
@@ -121,7 +127,9 @@ fn definition(plugins: &Plugins) -> clap::Command {
             let command = ImportFrom::augment_args(clap::Command::new(plugin.name()));
             Some(command.about(plugin.import_help()?))
         });
-        from_backends.chain([import::file::command(plugins).about(help::IMPORT_FILE)])
+        let log = import::log::Args::augment_args(clap::Command::new(import::log::NAME));
+        let log = log.about(help::IMPORT_LOG).after_help(help::IMPORT_LOG_EXAMPLES);
+        from_backends.chain([import::file::command(plugins).about(help::IMPORT_FILE), log])
     };
     let command = Command::command().subcommands(of_backend::definitions(plugins)).mut_subcommands(|command| {
         match command.get_name() {
@@ -145,6 +153,9 @@ fn parse(definition: clap::Command, plugins: &Plugins) -> Result<Invocation, cla
         None => Command::from_arg_matches(&all)?,
     };
     let command = match command {
+        Command::Import if name == import::log::NAME => {
+            Command::ImportLog(Box::new(import::log::Args::from_arg_matches(matches)?))
+        }
         Command::Import if name != import::file::NAME => {
             Command::ImportFrom(Box::new(ImportFrom::from_arg_matches(matches)?))
         }
@@ -189,6 +200,7 @@ impl Command {
             Self::Backtest(args) => &args.shared,
             Self::Diff(args) => &args.shared,
             Self::Audit(args) => &args.shared,
+            Self::Retire(args) => &args.shared,
             Self::Doctor(args) => &args.shared,
             Self::ImportFrom(args) => &args.shared,
             Self::OfBackend(invoked) if let Invoked::ReadingBackend(flags) = &**invoked => flags,
@@ -214,6 +226,8 @@ impl Invocation {
                 import::remote::run(args.own, &name, &Link::open(&args.shared, selected()?).await?).await
             }
             Command::Audit(args) => audit::run(args.own, &Link::open(&args.shared, selected()?).await?).await,
+            Command::ImportLog(args) => import::log::run(*args, &kinds()?).await,
+            Command::Retire(args) => retire::run(args.own, &Link::open(&args.shared, selected()?).await?).await,
             Command::Status(args) => {
                 let (client, namespace) = args.shared.connect().await?;
                 status::run(args.own, client, &namespace, &kinds()?).await
@@ -244,7 +258,7 @@ impl Invocation {
         let client = operator.kube.client().await.map_err(|error| error.to_string())?;
         let is_doctor = matches!(self.command, Command::Doctor(_));
         let installed = Installed::find(&client, operator.engine.operator_namespace.as_deref()).await.inspect_err(|why| {
-            if matches!(self.command, Command::Diff(_) | Command::Audit(_) | Command::Sweep(_)) && operator.engine.cluster_id.is_none() {
+            if matches!(self.command, Command::Diff(_) | Command::Audit(_) | Command::Retire(_) | Command::Sweep(_)) && operator.engine.cluster_id.is_none() {
                 terminal::note(format!("note: the operator was not found ({why}); if there is one, pass its --cluster-id and --operator-namespace"));
             }
         })?;

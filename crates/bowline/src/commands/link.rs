@@ -1,7 +1,7 @@
 //! A read-only view of the cluster and the backends, as the operator has it.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bowline_engine::connection::ConnectionRef;
@@ -29,7 +29,7 @@ pub struct Flags {
     pub operator: OperatorFlags,
 }
 
-/// Its write gate is closed, so nothing reached through it can write.
+/// Its write gate is closed, so nothing reached through it can write, except within [`Link::writing`].
 pub struct Link {
     pub context: Arc<Context>,
     /// There is no cluster, so there are no resources and only default connections.
@@ -109,6 +109,13 @@ impl Link {
 
     pub fn cluster(&self) -> Option<&Cluster> {
         (!self.detached).then_some(&self.context.cluster)
+    }
+
+    /// Runs `work` with the write gate open.
+    pub async fn writing(&self, work: impl Future<Output = ()>) {
+        self.context.gate.open_until(Instant::now() + Duration::from_secs(24 * 3600));
+        work.await;
+        self.context.gate.close();
     }
 
     /// A client for another context of the same kubeconfig.

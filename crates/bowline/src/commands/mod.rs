@@ -9,6 +9,7 @@ pub mod generate;
 pub mod import;
 pub mod of_backend;
 pub mod rbac;
+pub mod retire;
 pub mod run;
 pub mod schemas;
 pub mod status;
@@ -22,6 +23,8 @@ pub mod link;
 mod pages;
 mod report;
 mod saving;
+mod servers;
+mod version;
 
 /// Reads the value of `-n`.
 pub fn parse_namespace(text: &str) -> Result<String, &'static str> {

@@ -1,13 +1,16 @@
 //! `bowline rbac`: prints the operator's rights.
 
 use std::process::ExitCode;
+use std::time::Duration;
 
-use bowline_engine::Registry;
+use bowline_engine::controls::parse_duration;
+use bowline_engine::{Registry, workload};
 use k8s_openapi::api::rbac::v1::PolicyRule;
 use serde_json::{Value, json};
 
 use crate::cli::help;
 use crate::flags::{BackendFlags, tidy};
+use crate::liveness::Inventory;
 use crate::rbac::Rights;
 use crate::terminal;
 
@@ -29,6 +32,14 @@ pub struct Args {
     #[arg(long, value_name = "NAMESPACE,...", value_delimiter = ',')]
     watch_namespaces: Vec<String>,
 
+    /// Let it read the workloads that spec.workloadRef names, in all namespaces
+    #[arg(long)]
+    read_workloads: bool,
+
+    /// As for `run`; above 0, it may list namespaces, services, pods and workloads in all namespaces
+    #[arg(long, value_name = "DURATION", default_value = "0", value_parser = parse_duration)]
+    stale_check_interval: Duration,
+
     /// `yaml` prints roles and bindings; `json` prints the bare rules, by where they are needed
     #[arg(long, short, value_name = "FORMAT", default_value = "yaml", value_parser = ["yaml", "json"])]
     output: String,
@@ -39,7 +50,9 @@ pub struct Args {
 
 /// Prints the rights that these flags call for.
 pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<ExitCode> {
-    let rights = Rights::of(registry);
+    let rights = Rights::of(registry)
+        .with(if args.read_workloads { workload::rights() } else { Vec::new() })
+        .with(if args.stale_check_interval.is_zero() { Vec::new() } else { Inventory::rights() });
     if args.output == "json" {
         terminal::print(&format!("{:#}\n", json!(rights)))?;
         return Ok(ExitCode::SUCCESS);

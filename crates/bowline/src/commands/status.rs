@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bowline_engine::kubernetes::list_paged;
 use bowline_engine::record::Record;
-use bowline_engine::status::{condition, lasting_cause};
+use bowline_engine::status::{STALE, condition, lasting_cause};
 use bowline_engine::{Key, Kind, Registry, Resource};
 use kube::api::Api;
 use serde::Serialize;
@@ -25,7 +25,7 @@ pub struct Args {
     /// Show every namespace, and the cluster-wide kinds
     #[arg(short = 'A', long)]
     all_namespaces: bool,
-    /// Show only what has failed, is being retried or is unhealthy
+    /// Show only what has failed, is being retried, is unhealthy or is stale
     #[arg(long)]
     failed: bool,
     /// The report's format
@@ -40,6 +40,8 @@ pub enum State {
     Retrying,
     /// In sync, but the backend cannot evaluate it.
     Unhealthy,
+    /// In sync, but what it watches is gone.
+    Stale,
     Deleting,
     Pending,
     Suspended,
@@ -48,13 +50,13 @@ pub enum State {
 
 impl State {
     fn is_failure(self) -> bool {
-        matches!(self, Self::Failed | Self::Retrying | Self::Unhealthy)
+        matches!(self, Self::Failed | Self::Retrying | Self::Unhealthy | Self::Stale)
     }
 
     fn tone(self) -> Tone {
         match self {
             Self::Failed | Self::Retrying | Self::Unhealthy => Tone::Bad,
-            Self::Deleting | Self::Pending | Self::Suspended => Tone::Doubtful,
+            Self::Stale | Self::Deleting | Self::Pending | Self::Suspended => Tone::Doubtful,
             Self::Ready => Tone::Good,
         }
     }
@@ -98,6 +100,7 @@ impl Row {
         let (state, cause) = match ready.map(|ready| &ready["status"]).and_then(Value::as_str) {
             _ if resource.is_deleting() => (State::Deleting, ready),
             None => (State::Pending, None),
+            Some("True") if let Some(stale) = is(STALE, "True") => (State::Stale, Some(stale)),
             Some("True") => {
                 is("Healthy", "False").map_or((State::Ready, ready), |unhealthy| (State::Unhealthy, Some(unhealthy)))
             }

@@ -10,6 +10,7 @@ mod metrics;
 mod probes;
 mod replica;
 pub mod server;
+mod stale;
 pub mod tls;
 mod traces;
 
@@ -46,6 +47,9 @@ pub struct Flags {
 
     #[command(flatten)]
     cluster: cluster::Flags,
+
+    #[command(flatten)]
+    stale: stale::Flags,
 }
 
 /// Lets a flag be written `#[arg(switch = DEFAULT)]`.

@@ -136,7 +136,8 @@ impl Replica<'_> {
         self.start_metrics(&context).await?;
         self.start_webhook(&context, engine).await?;
 
-        let operator = Arc::new(Operator::new(context.clone()).yielding_to(self.flags.cluster.predecessors()));
+        let operator = Operator::new(context.clone()).yielding_to(self.flags.cluster.predecessors());
+        let operator = Arc::new(self.flags.stale.prepare(operator));
         let watched = operator.clone();
         self.probes.live_unless(move || watched.dead_loop());
         if self.flags.election.leader_elect {
@@ -151,6 +152,7 @@ impl Replica<'_> {
             self.probes.started();
         }
 
+        let _stale_check = AbortOnDropHandle::new(tokio::spawn(self.flags.stale.run(operator.clone(), context)));
         // A task of its own, so that a busy engine never delays a renewal.
         let controllers = AbortOnDropHandle::new(tokio::spawn(async move { operator.run().await }));
         let deposed = async {

@@ -17,6 +17,7 @@ pub use crate::kind::compat::{Compat, Word};
 use crate::kind::controls::Controls;
 pub use crate::kind::controls::{ADOPT, FORCE_SYNC};
 pub use crate::kind::note::Note;
+use crate::kind::upkeep::Upkeep;
 use crate::remote::connection::Remote;
 use crate::resource::status::Condition;
 use crate::runtime::identity::Identity;
@@ -445,6 +446,11 @@ pub trait Adapter: Send + Sync + 'static {
 
     /// What the kind keeps from the operator that it replaces.
     fn compat(&self) -> &dyn Compat {
+        &()
+    }
+
+    /// How the kind is paused, described and brought back.
+    fn upkeep(&self) -> &dyn Upkeep {
         &()
     }
 

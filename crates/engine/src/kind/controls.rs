@@ -16,7 +16,7 @@ const SHORTEST_TIMEOUT: Duration = Duration::from_millis(100);
 /// A list costs the backend far more than a read, so no spec brings lists closer together than this.
 const SHORTEST_BETWEEN_LISTS: Duration = Duration::from_secs(30);
 /// Longer durations are cut to this, which keeps arithmetic on instants from overflowing.
-const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+pub(super) const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 
 /// How far the engine acts on the remote object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

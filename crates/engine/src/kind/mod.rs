@@ -11,4 +11,6 @@ pub mod registry;
 pub(crate) mod resolver;
 pub mod schema;
 pub mod tooling;
+pub mod upkeep;
 pub mod values;
+pub mod workload;

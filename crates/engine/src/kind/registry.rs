@@ -268,6 +268,9 @@ impl Registered {
                 schema::add_connection_ref(&mut crd, kinds);
             }
         }
+        if self.kind.adapter().is_some_and(|adapter| adapter.upkeep().can_pause()) {
+            schema::add_workload_ref(&mut crd);
+        }
         if !self.kind.enabled {
             schema::expect_no_status(&mut crd);
         }

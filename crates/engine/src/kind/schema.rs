@@ -105,6 +105,12 @@ pub fn add_controls(crd: &mut CustomResourceDefinition) {
     extend(crd, "spec", fields, |_| {});
 }
 
+/// Adds `workloadRef` to the spec, and its clock to the status.
+pub(crate) fn add_workload_ref(crd: &mut CustomResourceDefinition) {
+    extend(crd, "spec", super::workload::spec_schema(), |_| {});
+    extend(crd, "status", super::workload::status_schema(), |_| {});
+}
+
 /// Adds the field that names a connection to the spec.
 pub fn add_connection_ref(crd: &mut CustomResourceDefinition, kinds: &ConnectionKinds) {
     let (namespaced, cluster) = (kinds.namespaced.name(), kinds.cluster.name());

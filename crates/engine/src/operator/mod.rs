@@ -2,6 +2,7 @@
 
 mod background;
 mod debts;
+mod holdings;
 mod moves;
 mod predecessor;
 pub(crate) mod session;
@@ -24,6 +25,7 @@ use crate::reconcile::connection;
 use crate::reconcile::object::{Mirror, Mirrors, Reader};
 use crate::runtime::kubernetes::{Change, keep_running};
 
+pub use holdings::Holding;
 pub use predecessor::Predecessors;
 
 const RESTART_DELAY: Duration = Duration::from_secs(5);
@@ -37,6 +39,7 @@ pub struct Operator {
     /// The mirrored kinds that should be running; `None` until the CRDs are known.
     expected: Mutex<Option<Vec<KindId>>>,
     predecessors: Predecessors,
+    expects_verdicts: bool,
 }
 
 /// Running tasks by name. A name includes the UIDs of the task's CRDs, so a replaced CRD
@@ -54,6 +57,7 @@ impl Operator {
             held_back: Arc::default(),
             expected: Mutex::default(),
             predecessors: Predecessors::default(),
+            expects_verdicts: false,
         }
     }
 
@@ -168,12 +172,17 @@ impl Operator {
         let task = match known.kind.role {
             Role::Mirror(_) => {
                 let (known, crd_uid, ledger) = (known.clone(), crd_uid.to_owned(), self.ledger.clone());
+                let expects_verdicts = self.expects_verdicts;
                 tokio::spawn(keep_running(name, move || {
                     let (reader, ledger, mirrors) =
                         (Reader::new(&context, &known, &crd_uid), ledger.clone(), mirrors.clone());
                     async move {
                         if let Ok(reader) = reader {
-                            mirrors.serve(Mirror::new(reader, ledger)).await;
+                            let mirror = Mirror::new(reader, ledger);
+                            if expects_verdicts {
+                                mirror.staleness.expect_verdicts();
+                            }
+                            mirrors.serve(mirror).await;
                         }
                     }
                 }))

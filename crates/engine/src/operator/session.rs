@@ -7,7 +7,7 @@ use crate::kind::adapter::{Call, Observed};
 use crate::kind::context::Context;
 use crate::kind::registry::Registered;
 use crate::ownership::mark::{Marker, Ownership};
-use crate::reconcile::object::{Preview, Reader};
+use crate::reconcile::object::{Comparison, Preview, Reader};
 use crate::remote::connection::{ConnectionRef, Remote};
 use crate::runtime::inputs::Source;
 use crate::{Failure, Key, Resource};
@@ -77,6 +77,23 @@ impl Session {
             surveyed.push(Surveyed { object, ownership, holder });
         }
         Ok(surveyed)
+    }
+
+    /// One object, read live and with its body. Its holder is also any resource that asks for it,
+    /// as one does that is about to adopt it.
+    pub async fn inspect(&self, call: &Call, id: &str) -> Result<Option<Surveyed>, Failure> {
+        let Some(object) = self.reader.objects.read(call, id).await? else { return Ok(None) };
+        let ownership = self.marker().ownership(&object);
+        let holder = match self.reader.peers.holder(&call.remote, &object, &ownership, None) {
+            Some(holder) => Some(holder),
+            None => self.reader.peers.claimant(call, &object, None, None).await?.map(|(key, _)| key),
+        };
+        Ok(Some(Surveyed { object: Arc::new(object), ownership, holder }))
+    }
+
+    /// How `object`, from a read, differs from what `resource` renders to.
+    pub async fn compare(&self, call: &Call, resource: &Resource, object: &Observed) -> Result<Comparison, Failure> {
+        self.reader.previewer.compare(call, resource, object).await
     }
 
     /// Opens `kind` with no cluster, as if it had no resources, on the default connection.

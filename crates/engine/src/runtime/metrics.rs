@@ -143,8 +143,24 @@ pub fn count(family: &Family<Labels, Counter>, kind: &str) {
     family.get_or_create(&labels(&[("kind", kind)])).inc();
 }
 
-/// One resource's share of `bowline_resources`, for as long as this lives.
-pub struct Counted(Gauge);
+/// A condition that is counted while it has a status.
+struct Ailment {
+    condition: &'static str,
+    status: &'static str,
+    family: Family<Labels, Gauge>,
+}
+
+static AILMENTS: LazyLock<[Ailment; 2]> = LazyLock::new(|| {
+    let ailment =
+        |condition, status, name, help| Ailment { condition, status, family: register(name, help, Family::default()) };
+    [
+        ailment("Stale", "True", "bowline_stale_resources", "Resources that watch something that is gone"),
+        ailment("Healthy", "False", "bowline_unhealthy_resources", "Resources that their backend cannot evaluate"),
+    ]
+});
+
+/// One resource's share of `bowline_resources` and of the gauges of its ailments, for as long as this lives.
+pub struct Counted(Gauge, Box<[Gauge]>);
 
 impl Counted {
     /// Counts a resource of `kind` by the `Ready` condition in its `status`.
@@ -152,14 +168,28 @@ impl Counted {
         let (ready, reason) = crate::resource::status::readiness(status);
         let gauge =
             engine().resources.get_or_create_owned(&labels(&[("kind", kind), ("ready", ready), ("reason", reason)]));
-        gauge.inc();
-        Self(gauge)
+        let ailments = AILMENTS.iter().filter_map(|ailment| {
+            let found = crate::resource::status::condition(status, ailment.condition)?;
+            let reason = found["reason"].as_str().filter(|_| found["status"] == ailment.status)?;
+            Some(ailment.family.get_or_create_owned(&labels(&[("kind", kind), ("reason", reason)])))
+        });
+        let counted = Self(gauge, ailments.collect());
+        for gauge in counted.gauges() {
+            gauge.inc();
+        }
+        counted
+    }
+
+    fn gauges(&self) -> impl Iterator<Item = &Gauge> {
+        self.1.iter().chain([&self.0])
     }
 }
 
 impl Drop for Counted {
     fn drop(&mut self) {
-        self.0.dec();
+        for gauge in self.gauges() {
+            gauge.dec();
+        }
     }
 }
 

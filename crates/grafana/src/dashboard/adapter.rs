@@ -7,6 +7,7 @@ use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::download::Download;
 use bowline_engine::http::{Method, Reply, Request};
+use bowline_engine::upkeep::Upkeep;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits, memory, reason};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
@@ -329,6 +330,10 @@ impl Adapter for Dashboards {
         observed: &Observed,
     ) -> Result<Report, Failure> {
         Ok(marks::linking(super::url(call.remote.url(), &observed.id)))
+    }
+
+    fn upkeep(&self) -> &dyn Upkeep {
+        self
     }
 
     fn compat(&self) -> &dyn Compat {

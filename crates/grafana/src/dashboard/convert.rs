@@ -16,7 +16,7 @@ use crate::server::DASHBOARDS;
 use crate::{Converted, json, marks, text};
 
 /// `kubectl apply` repeats a manifest, escaped, in an annotation that may hold 256 KiB.
-const MAX_INLINE: usize = 200 << 10;
+pub(super) const MAX_INLINE: usize = 200 << 10;
 
 /// The spec for a dashboard file, to go in `folder`. The JSON keeps its own uid. An input that
 /// it needs gets Grafana Cloud's usual data source, with a note to check that.

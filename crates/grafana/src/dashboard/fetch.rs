@@ -50,7 +50,7 @@ struct ClassicFields {
 #[derive(Default)]
 struct Halvings(AtomicU32);
 
-pub(super) async fn read(client: Client<'_>, uid: &str) -> Result<Option<Observed>, Failure> {
+pub(crate) async fn read(client: Client<'_>, uid: &str) -> Result<Option<Observed>, Failure> {
     let server = client.server().await?;
     let Some(classic) = server.classic() else {
         return read_classic(client, uid).await;

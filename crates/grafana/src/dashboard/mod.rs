@@ -7,12 +7,14 @@ mod fetch;
 mod inputs;
 mod meaning;
 mod origin;
+mod queries;
 mod references;
 mod render;
 mod spec;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 
 use bowline_engine::schema::column;
 use bowline_engine::{Kind, KindId};
@@ -20,7 +22,9 @@ use bowline_engine::{Kind, KindId};
 pub(crate) use convert::from_bytes;
 pub use convert::from_json;
 pub(crate) use document::{parse as read, parse_packed as read_packed};
+pub(crate) use fetch::read as fetch_one;
 pub(crate) use origin::{GRAFANA_COM, parse_site};
+pub(crate) use queries::targets;
 pub(crate) use references::linked_uids;
 pub use spec::*;
 

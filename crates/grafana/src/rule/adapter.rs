@@ -8,6 +8,7 @@ use bowline_engine::adapter::{Imported, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::{Reply, Request};
 use bowline_engine::status::Condition;
+use bowline_engine::upkeep::Upkeep;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits, reason};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -25,6 +26,8 @@ use crate::scope::{self, Scope};
 use crate::text::Placeholders;
 use crate::{Release, datasources};
 
+/// How a warning begins that holds only for a rule that still exists.
+pub(super) const ADOPTING: &str = "adopting the rule";
 /// The condition that is true while a rule's group has another interval than the rule wants.
 const INTERVAL_CONFLICT: &str = "IntervalConflict";
 
@@ -64,6 +67,27 @@ impl Rules {
         let mut rule = api::observe(rule)?;
         self.label.note(&mut rule.notes, &rule.body.as_ref()?["labels"], &call.identity);
         Some(rule)
+    }
+
+    /// The manifest of a rule whose group has this interval, in seconds.
+    pub(super) fn import_with(
+        &self,
+        call: &Call,
+        observed: &Observed,
+        interval: Option<u64>,
+    ) -> Result<Imported, Failure> {
+        let (mut body, placed) = (body_of(observed).clone(), Placed::of(observed));
+        self.label.strip(&mut body);
+        let labels = if body["record"].is_object() {
+            body["labels"].clone()
+        } else {
+            self.label.adopted(&body_of(observed)["labels"], &call.identity.cluster_id)
+        };
+        let mut converted =
+            convert::from_body(body, Some(&observed.id), placed.known_path()?, interval).map_err(Failure::invalid)?;
+        let relabelling = meaning::relabelling(body_of(observed), &labels);
+        converted.notes.extend(relabelling.map(|change| format!("{ADOPTING} {change}")));
+        Ok(converted.into())
     }
 
     /// The body to write over `current`, with the cluster label under the name that this rule uses.
@@ -182,7 +206,7 @@ impl Adapter for Rules {
     async fn settle(
         &self,
         call: &Call,
-        _resource: &Resource,
+        resource: &Resource,
         desired: &Desired,
         observed: &Observed,
     ) -> Result<Report, Failure> {
@@ -201,7 +225,10 @@ impl Adapter for Rules {
         let since = health::freshness(client, if live { Instant::now() } else { call.since });
         let paused = body["isPaused"] == true;
         let overview = health::overview_for(client, observed, paused, since).await?;
-        let healthy = overview.condition(observed, paused, body["noDataState"] == "OK");
+        let mut healthy = overview.condition(observed, paused, body["noDataState"] == "OK");
+        if paused && resource.spec["isPaused"] != true {
+            healthy.message = "its workload is gone, so Grafana does not evaluate the rule".to_owned();
+        }
 
         let requested = group::requested(&body["annotations"]);
         let actual = overview.verdict(observed).map(|verdict| verdict.interval);
@@ -225,6 +252,10 @@ impl Adapter for Rules {
         Ok(report)
     }
 
+    fn upkeep(&self) -> &dyn Upkeep {
+        self
+    }
+
     fn compat(&self) -> &dyn Compat {
         &marks::UidInStatus
     }
@@ -239,21 +270,12 @@ impl Adapter for Rules {
 
     async fn import(&self, call: &Call, observed: &Observed) -> Result<Imported, Failure> {
         let (client, placed) = (Client::new(&call.remote), Placed::of(observed));
-        let mut body = body_of(observed).clone();
         let interval = match health::overview(client, call.since).await?.verdict(observed) {
             Some(verdict) => Some(verdict.interval),
-            None => group::read(client, &GroupKey::of(&body, placed.uid)).await?.map(|group| group.interval),
+            None => {
+                group::read(client, &GroupKey::of(body_of(observed), placed.uid)).await?.map(|group| group.interval)
+            }
         };
-        self.label.strip(&mut body);
-        let labels = if body["record"].is_object() {
-            body["labels"].clone()
-        } else {
-            self.label.adopted(&body_of(observed)["labels"], &call.identity.cluster_id)
-        };
-        let mut converted =
-            convert::from_body(body, Some(&observed.id), placed.known_path()?, interval).map_err(Failure::invalid)?;
-        let relabelling = meaning::relabelling(body_of(observed), &labels);
-        converted.notes.extend(relabelling.map(|change| format!("adopting the rule {change}")));
-        Ok(converted.into())
+        self.import_with(call, observed, interval)
     }
 }

@@ -44,6 +44,7 @@ struct Rule {
     uid: Option<String>,
     annotations: Option<Annotations>,
     health: String,
+    state: Option<String>,
     last_error: Option<String>,
     last_evaluation: Option<String>,
 }
@@ -66,6 +67,7 @@ pub(super) enum Health {
 #[derive(Debug)]
 pub(super) struct Verdict {
     pub health: Health,
+    pub firing: bool,
     /// The interval of its group, in seconds.
     pub interval: u64,
 }
@@ -137,7 +139,8 @@ fn verdicts(answer: Answer) -> HashMap<String, Verdict> {
             };
             let key =
                 rule.uid.filter(|uid| !uid.is_empty()).or(rule.annotations.and_then(|annotations| annotations.mark));
-            all.extend(key.map(|key| (key, Verdict { health, interval: group.interval as u64 })));
+            let firing = rule.state.is_some_and(|state| state == "firing");
+            all.extend(key.map(|key| (key, Verdict { health, firing, interval: group.interval as u64 })));
         }
     }
     all

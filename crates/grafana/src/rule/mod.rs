@@ -18,6 +18,7 @@ mod spec;
 mod tests;
 mod threshold;
 mod translate;
+mod upkeep;
 mod write;
 
 use bowline_engine::schema::{column, condition_column};

@@ -8,6 +8,7 @@ use bowline_engine::adapter::{Imported, Note, Page, Report, Write, Written};
 use bowline_engine::compare::Difference;
 use bowline_engine::http::Request;
 use bowline_engine::status::Condition;
+use bowline_engine::upkeep::Upkeep;
 use bowline_engine::{Adapter, Call, Desired, Failure, Inputs, Observed, Resource, Traits};
 use serde_json::Value;
 
@@ -217,6 +218,10 @@ impl Adapter for Slos {
         ClusterLabel::remember(&observed.notes, &mut report);
         tenancy::remember(desired, &mut report);
         Ok(report)
+    }
+
+    fn upkeep(&self) -> &dyn Upkeep {
+        self
     }
 
     fn compat(&self) -> &dyn Compat {

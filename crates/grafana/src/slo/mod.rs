@@ -9,6 +9,7 @@ mod render;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 
 use bowline_engine::schema::column;
 use bowline_engine::{Kind, KindId};

@@ -16,7 +16,7 @@ use crate::rule::RULES;
 /// The uids of what Grafana has built in.
 const BUILT_IN: [&str; 5] = ["__expr__", "-100", "grafana", "-- Grafana --", "__ml__"];
 
-enum Datasource {
+pub(super) enum Datasource {
     Queryable(Store),
     Gone,
     /// The token may not read it. Grafana Cloud says so of one that is gone, too.
@@ -82,7 +82,7 @@ impl Datasources for ThroughGrafana {
 }
 
 impl Datasource {
-    fn query(&self, uid: &str, text: &str) -> Query {
+    pub(super) fn query(&self, uid: &str, text: &str) -> Query {
         match *self {
             Self::Queryable(store) => {
                 let needs = if store == Store::Loki { from_logql(text) } else { from_promql(text) };
@@ -122,7 +122,7 @@ fn missed<'a>(rule: &'a Value, errors: &HashMap<String, String>) -> impl Iterato
 }
 
 /// Asks for the one datasource, since a list holds only those that the token may see.
-async fn datasource(client: Client<'_>, uid: &str) -> Datasource {
+pub(super) async fn datasource(client: Client<'_>, uid: &str) -> Datasource {
     if uid.is_empty() || is_templated(uid) {
         return Datasource::Opaque("its datasource is not named outright".to_owned());
     }

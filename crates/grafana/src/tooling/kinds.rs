@@ -7,6 +7,7 @@ use bowline_engine::tooling::{KeyOrder, Tooling};
 use serde_json::{Value, json};
 
 use super::audit::ThroughGrafana;
+use super::audit_dashboards::Panels;
 use crate::{FolderPath, dashboard, rule, slo};
 
 const REPLACED: &str = "grafana-cloud-operator";
@@ -113,7 +114,7 @@ impl Tooling for Dashboards {
     }
 
     fn audit(&self) -> Option<Audit> {
-        Some(Audit::Listed("dashboard"))
+        Some(Audit::DashboardWithDatasources(&Panels))
     }
 
     fn replaced_operator(&self) -> &'static str {

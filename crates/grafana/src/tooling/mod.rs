@@ -1,6 +1,7 @@
 //! What Grafana adds to the commands.
 
 mod audit;
+mod audit_dashboards;
 mod doctor;
 mod generate;
 mod import;

@@ -10,6 +10,7 @@ use bowline_engine::adapter::{Compat, Imported, Note, Page, Report, Write, Writt
 use bowline_engine::compare::{self, Difference, MASK};
 use bowline_engine::fingerprint::Fingerprint;
 use bowline_engine::placeholders::{self, Placeholders};
+use bowline_engine::upkeep::Upkeep;
 use bowline_engine::{Adapter, Call, Desired, Failure, Finding, Id, Inputs, KindId, Observed, Resource, Traits};
 use serde_json::{Map, Value, json};
 
@@ -346,6 +347,10 @@ impl Adapter for Mirrored {
         self.object.identity(&self.body(resource, Placeholders::sample(resource)).ok()?.0)
     }
 
+    fn upkeep(&self) -> &dyn Upkeep {
+        self
+    }
+
     fn compat(&self) -> &dyn Compat {
         &compat::SigNozOperator
     }
@@ -364,3 +369,4 @@ impl Adapter for Mirrored {
 mod compat;
 #[cfg(test)]
 mod tests;
+mod upkeep;

@@ -129,6 +129,11 @@ pub trait Object: Send + Sync {
         None
     }
 
+    /// The field of a body that stops the object from alerting while it is true.
+    fn pause_switch(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Fills in what a template may leave out. `name` is the resource's.
     fn complete(&self, _template: &mut Template, _name: &str) {}
 
@@ -230,7 +235,7 @@ fn text(value: &Value) -> Option<&str> {
 }
 
 /// The items of a list; anything else has none.
-fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 

@@ -48,6 +48,10 @@ impl Object for Rule {
         &crate::tooling::Rules
     }
 
+    fn pause_switch(&self) -> Option<&'static str> {
+        Some("disabled")
+    }
+
     fn complete(&self, template: &mut Template, _name: &str) {
         // Without the version, SigNoz would silently discard the thresholds.
         let has_thresholds = template.fields.get("condition").is_some_and(|c| c["thresholds"].is_object());

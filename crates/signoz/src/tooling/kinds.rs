@@ -8,6 +8,7 @@ use bowline_prometheus::selectors::{Needs, from_promql};
 use serde_json::{Value, json};
 
 use super::from_filter;
+use crate::kinds::items;
 
 pub(super) const KEY_ORDER: KeyOrder = KeyOrder {
     first: &["providerConfigRef", "title", "alert", "type", "threshold", "condition", "labels", "annotations", "from"],
@@ -43,7 +44,7 @@ impl Tooling for Dashboards {
     }
 
     fn audit(&self) -> Option<Audit> {
-        Some(Audit::Listed("dashboard"))
+        Some(Audit::Dashboard(panels_need))
     }
 
     fn refused_spec(&self) -> Option<Value> {
@@ -96,17 +97,29 @@ impl Tooling for Rules {
     }
 }
 
+/// What a query of this type selects. A formula selects nothing of its own.
+fn query_needs(kind: &Value, spec: &Value) -> Option<Needs> {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    match kind.as_str().unwrap_or_default() {
+        "builder_formula" | "signoz/Formula" => None,
+        "builder_query" | "signoz/BuilderQuery" => Some(from_filter(&text(&spec["filter"]["expression"]))),
+        "promql" | "signoz/PromQLQuery" => Some(from_promql(&text(&spec["query"]))),
+        "signoz/CompositeQuery" => Some(composite_needs(spec)),
+        other => Some(Needs::Unknown(format!("{other} queries are not read"))),
+    }
+}
+
+fn composite_needs(composite: &Value) -> Needs {
+    let queries = items(&composite["queries"]).iter();
+    Needs::Any(queries.filter_map(|query| query_needs(&query["type"], &query["spec"])).collect())
+}
+
 fn needs(rule: &Value) -> Needs {
-    let query = |query: &Value| {
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        match query["type"].as_str().unwrap_or_default() {
-            "builder_formula" => None,
-            "builder_query" => Some(from_filter(&text(&query["spec"]["filter"]["expression"]))),
-            "promql" => Some(from_promql(&text(&query["spec"]["query"]))),
-            other => Some(Needs::Unknown(format!("{other} queries are not read"))),
-        }
-    };
-    Needs::Any(
-        rule["condition"]["compositeQuery"]["queries"].as_array().into_iter().flatten().filter_map(query).collect(),
-    )
+    composite_needs(&rule["condition"]["compositeQuery"])
+}
+
+fn panels_need(dashboard: &Value) -> Needs {
+    let panels = dashboard["spec"]["panels"].as_object().into_iter().flat_map(|panels| panels.values());
+    let plugins = panels.flat_map(|panel| items(&panel["spec"]["queries"])).map(|query| &query["spec"]["plugin"]);
+    Needs::Any(plugins.filter_map(|plugin| query_needs(&plugin["kind"], &plugin["spec"])).collect())
 }

@@ -1,10 +1,9 @@
-//! `bowline audit`: whose each alert and dashboard is, and which alerts watch nothing.
+//! `bowline audit`: whose each alert and dashboard is, and which of them watch nothing.
 
-mod alerts;
+mod details;
 mod html;
-mod inventory;
-mod judge;
 mod report;
+mod standing;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -13,24 +12,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use bowline_engine::connection::{ConnectionRef, DefaultAuth};
-use bowline_engine::mark::{Fate, Ownership};
+use bowline_engine::connection::DefaultAuth;
 use bowline_engine::registry::Registered;
 use bowline_engine::tooling::audit::Audit as Treatment;
-use bowline_engine::{Backend, Failure, Remote, Surveyed};
-use bowline_prometheus::duration;
-use bowline_prometheus::promql_parser::util::display_duration;
+use bowline_engine::{Backend, Call, Failure, Remote, Surveyed};
+use futures::{StreamExt, stream};
 
-use self::inventory::Inventory;
-use self::judge::{Judge, Judgement, Verdict};
-use self::report::{Item, Report, Standing};
-use super::link::Link;
-use super::{pages, saving};
+pub(super) use self::details::Details;
+pub(super) use self::report::shortened;
+use self::report::{Item, Report};
+use self::standing::{Place, Standing};
+use super::link::{AT_ONCE, Link};
+use super::servers::{self, Servers};
+use super::{pages, saving, version};
+use crate::liveness::{Inquiry, Inventory, Judgement, Verdict, parse_lookback};
 use crate::terminal::{self, Format};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub struct Args {
+    /// List every object, not only the findings; JSON and HTML always have all
+    #[arg(long)]
+    all: bool,
     /// Also write the report to this file, as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -46,11 +49,6 @@ pub struct Args {
     /// The report's format
     #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: Format,
-}
-
-fn parse_lookback(text: &str) -> Result<Duration, &'static str> {
-    let millis = duration::parse_or_seconds(text).filter(|millis| *millis > 0);
-    millis.map(Duration::from_millis).ok_or("write a duration above zero, such as 12h or 30d")
 }
 
 struct Audit<'a> {
@@ -77,7 +75,9 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
         }
         kinds.sort_by_key(|(_, treatment)| treatment.noun());
         audited.push(backend.as_ref());
-        for remote in audit.servers(backend).await {
+        let Servers { remotes, gaps } = Servers::of(link, backend, None).await;
+        audit.report.gaps.extend(gaps);
+        for remote in remotes {
             servers += 1;
             audit.server(remote, &kinds).await;
         }
@@ -90,7 +90,7 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     report.gaps.dedup();
     report.gaps.extend(inventory.err());
     report.items.sort_by_cached_key(Item::rank);
-    args.output.print(&report, Report::text)?;
+    args.output.print(&report, |report| report.text(args.all))?;
     if let Some(path) = &args.html {
         saving::save(path, &html::render(&report), true)?;
         terminal::note(format!("Wrote {}.", path.display()));
@@ -135,141 +135,98 @@ async fn inventory(args: &Args, link: &Link) -> Result<Inventory> {
 }
 
 impl Audit<'_> {
-    /// One connection to each of a backend's servers.
-    async fn servers(&mut self, backend: &Backend) -> Vec<Arc<Remote>> {
-        let mut servers: Vec<Arc<Remote>> = Vec::new();
-        let references = self.link.connections(backend).await.unwrap_or_else(|failure| {
-            self.report.gaps.push(format!("{}: {failure}", backend.name));
-            Vec::new()
-        });
-        for reference in references {
-            match self.link.context.connections.open(backend, &reference).await {
-                Ok(remote) if servers.iter().any(|known| known.address() == remote.address()) => {}
-                Ok(remote) => servers.push(remote),
-                Err(failure) => self.gap(backend, &reference, &failure),
-            }
-        }
-        servers
-    }
-
-    fn gap(&mut self, backend: &Backend, reference: &ConnectionRef, failure: &Failure) {
-        self.report.gaps.push(format!("{} through the connection {reference}: {failure}", backend.name));
+    fn gap(&mut self, known: &Registered, remote: &Remote, failure: Failure) {
+        self.report.gaps.push(servers::gap(&known.backend, remote.reference(), &failure.scrubbed(&remote.secrets())));
     }
 
     async fn server(&mut self, remote: Arc<Remote>, kinds: &[(&Registered, Treatment)]) {
         let mut listed = Vec::new();
         for &(known, treatment) in kinds {
-            let noun = treatment.noun();
-            let _spinner = terminal::progress(format!("Listing {noun}s at {}", remote.url()), None);
+            let _spinner = terminal::progress(format!("Listing {}s at {}", treatment.noun(), remote.url()), None);
             match async { self.link.session(known).await?.survey(remote.clone()).await }.await {
                 Ok(surveyed) => {
-                    let items = surveyed.into_iter().map(|surveyed| self.item(known, noun, &remote, surveyed));
-                    listed.push((known, treatment, items.collect::<Vec<_>>()));
+                    let items = surveyed.iter().map(|surveyed| self.item(known, treatment, &remote, surveyed));
+                    listed.push((known, items.collect::<Vec<_>>()));
                 }
-                Err(failure) => self.gap(&known.backend, remote.reference(), &failure.scrubbed(&remote.secrets())),
+                Err(failure) => self.gap(known, &remote, failure),
             }
         }
         let shared = self.args.also_context.is_empty()
-            && listed.iter().flat_map(|(_, _, items)| items).any(|item| item.ownership == Standing::OtherCluster);
-        for (known, treatment, mut items) in listed {
-            if let Err(failure) = self.judge(&mut items, &remote, known, treatment, shared).await {
-                self.gap(&known.backend, remote.reference(), &failure.scrubbed(&remote.secrets()));
+            && listed.iter().flat_map(|(_, items)| items).any(|item| item.ownership == Standing::OtherCluster);
+        let call = self.link.call(remote.clone());
+        for (known, mut items) in listed {
+            if let Err(failure) = self.judge(&mut items, &call, known, shared).await {
+                self.gap(known, &remote, failure);
             }
+            describe(&mut items, &call, known).await;
             self.report.items.append(&mut items);
         }
     }
 
-    fn item(
-        &self,
-        known: &Registered,
-        noun: &'static str,
-        remote: &Remote,
-        Surveyed { object, ownership, holder }: Surveyed,
-    ) -> Item {
-        let said = |text: &str| Some(text.to_owned());
-        let (standing, owner) = match (ownership, holder) {
-            (_, Some(holder)) => (Standing::Managed, Some(holder.to_string())),
-            (Ownership::OtherCluster, _) => (Standing::OtherCluster, None),
-            (Ownership::Unmarked, _) => (Standing::Unmanaged, None),
-            (Ownership::Protected(by), _) => (Standing::Unmanaged, Some(format!("belongs to {by}"))),
-            _ if self.link.detached => (Standing::Managed, said("by its mark; there is no cluster to ask")),
-            (Ownership::Legacy, _) => {
-                (Standing::Orphaned, Some(format!("left by {}", known.kind.tooling().replaced_operator())))
-            }
-            (Ownership::Ours(mark) | Ownership::OtherInstall(mark), _) if mark.fate == Fate::Keep => {
-                (Standing::Orphaned, said("kept on purpose"))
-            }
-            (Ownership::OtherInstall(_), _) => {
-                (Standing::Orphaned, said("made by another install with this cluster id"))
-            }
-            (Ownership::Ours(_), _) => (Standing::Orphaned, said("its resource is gone")),
-        };
+    fn item(&self, known: &Registered, treatment: Treatment, remote: &Remote, surveyed: &Surveyed) -> Item {
+        let place = Place { known, connection: remote.reference(), detached: self.link.detached };
+        let ((ownership, owner, next), object) = (place.standing(surveyed), &surveyed.object);
         Item {
             backend: known.backend.name,
             server: remote.url().to_owned(),
-            noun,
+            connection: servers::flag_for(remote.reference()),
+            noun: treatment.noun(),
+            is_alert: treatment.is_alert(),
             id: object.id.clone(),
             title: object.title.clone(),
             url: pages::url(&known.kind, remote.url(), &object.id),
-            ownership: standing,
+            version: version::of(object),
+            ownership,
             owner,
             verdict: None,
             evidence: Vec::new(),
+            details: None,
+            next,
         }
     }
 
-    /// If `items` are alerts, gives a verdict to each that no cluster manages. `shared` says that
-    /// other clusters use the server too.
-    async fn judge(
-        &self,
-        items: &mut [Item],
-        remote: &Arc<Remote>,
-        known: &Registered,
-        treatment: Treatment,
-        shared: bool,
-    ) -> Result<(), Failure> {
-        let is_open = |item: &Item| matches!(item.ownership, Standing::Unmanaged | Standing::Orphaned);
+    /// Gives a verdict to each item that is not another cluster's, whose workloads are not known
+    /// here. `shared` says that other clusters use the server too.
+    async fn judge(&self, items: &mut [Item], call: &Call, known: &Registered, shared: bool) -> Result<(), Failure> {
+        let is_open = |item: &Item| item.ownership != Standing::OtherCluster;
         let ids: BTreeSet<_> = items.iter().filter(|item| is_open(item)).map(|item| item.id.as_str()).collect();
-        let Some(adapter) = known.kind.adapter().filter(|_| !ids.is_empty()) else { return Ok(()) };
         let clusters: Vec<_> =
             self.link.context.identity.cluster_ids().map(str::to_owned).chain(self.args.also_context.clone()).collect();
-        let judge = Judge {
+        let inquiry = Inquiry {
+            call,
             inventory: self.inventory.as_ref().map_err(String::as_str),
             clusters: &clusters,
             shared,
-            lookback: &display_duration(&self.args.lookback),
+            lookback: Some(self.args.lookback).filter(|_| !self.args.no_series),
+            progress: terminal::progress(format!("Judging {}", known.kind.id.api.plural), Some(ids.len())),
         };
-        let call = self.link.call(remote.clone());
-        let mut judgements = match treatment {
-            Treatment::Alert(needs) => alerts::by_cluster(adapter.as_ref(), needs, &call, &ids, &judge).await,
-            Treatment::AlertWithDatasources(datasources) => {
-                let lookback = Some(self.args.lookback).filter(|_| !self.args.no_series);
-                alerts::by_datasources(datasources, &call, &ids, &judge, lookback).await?
-            }
-            _ => return Ok(()),
-        };
-        let secrets = remote.secrets();
+        let Some(mut judgements) = inquiry.judge(&known.kind, &ids).await? else { return Ok(()) };
         for item in items.iter_mut().filter(|item| is_open(item)) {
-            let judgement = judgements
-                .remove(&item.id)
-                .unwrap_or_else(|| Judgement::new(Verdict::NotJudged, "it was deleted during the audit"));
-            item.verdict = Some(judgement.verdict);
-            item.evidence =
-                judgement.evidence.iter().map(|line| bowline_engine::compare::scrub(line, &secrets)).collect();
+            let deleted = || Judgement::new(Verdict::NotJudged, "it was deleted during the audit");
+            let Judgement { verdict, evidence } = judgements.remove(&item.id).unwrap_or_else(deleted);
+            (item.verdict, item.evidence) = (Some(verdict), evidence);
         }
         Ok(())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_lookback_is_a_duration_above_zero() {
-        assert_eq!(["1d12h", "129600"].map(parse_lookback), [Ok(Duration::from_secs(129_600)); 2]);
-        for text in ["0", "0s", "-5", "1e99", "NaN", "soon", ""] {
-            assert!(parse_lookback(text).is_err(), "{text}");
+/// Gives the findings among `items` their details, and leaves only them a next command.
+async fn describe(items: &mut [Item], call: &Call, known: &Registered) {
+    let Some(adapter) = known.kind.adapter() else { return };
+    let (findings, rest): (Vec<_>, Vec<_>) = items.iter_mut().partition(|item| item.section().is_finding());
+    rest.into_iter().for_each(|item| item.next = None);
+    let bar = terminal::progress("Reading the findings", Some(findings.len()));
+    let describe = async |item: &mut Item| {
+        if let Ok(Some(object)) = adapter.read(call, &item.id).await {
+            let mut details = Details::of(adapter.as_ref(), call, &object).await;
+            // Bowline locks what it manages, too.
+            details.particulars.provisioner.take_if(|_| item.ownership != Standing::Unmanaged);
+            if let Some(provisioner) = &details.particulars.provisioner {
+                (item.owner, item.next) = (Some(format!("locked by {provisioner}")), None);
+            }
+            item.details = Some(details);
         }
-    }
+        bar.inc(1);
+    };
+    stream::iter(findings).for_each_concurrent(AT_ONCE, describe).await;
 }

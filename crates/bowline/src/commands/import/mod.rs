@@ -2,6 +2,8 @@
 
 mod earlier;
 pub mod file;
+pub mod log;
+mod managed;
 pub mod remote;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -59,7 +61,7 @@ struct Entry {
 /// id, so that a name never depends on the order or the filters of an import. A later import
 /// that reused a name would point its resource at another object and delete the first.
 #[derive(Default)]
-struct Names {
+pub(super) struct Names {
     uses: HashMap<String, usize>,
     given: HashSet<String>,
 }
@@ -70,8 +72,19 @@ impl Names {
     }
 
     /// Keeps the name of an existing resource from being given.
-    fn reserve(&mut self, name: &str) {
-        self.given.insert(name.to_owned());
+    pub(super) fn reserve(&mut self, name: &str) {
+        self.take(name);
+    }
+
+    /// Reserves `name`, and says whether it was free.
+    fn take(&mut self, name: &str) -> bool {
+        self.given.insert(name.to_owned())
+    }
+
+    /// A name that no resource is likely to have, whenever the manifest is applied.
+    pub(super) fn give_with_suffix(&mut self, kind: &KindId, title: &str, id: &str) -> String {
+        self.reserve(&manifest::slug(title));
+        self.give(kind, title, id)
     }
 
     fn give(&mut self, kind: &KindId, title: &str, id: &str) -> String {
@@ -106,7 +119,7 @@ impl Destination {
                 fields.insert("reclaimPolicy".to_owned(), "Orphan".into());
             }
             let mut metadata = json!({"name": name});
-            if let Some(namespace) = namespace.or(own.as_deref()) {
+            if let Some(namespace) = namespace.or(own.as_deref()).filter(|_| kind.namespaced) {
                 metadata["namespace"] = json!(namespace);
             }
             if !annotations.is_empty() {
@@ -116,6 +129,27 @@ impl Destination {
                 json!({"apiVersion": kind.api.api_version, "kind": kind.name(), "metadata": metadata, "spec": spec}),
             ));
         }
+        self.write(manifests, files, namespace, registry, failures).await
+    }
+
+    /// As [`Destination::deliver`], for manifests that are complete.
+    async fn deliver_whole(&self, manifests: Vec<Manifest>, registry: &Registry, failures: usize) -> Result<ExitCode> {
+        let file = |manifest: &Manifest| {
+            let parts = ["name", "namespace"].iter().filter_map(|it| manifest.value["metadata"][it].as_str());
+            format!("{}-{}.yaml", manifest.kind().to_lowercase(), Vec::from_iter(parts).join(".")).into()
+        };
+        let files = manifests.iter().map(file).collect();
+        self.write(manifests, files, None, registry, failures).await
+    }
+
+    async fn write(
+        &self,
+        manifests: Vec<Manifest>,
+        files: Vec<PathBuf>,
+        namespace: Option<&str>,
+        registry: &Registry,
+        failures: usize,
+    ) -> Result<ExitCode> {
         let outcome = Checker::new(registry, None, namespace.unwrap_or("default")).check_all(&manifests).await;
         for found in outcome.diagnostics.iter().filter(|found| found.problem.is_error()) {
             let fix = found.problem.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
@@ -161,7 +195,7 @@ impl Destination {
     }
 }
 
-fn to_yaml(manifest: &Manifest, registry: &Registry) -> String {
+pub(super) fn to_yaml(manifest: &Manifest, registry: &Registry) -> String {
     let known = registry.find(manifest.api_version(), manifest.kind());
     manifest::to_yaml(&manifest.value, known.map(|known| known.kind.tooling().key_order()).unwrap_or_default())
 }

@@ -12,7 +12,7 @@ use bowline_engine::tooling::Tooling;
 use bowline_engine::{Adapter, Backend, Call, Failure, Key, Observed, Surveyed};
 use futures::{StreamExt, stream};
 use regex::Regex;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Destination, Entry, Names};
 use crate::cli::help;
@@ -26,20 +26,33 @@ pub struct Args {
     /// The connection or provider config to read through and to name in the manifests: a name in
     /// the namespace, or cluster/NAME for a cluster-wide one [default: the default or only one]
     #[arg(long, value_name = "NAME")]
-    connection: Option<String>,
+    pub(super) connection: Option<String>,
     /// Only these kinds
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     kind: Vec<String>,
     /// Only objects whose title matches
     #[arg(long, value_name = "REGEX")]
-    title: Option<Regex>,
+    pub(super) title: Option<Regex>,
     #[arg(long, value_name = "PATH", help = help::IMPORT_FOLDER)]
     folder: Option<String>,
     /// Only the objects with these ids
     #[arg(long, value_name = "ID", value_delimiter = ',')]
-    id: Vec<String>,
+    pub(super) id: Vec<String>,
+    /// Instead, write the manifests of this cluster's resources, with whatever was edited in the backend
+    #[arg(long, conflicts_with = "orphan")]
+    managed: bool,
     #[command(flatten)]
-    destination: Destination,
+    pub(super) destination: Destination,
+}
+
+impl Args {
+    /// Whether an imported spec is in the folder asked for.
+    pub(super) fn admits_folder(&self, tooling: &dyn Tooling, spec: &Value) -> bool {
+        self.folder
+            .as_deref()
+            .filter(|folder| !folder.is_empty())
+            .is_none_or(|folder| tooling.is_in_folder(spec, folder))
+    }
 }
 
 #[derive(Default)]
@@ -69,11 +82,16 @@ pub async fn run(args: Args, backend: &str, link: &Link) -> Result<ExitCode> {
         .collect();
     let chosen =
         args.kind.iter().map(|word| Ok(&find_kind(all.iter().copied(), word)?.kind.id)).collect::<Result<Vec<_>>>()?;
+    let kinds: Vec<_> =
+        all.iter().copied().filter(|known| chosen.is_empty() || chosen.contains(&&known.kind.id)).collect();
+    if args.managed {
+        return super::managed::run(&args, &kinds, link).await;
+    }
     let connection = connection(args.connection.as_deref(), backend, connection_kinds, link).await?;
     link.context.connections.open(backend, &connection).await?;
 
     let mut harvest = Harvest::default();
-    for known in all.iter().filter(|known| chosen.is_empty() || chosen.contains(&&known.kind.id)) {
+    for known in kinds {
         if let Err(failure) = import_kind(known, &connection, &args, link, &mut harvest).await {
             harvest.fail(format!("no {} was imported", known.kind.id.name()), &failure);
         }
@@ -83,14 +101,10 @@ pub async fn run(args: Args, backend: &str, link: &Link) -> Result<ExitCode> {
             harvest.fail(format!("--id {id}"), &Failure::invalid("no object has this id"));
         }
     }
-    if let Some(reference) = reference(&connection, connection_kinds) {
-        for fields in harvest.entries.iter_mut().filter_map(|entry| entry.spec.as_object_mut()) {
-            fields.insert(connection_kinds.field.to_owned(), reference.clone());
-        }
-    }
+    harvest.entries.iter_mut().for_each(|entry| connection_kinds.name_in(&mut entry.spec, &connection));
     if harvest.managed > 0 {
         terminal::note(format!(
-            "Left out {} that Bowline already manages, here or in another cluster.",
+            "Left out {} that Bowline already manages, here or in another cluster; see --managed.",
             terminal::count(harvest.managed, "object")
         ));
     }
@@ -175,8 +189,7 @@ async fn import_one(
     let object =
         adapter.read(call, &listed.id).await?.ok_or_else(|| Failure::backend("it was deleted during the import"))?;
     let imported = adapter.import(call, &object).await?;
-    let folder = args.folder.as_deref().filter(|folder| !folder.is_empty());
-    Ok(folder.is_none_or(|folder| tooling.is_in_folder(&imported.spec, folder)).then_some(imported))
+    Ok(args.admits_folder(tooling, &imported.spec).then_some(imported))
 }
 
 async fn connection(
@@ -216,9 +229,4 @@ async fn connection(
             bail!("pass --connection with one of {}", several.iter().filter_map(name).collect::<Vec<_>>().join(", "))
         }
     }
-}
-
-fn reference(connection: &ConnectionRef, kinds: &ConnectionKinds) -> Option<Value> {
-    let (kind, key) = kinds.object(connection)?;
-    Some(if kind.namespaced { json!({"name": key.name}) } else { json!({"kind": kind.name(), "name": key.name}) })
 }

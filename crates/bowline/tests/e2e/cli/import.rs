@@ -39,7 +39,7 @@ pub(super) fn assert_same(before: &Value, after: &Value) {
 }
 
 /// All that Grafana holds, without our marks and what any save changes.
-fn contents(grafana: &Grafana) -> Value {
+pub(super) fn contents(grafana: &Grafana) -> Value {
     let mut all: Vec<_> =
         [Kind::Folder, Kind::Rule, Kind::Dashboard, Kind::Slo].into_iter().flat_map(|kind| grafana.all(kind)).collect();
     for object in &mut all {

@@ -12,8 +12,12 @@ mod gate;
 mod generate;
 mod import;
 mod import_files;
+mod import_log;
+mod import_managed;
 mod reading;
+mod retire;
 mod signoz;
+mod stale;
 mod status;
 mod unit_tests;
 

@@ -5,7 +5,7 @@ mod kubernetes;
 mod leases;
 mod memory;
 mod noise;
-mod relay;
+pub mod relay;
 mod terminal;
 
 use std::io::Write;

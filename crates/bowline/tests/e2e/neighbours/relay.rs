@@ -25,6 +25,8 @@ struct Shared {
     hangs: Mutex<Vec<String>>,
     /// Counts the calls of [`Relay::silence_watches`].
     silences: AtomicUsize,
+    /// The text in the address of the calls that fail, and how many have.
+    failing: Mutex<Option<(String, usize)>>,
 }
 
 impl Relay {
@@ -34,8 +36,13 @@ impl Relay {
         let ca = config["clusters"][0]["cluster"]["certificate-authority-data"].as_str().unwrap();
         let ca = reqwest::Certificate::from_pem(&STANDARD.decode(ca).unwrap()).unwrap();
         let http = reqwest::Client::builder().no_proxy().http1_only().tls_certs_only([ca]).build().unwrap();
-        let state =
-            Arc::new(Shared { upstream: sandbox.plane().url(), http, hangs: Mutex::default(), silences: 0.into() });
+        let state = Arc::new(Shared {
+            upstream: sandbox.plane().url(),
+            http,
+            hangs: Mutex::default(),
+            silences: 0.into(),
+            failing: Mutex::default(),
+        });
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
         config["clusters"][0]["cluster"] = json!({"server": format!("http://{address}")});
@@ -68,6 +75,16 @@ impl Relay {
         self.state.hangs.lock().clone()
     }
 
+    /// Answers 500 to each call whose address contains `text`, until this is called with `None`.
+    pub fn fail(&self, text: Option<&str>) {
+        *self.state.failing.lock() = text.map(|text| (text.to_owned(), 0));
+    }
+
+    /// How many calls have failed since [`Relay::fail`].
+    pub fn failed(&self) -> usize {
+        self.state.failing.lock().as_ref().map_or(0, |(_, count)| *count)
+    }
+
     /// The watches that are open stay open, and report nothing more.
     pub fn silence_watches(&self) {
         self.state.silences.fetch_add(1, SeqCst);
@@ -78,6 +95,12 @@ async fn forward(State(state): State<Arc<Shared>>, mut head: Parts, body: Bytes)
     let target = head.uri.to_string();
     if state.hangs.lock().extract_if(.., |text| target.contains(&*text)).next().is_some() {
         return std::future::pending().await;
+    }
+    if let Some((_, count)) = state.failing.lock().as_mut().filter(|(text, _)| target.contains(text)) {
+        *count += 1;
+        let status =
+            json!({"kind": "Status", "status": "Failure", "code": 500, "message": "etcdserver: leader changed"});
+        return Response::builder().status(500).body(status.to_string().into()).unwrap();
     }
     head.headers.remove("host");
     let (is_watch, opened) = (target.contains("watch=true"), state.silences.load(SeqCst));

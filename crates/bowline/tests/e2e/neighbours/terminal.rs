@@ -24,7 +24,7 @@ async fn no_command_prints_a_character_that_steers_the_terminal() {
     // The failure is logged after the status is written.
     operator.logged("safe").await;
     let mut outputs = vec![("the log".to_owned(), operator.log())];
-    for command in ["status", "audit", "diff changed.json", "validate wrong.json", "import grafana"] {
+    for command in ["status", "audit --all", "diff changed.json", "validate wrong.json", "import grafana"] {
         for format in [&[][..], &["-o", "json"]] {
             let args: Vec<_> = command.split(' ').chain(format.iter().copied()).collect();
             let output = operator.cli(&args).await;

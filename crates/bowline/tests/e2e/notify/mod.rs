@@ -3,6 +3,7 @@
 mod commands;
 mod contact_points;
 mod delivery;
+mod recovery;
 mod silences;
 mod tenancy;
 mod tree;

@@ -3,7 +3,7 @@
 use super::*;
 
 /// The silences that are not over.
-fn live(grafana: &Grafana) -> Vec<Value> {
+pub(super) fn live(grafana: &Grafana) -> Vec<Value> {
     let all = grafana.api("GET", "/api/alertmanager/grafana/api/v2/silences", Value::Null).value();
     all.as_array().unwrap().iter().filter(|it| it["status"]["state"] != "expired").cloned().collect()
 }

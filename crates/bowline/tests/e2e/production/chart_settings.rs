@@ -92,9 +92,35 @@ async fn the_chart_renders_without_the_values_that_the_first_release_lacked() {
     let added = "grafana.existingSecretKeys fleetManagement.existingSecretKeys updateStrategy minReadySeconds
         revisionHistoryLimit terminationGracePeriodSeconds crds.labels crds.annotations webhook.certificateSecret
         webhook.caBundle webhook.annotations metrics.service monitoring probes.liveness probes.readiness probes.startup
-        podDisruptionBudget.minAvailable deploymentAnnotations deploymentLabels nameOverride";
+        podDisruptionBudget.minAvailable deploymentAnnotations deploymentLabels nameOverride staleCheck
+        rbac.readWorkloads";
     let unset: String = added.split_whitespace().map(|value| format!("{value}=null ")).collect();
     assert_eq!(render(&unset).await, render("revisionHistoryLimit=null").await);
+}
+
+#[tokio::test]
+async fn the_chart_and_the_command_grant_the_same_rights_on_workloads_and_only_on_request() {
+    let mut granted = Vec::new();
+    for (values, flag) in [
+        ("staleCheck.interval=0s", "--stale-check-interval=0s"),
+        ("staleCheck.interval=0h30m", "--stale-check-interval=30m"),
+        ("rbac.readWorkloads=true", "--read-workloads"),
+    ] {
+        let on_workloads = |rules: Vec<&Value>| {
+            let named =
+                |rule: &&Value| ["deployments", "jobs", "services"].iter().any(|it| rule.to_string().contains(it));
+            rules.into_iter().filter(named).map(|rule| rule.to_string()).collect::<std::collections::BTreeSet<_>>()
+        };
+        let objects = render(values).await;
+        let roles = objects.iter().filter(|object| object["kind"] == "ClusterRole");
+        let chart = on_workloads(roles.filter_map(|role| role["rules"].as_array()).flatten().collect());
+        let mut command = Command::new(crate::support::binary());
+        command.env_clear().args(["rbac", "-o", "json", flag]);
+        let printed: Value = serde_json::from_str(&Output::of(command).await.unwrap().success().unwrap()).unwrap();
+        assert_eq!(chart, on_workloads(printed["cluster"].as_array().unwrap().iter().collect()), "{values}");
+        granted.push(chart.len());
+    }
+    assert_eq!(granted, [0, 3, 3]);
 }
 
 #[tokio::test]

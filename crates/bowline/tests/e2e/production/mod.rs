@@ -10,6 +10,7 @@ mod monitoring;
 mod pod;
 mod process;
 mod secrets;
+mod shipped_alerts;
 mod status;
 mod tenancy;
 mod traces;

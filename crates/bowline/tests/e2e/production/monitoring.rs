@@ -9,6 +9,7 @@ use bowline_testbed::{
     wait,
 };
 use regex::Regex;
+use serde_json::json;
 
 use super::{scrape, shipped, shows, with_open_metrics};
 use crate::support;
@@ -52,6 +53,12 @@ async fn the_shipped_dashboard_and_alerts_reach_ready_and_ask_for_metrics_that_e
     dashboard.remove().await;
     shows(&operator, r#"bowline_objects_left_behind_total{kind="GrafanaDashboard"} 1"#).await;
     outage.clear();
+    // Nor have these, until a rule cannot be evaluated and its workload is gone.
+    let reference = json!({"kind": "Deployment", "name": "gone"});
+    support::let_read_workloads(&sandbox).await;
+    resources[0].patch(json!({"spec": {"workloadRef": reference, "datasourceUid": "gone"}})).await;
+    shows(&operator, r#"bowline_stale_resources{kind="GrafanaAlertRule",reason="WorkloadGone"} 1"#).await;
+    shows(&operator, r#"bowline_unhealthy_resources{kind="GrafanaAlertRule",reason="EvaluationError"} 1"#).await;
 
     let mut named = metrics_in(&format!("{manifests}{}", shipped("docs/monitoring.md")));
     // This operator serves no webhook.

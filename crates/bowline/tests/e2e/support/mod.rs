@@ -4,7 +4,11 @@ pub mod grafana;
 
 use std::path::Path;
 
-use bowline_testbed::{cluster::Sandbox, control_plane::ControlPlane};
+use bowline_testbed::{
+    cluster::{Sandbox, documents},
+    control_plane::ControlPlane,
+    repository,
+};
 
 /// The binary under test.
 pub fn binary() -> &'static Path {
@@ -19,4 +23,17 @@ pub async fn sandbox(backends: &[&str]) -> Sandbox {
 /// The same in a cluster of its own, which costs seconds of CPU. It has no other CRDs.
 pub async fn exclusive(backends: &[&str]) -> Sandbox {
     Sandbox::new(&ControlPlane::exclusive().await, binary(), backends).await
+}
+
+/// Gives the sandbox's operator the cluster-wide rights that the chart renders with `rbac.readWorkloads`.
+pub async fn let_read_workloads(sandbox: &Sandbox) {
+    let (chart, namespace) = (repository::root().join("charts/bowline"), sandbox.operator_namespace());
+    let values =
+        format!("clusterId=a,fullnameOverride={namespace}-w,serviceAccount.name=bowline,rbac.readWorkloads=true");
+    let args = ["template", chart.to_str().unwrap(), "-n", &namespace, "--set", &values, "-s", "templates/rbac.yaml"];
+    for object in documents(&sandbox.tool("helm", &args).await.success().unwrap()) {
+        if object["metadata"]["name"].as_str().unwrap().ends_with("-cluster") {
+            sandbox.apply_value(&object).await;
+        }
+    }
 }

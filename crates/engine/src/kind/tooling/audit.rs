@@ -21,6 +21,10 @@ pub enum Audit {
     Alert(fn(&Value) -> Needs),
     /// They are alerts whose datasources can be asked for series too.
     AlertWithDatasources(&'static dyn Datasources),
+    /// As [`Audit::Alert`], for dashboards.
+    Dashboard(fn(&Value) -> Needs),
+    /// As [`Audit::AlertWithDatasources`], for dashboards. Their queries fail one by one.
+    DashboardWithDatasources(&'static dyn Datasources),
 }
 
 impl Audit {
@@ -29,7 +33,13 @@ impl Audit {
         match self {
             Self::Listed(noun) => noun,
             Self::Alert(_) | Self::AlertWithDatasources(_) => "alert",
+            Self::Dashboard(_) | Self::DashboardWithDatasources(_) => "dashboard",
         }
+    }
+
+    /// Whether they are alerts, which `bowline retire` takes.
+    pub fn is_alert(self) -> bool {
+        matches!(self, Self::Alert(_) | Self::AlertWithDatasources(_))
     }
 }
 

@@ -15,6 +15,7 @@ use super::peers::Wanted;
 use crate::content::fingerprint::Fingerprint;
 use crate::kind::context::Context;
 use crate::kind::controls::{Controls, Mode};
+use crate::kind::workload::WorkloadRef;
 use crate::ownership::mark::Owner;
 use crate::ownership::record::{Binding, Hold, Record};
 use crate::remote::connection::ConnectionRef;
@@ -37,6 +38,7 @@ pub(super) struct Entry {
     pub has_finalizer: bool,
     pub controls: Controls,
     pub connection: ConnectionRef,
+    pub workload: Option<Box<WorkloadRef>>,
     /// Of everything in the resource that calls for a reconcile when it changes.
     pub intent: Fingerprint,
     pub state: Arc<State>,
@@ -57,6 +59,8 @@ pub(super) struct State {
     /// The status and the reason of `Ready`.
     pub ready: (String, String),
     pub last_force_sync: Option<String>,
+    /// Whether it has a `Stale` condition, true or not.
+    pub assessed: bool,
     pub stored: Stored,
     whole: Packed,
     _counted: Counted,
@@ -184,6 +188,7 @@ impl Cache {
             metadata: self.packers.metadata.pack(&resource.metadata),
             controls,
             connection,
+            workload: WorkloadRef::of(&resource).map(Box::new),
             state,
             wanted: OnceLock::new(),
             rendered: OnceLock::new(),
@@ -210,6 +215,7 @@ impl Cache {
             ready: (ready.to_owned(), reason.to_owned()),
             _counted: Counted::new(self.kind.id.name(), status),
             last_force_sync: status["lastForceSync"].as_str().map(str::to_owned),
+            assessed: status::condition(status, status::STALE).is_some(),
             stored,
             whole: self.packers.status.pack(status),
         }

@@ -13,6 +13,7 @@ use super::finalize::Finalizer;
 use super::kind::ObjectKind;
 use super::run::{Ending, Run, is_passing};
 use super::schedule::{self, KUBERNETES_RETRY, within};
+use super::staleness::Staleness;
 use super::status::StatusWriter;
 use super::sync::Syncer;
 use crate::failure::Class;
@@ -32,6 +33,7 @@ pub(crate) struct ObjectController {
     pub(super) cache: Arc<Cache>,
     pub(super) finalizer: Arc<Finalizer>,
     pub(super) syncer: Arc<Syncer>,
+    pub(super) staleness: Arc<Staleness>,
     pub(super) status_writer: Arc<StatusWriter>,
     pub(super) synced: AtomicBool,
 }
@@ -42,6 +44,7 @@ impl Observer for ObjectController {
     }
 
     fn deleted(&self, key: &Key) {
+        self.staleness.forget(key);
         if let Some(entry) = self.cache.remove(key) {
             entry.record().inspect(|record| self.context.signals.fire(&self.kind.release_topic(&record.id)));
         }
@@ -93,6 +96,7 @@ impl ObjectController {
     async fn run(&self, turn: &Turn<'_>, entry: &Entry) -> Next {
         let (started, mut run) = (Instant::now(), Run::new(turn, entry));
         let result = if !entry.is_deleting() {
+            run.staleness = self.staleness.assess(entry, turn.listener).await;
             self.guarded_sync(&mut run).await
         } else if entry.has_finalizer {
             self.finalizer.finalize(&mut run).await.map(|()| Ending::Nothing)
@@ -112,7 +116,11 @@ impl ObjectController {
         if entry.is_deleting() && matches!(result, Ok(Ending::Nothing)) {
             return Next::OnChange;
         }
-        schedule::wait(&result, &entry.controls, || entry.failing_for()).into()
+        let next = schedule::wait(&result, &entry.controls, || entry.failing_for()).into();
+        match (next, run.staleness.and_then(|staleness| staleness.recheck).map(|wait| Instant::now() + wait)) {
+            (Next::At(usual), Some(recheck)) => Next::At(usual.min(recheck)),
+            (next, recheck) => recheck.map_or(next, Next::At),
+        }
     }
 
     /// Syncs, with the ledger protecting an object that is to be kept until its mark does.

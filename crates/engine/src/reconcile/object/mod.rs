@@ -16,6 +16,8 @@
 //! | `sync` | Decides whether a shared listing suffices |
 //! | `write`, `verify` | Creates, updates and moves the object, and checks that it took |
 //! | `status`, `events` | Reports what happened |
+//! | `staleness` | Follows the workload that a resource names, and says when to pause |
+//! | `copy` | Logs what is about to be lost |
 //! | `finalize` | Releases a resource that is being deleted |
 //! | `reclaim` | The only code that deletes a managed object |
 //! | `reach` | Finds a credential for a recorded object |
@@ -24,6 +26,7 @@
 
 mod cache;
 mod controller;
+mod copy;
 mod events;
 mod finalize;
 mod guard;
@@ -42,6 +45,7 @@ mod render;
 mod run;
 mod running;
 mod schedule;
+mod staleness;
 mod status;
 mod sync;
 mod verify;
@@ -51,6 +55,8 @@ use std::sync::Arc;
 
 use self::cache::Cache;
 use self::controller::ObjectController;
+use self::copy::Copier;
+pub use self::copy::{LoggedCopy, Loss};
 use self::events::Announcer;
 use self::finalize::Finalizer;
 use self::guard::MarkGuard;
@@ -60,8 +66,8 @@ use self::locate::Locator;
 use self::notice::Notices;
 use self::objects::Objects;
 use self::peers::Peers;
-pub use self::preview::Preview;
 use self::preview::Previewer;
+pub use self::preview::{Comparison, Preview};
 use self::probe::Prober;
 use self::reach::Router;
 use self::reclaim::Reclaimer;
@@ -69,6 +75,8 @@ pub(crate) use self::reclaim::{Permission, Reclaimed};
 use self::render::Renderer;
 pub(crate) use self::running::Mirrors;
 pub(crate) use self::schedule::within;
+use self::staleness::Staleness;
+pub(crate) use self::staleness::Subject;
 use self::status::StatusWriter;
 use self::sync::Syncer;
 use self::write::Writer;
@@ -132,6 +140,7 @@ pub(crate) struct Mirror {
     pub router: Arc<Router>,
     pub guard: Arc<MarkGuard>,
     pub reclaimer: Arc<Reclaimer>,
+    pub staleness: Arc<Staleness>,
     controller: Arc<ObjectController>,
 }
 
@@ -140,16 +149,18 @@ impl Mirror {
     pub fn new(reader: Reader, ledger: Arc<Ledger>) -> Arc<Self> {
         let Reader { context, kind, objects, peers, cache, renderer, hash_key, locator, .. } = reader;
         let announcer = part!(Announcer { context, kind });
+        let copier = part!(Copier { context, kind, cache });
+        let staleness = part!(Staleness { context, kind, cache; checked, verdicts });
         let notices = part!(Notices { context, kind, objects; given });
         let router = part!(Router { context, kind, ledger, cache, objects });
         let prober = part!(Prober { kind, objects, router });
         let guard = part!(MarkGuard { context, kind, cache, objects, announcer, router });
-        let reclaimer = part!(Reclaimer { context, kind, ledger, cache, objects, peers, notices, router, prober });
+        let reclaimer = part!(Reclaimer { context, kind, ledger, cache, objects, peers, notices, router, prober, copier });
         let finalizer = part!(Finalizer { context, kind, ledger, cache, objects, renderer, locator, announcer, router, reclaimer });
-        let writer = part!(Writer { context, kind, ledger, objects, locator, announcer, notices });
+        let writer = part!(Writer { context, kind, ledger, objects, locator, announcer, notices, copier });
         let syncer = part!(Syncer { context, kind, cache, objects, renderer, hash_key, locator, writer });
         let status_writer = part!(StatusWriter { context, kind, cache });
-        let controller = part!(ObjectController { context, kind, ledger, cache, finalizer, syncer, status_writer; synced });
-        Arc::new(Self { kind, objects, peers, notices, router, guard, reclaimer, controller })
+        let controller = part!(ObjectController { context, kind, ledger, cache, finalizer, syncer, staleness, status_writer; synced });
+        Arc::new(Self { kind, objects, peers, notices, router, guard, reclaimer, staleness, controller })
     }
 }

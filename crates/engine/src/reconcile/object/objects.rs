@@ -5,15 +5,11 @@ use std::time::Instant;
 
 use super::kind::ObjectKind;
 use crate::Failure;
-use crate::content::compare::scrub_value;
 use crate::kind::adapter::{Call, Observed};
 use crate::kind::context::Context;
 use crate::ownership::listing::{self, Listing};
 use crate::remote::connection::Remote;
 use crate::runtime::locks::{ObjectLock, ObjectLocks};
-
-/// Longer copies are cut in the log.
-const MAX_COPY: usize = 1 << 20;
 
 /// The kind's objects in the backends.
 pub(crate) struct Objects {
@@ -59,22 +55,5 @@ impl Objects {
         if let Some(listing) = listing::cached(&self.kind.id, &call.remote) {
             listing.note(id, object.map(Observed::summary));
         }
-    }
-
-    /// Logs what is about to be lost, so that a person can restore it.
-    pub(super) fn log_copy(&self, object: &Observed, secrets: &[String], what: &str) {
-        // Masking needs a second tree, and the log would hold only the start of so large a one.
-        let fits = |body: &&serde_json::Value| crate::content::document::Size::of(body).weight <= 32 * MAX_COPY;
-        let mut body = object.body.as_ref().filter(fits).cloned().unwrap_or_default();
-        self.kind.adapter.redact(&mut body);
-        scrub_value(&mut body, secrets);
-        let copy = body.to_string();
-        tracing::info!(
-            id = object.id,
-            title = object.title,
-            copy = &copy[..copy.floor_char_boundary(MAX_COPY)],
-            "{what} the {}",
-            self.kind.traits.noun
-        );
     }
 }

@@ -14,12 +14,14 @@ use super::locate::{Search, Target};
 use super::objects::Objects;
 use super::render::Rendered;
 use super::render::Renderer;
+use super::staleness::is_paused;
 use super::write::Goal;
 use crate::content::compare::{Difference, MASK, scrub, scrub_value};
 use crate::failure::Class;
-use crate::kind::adapter::{Desired, Observed};
+use crate::kind::adapter::{Call, Desired, Observed};
 use crate::kind::context::Context;
 use crate::kind::controls::Mode;
+use crate::kind::workload::WorkloadRef;
 use crate::ownership::plan::{Action, Claim};
 use crate::runtime::inputs::Source;
 use crate::{Failure, Resource, reason};
@@ -56,6 +58,15 @@ pub enum Preview {
     },
     /// The resource would report this, a `Conflict` for instance, and write nothing.
     Refused(Failure),
+}
+
+/// An object beside what a resource renders to.
+#[non_exhaustive]
+pub struct Comparison {
+    /// The fields that differ. Their values are not masked.
+    pub differences: Vec<Difference>,
+    /// The values that went into the rendering from Secrets.
+    pub secrets: Vec<String>,
 }
 
 /// Plans a manifest, and writes nothing.
@@ -105,12 +116,7 @@ impl Previewer {
         let call =
             self.objects.call(self.context.connections.resolve(&self.kind.backend, &resource, None).await?, since);
         *secrets = call.remote.secrets();
-        let Rendered { mut desired, content, confidential, .. } = loop {
-            match self.renderer.render(&resource, source, Some(&call)).await {
-                Err(Failure { reason: reason::DOWNLOADING, retry_after: Some(wait), .. }) => sleep(wait).await,
-                rendered => break rendered?,
-            }
-        };
+        let Rendered { mut desired, content, confidential, .. } = self.render(&resource, source, &call).await?;
         secrets.extend_from_slice(&desired.secrets);
         self.objects.identify(&call).await?;
         desired.identity = self.kind.adapter.resolve_natural_key(&call, &desired).await?.or(desired.identity);
@@ -154,6 +160,23 @@ impl Previewer {
         self.kind.adapter.supports(&call, &desired).await?;
         cautions.extend(self.kind.adapter.cautions(&desired, &object).iter().map(|text| scrub(text, secrets)));
         Ok((Preview::Update { id: object.id, differences, adopts: adopts && !detached, replaces }, cautions))
+    }
+
+    /// Renders as the operator now would, which is paused if the status says so.
+    async fn render(&self, resource: &Resource, source: &dyn Source, call: &Call) -> Result<Rendered, Failure> {
+        let paused = is_paused(WorkloadRef::of(resource).as_ref(), &resource.status);
+        loop {
+            match self.renderer.render(resource, source, Some(call)).await {
+                Err(Failure { reason: reason::DOWNLOADING, retry_after: Some(wait), .. }) => sleep(wait).await,
+                rendered => return Ok(self.renderer.paused_if(paused, rendered?)),
+            }
+        }
+    }
+
+    /// How `object` differs from what `resource` renders to.
+    pub async fn compare(&self, call: &Call, resource: &Resource, object: &Observed) -> Result<Comparison, Failure> {
+        let Rendered { desired, .. } = self.render(resource, &self.context.references.tracked(None), call).await?;
+        Ok(Comparison { differences: self.kind.adapter.differences(&desired, object), secrets: desired.secrets })
     }
 
     fn masked(&self, body: &Value, secrets: &[String]) -> Value {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::cache::Cache;
 use super::cache::Entry;
+use super::copy::{Copier, Loss};
 use super::kind::ObjectKind;
 use super::notice::Notices;
 use super::objects::Objects;
@@ -116,6 +117,7 @@ pub(crate) struct Reclaimer {
     pub(super) notices: Arc<Notices>,
     pub(super) router: Arc<Router>,
     pub(super) prober: Arc<Prober>,
+    pub(super) copier: Arc<Copier>,
 }
 
 impl Reclaimer {
@@ -149,6 +151,10 @@ impl Reclaimer {
         {
             self.ledger.owe(debt).await?;
         }
+        let other = match (verdict, candidate.evidence) {
+            (Verdict::Delete, Evidence::Debt(debt)) => Some(debt.resource.clone()),
+            _ => other,
+        };
         let outcome = self.carry_out(verdict, call, &object, other.unwrap_or_default(), secrets).await?;
         if matches!(outcome, Reclaimed::Deleted | Reclaimed::Kept | Reclaimed::Contested) {
             self.notices.withdraw_notice(id);
@@ -279,7 +285,7 @@ impl Reclaimer {
         let (noun, ownership, through) =
             (self.kind.traits.noun, self.kind.marker.ownership(object), call.remote.reference());
         match (verdict, ownership.mark()) {
-            (Verdict::Delete, _) => self.destroy(call, object, secrets).await.map(|()| Reclaimed::Deleted),
+            (Verdict::Delete, _) => self.destroy(call, object, &other, secrets).await.map(|()| Reclaimed::Deleted),
             (Verdict::Gone, _) => Ok(Reclaimed::Absent),
             (Verdict::Keep, Some(mark)) => self.keep_object(call, object, mark).await.map(|()| Reclaimed::Kept),
             (Verdict::Keep, None) => Ok(Reclaimed::Kept),
@@ -320,11 +326,12 @@ impl Reclaimer {
         Ok(())
     }
 
-    /// Deletes `object`, which was just read under its lock and found to be ours.
-    async fn destroy(&self, call: &Call, object: &Observed, secrets: &[String]) -> Result<(), Failure> {
+    /// Deletes `object`, which was just read under its lock and found to be ours. `holder` is its
+    /// resource, or has no name.
+    async fn destroy(&self, call: &Call, object: &Observed, holder: &Key, secrets: &[String]) -> Result<(), Failure> {
         self.context.gate.check()?;
         self.ledger.forget_kept(&self.kind.id, &object.id, call.remote.address()).await?;
-        self.objects.log_copy(object, secrets, "deleting");
+        self.copier.log(call, object, Some(holder).filter(|key| !key.name.is_empty()), secrets, Loss::Deleted).await;
         self.kind.adapter.delete(call, object).await?;
         let left = if self.kind.traits.confirm_delete { self.objects.read(call, &object.id).await? } else { None };
         match left.map(|object| object.standing) {

@@ -55,6 +55,15 @@ impl Renderer {
         })
     }
 
+    /// `rendered` with its alerts paused, if `pause` is set. It then depends on more than the resource.
+    pub(super) fn paused_if(&self, pause: bool, mut rendered: Rendered) -> Rendered {
+        if pause {
+            self.kind.adapter.upkeep().pause(&mut rendered.desired);
+            (rendered.content, rendered.self_contained) = (Fingerprint::of(&rendered.desired.body), false);
+        }
+        rendered
+    }
+
     /// The fingerprint of all that a self-contained rendering depends on.
     pub(super) fn inputs_hash(&self, entry: &Entry) -> Fingerprint {
         let (identity, intent) = (&self.context.identity, entry.intent.to_string());

@@ -1,6 +1,7 @@
 //! What one reconcile has found out so far. It outlives a timeout, so nothing learnt is lost.
 
 use super::cache::Entry;
+use super::staleness::Assessment;
 use super::verify::ReadBack;
 use crate::failure::Class;
 use crate::kind::adapter::Report;
@@ -36,6 +37,8 @@ pub(super) struct Run<'a> {
     pub read_back: Option<ReadBack>,
     /// Whether a debt was added to the ledger.
     pub indebted: bool,
+    /// What is known of what the resource watches, if anything is.
+    pub staleness: Option<Assessment>,
 }
 
 impl<'a> Run<'a> {
@@ -49,6 +52,7 @@ impl<'a> Run<'a> {
             secrets: Vec::new(),
             read_back: None,
             indebted: false,
+            staleness: None,
         }
     }
 }

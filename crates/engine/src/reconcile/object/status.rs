@@ -8,6 +8,7 @@ use super::cache::Cache;
 use super::cache::{Stored, version};
 use super::kind::ObjectKind;
 use super::run::{Ending, Run, is_passing};
+use super::staleness;
 use super::verify::REWRITTEN;
 use crate::content::compare::scrub;
 use crate::failure::Class;
@@ -30,7 +31,8 @@ impl StatusWriter {
         let (entry, cluster, kind) = (run.entry, &self.context.cluster, &self.kind.id);
         let unsaved = entry.state.stored == Stored::No || run.record.as_ref() != entry.record();
         let silent = match result {
-            Ok(ending) => matches!(ending, Ending::Untouched | Ending::Nothing),
+            Ok(Ending::Untouched) => run.staleness.is_none(),
+            Ok(ending) => matches!(ending, Ending::Nothing),
             Err(failure) => is_passing(failure),
         };
         if self.context.settings.dry_run || (silent && (!unsaved || entry.is_deleting())) {
@@ -44,6 +46,10 @@ impl StatusWriter {
             run.lock = None;
             let Some(stored) = cluster.put_status(kind, &resource, &status).await? else { return Ok(()) };
             self.cache.remember_status(entry, &status, Stored::At(version(&stored.metadata)));
+            if let Some((word, message)) = staleness::news(&resource.status, &status) {
+                tracing::warn!(reason = word, "{message}");
+                self.context.events.warning(kind, &resource, word, message);
+            }
             let newly = |failure: &&Failure| {
                 status::condition(&resource.status, "Ready").is_none_or(|ready| ready["message"] != failure.message)
             };
@@ -99,6 +105,9 @@ impl StatusWriter {
             }
             Some(_) => status.remove_condition(REWRITTEN),
             None => {}
+        }
+        if let Some(staleness) = &run.staleness {
+            staleness.apply(&mut status, matches!(result, Ok(Ending::InSync(..) | Ending::Untouched)));
         }
         match result {
             Ok(Ending::InSync(reason, report)) => {

@@ -82,15 +82,17 @@ impl Syncer {
             record.basis == Some(self.renderer.inputs_hash(entry))
                 || entry.rendered.get().is_some_and(|rendered| record.rendered == Some(*rendered))
         };
-        if let Some(record) = settled.filter(|_| self.kind.traits.rest_on_listing).filter(current)
+        let pause = run.staleness.as_ref().is_some_and(|staleness| staleness.pause);
+        if let Some(record) = settled.filter(|_| self.kind.traits.rest_on_listing && !pause).filter(current)
             && self.listed_unchanged(run, &call, record, &Keying::Plain).await?.is_some()
         {
             return Ok(Ending::Untouched);
         }
 
         let Some(resource) = self.load(entry, guarded).await? else { return Ok(Ending::Nothing) };
-        let Rendered { mut desired, content, self_contained, confidential } =
+        let rendered =
             self.renderer.render(&resource, &context.references.tracked(Some(listener)), Some(&call)).await?;
+        let Rendered { mut desired, content, self_contained, confidential } = self.renderer.paused_if(pause, rendered);
         run.secrets.extend_from_slice(&desired.secrets);
         self.objects.identify(&call).await?;
         desired.identity = self.kind.adapter.resolve_natural_key(&call, &desired).await?.or(desired.identity);

@@ -40,6 +40,11 @@ impl ReadBack {
         self.deciding.is_empty()
     }
 
+    /// Whether the server stores this field in a form of its own.
+    pub fn is_rewritten(&self, path: &str) -> bool {
+        self.harmless.iter().any(|harmless| harmless == path)
+    }
+
     /// Fails unless every field that decides behaviour took.
     pub fn require_applied(&self, noun: &str) -> Result<(), Failure> {
         if self.is_applied() {
@@ -64,7 +69,7 @@ impl ReadBack {
     }
 }
 
-fn named(paths: &[String]) -> String {
+pub(super) fn named(paths: &[String]) -> String {
     let shown: Vec<_> = paths.iter().take(MAX_NAMED).map(|path| &path[..path.floor_char_boundary(MAX_PATH)]).collect();
     match paths.len() - shown.len() {
         0 => shown.join(", "),

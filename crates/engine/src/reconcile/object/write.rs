@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::events::Announcer;
+use super::copy::{Copier, Loss};
+use super::events::{Announcer, Drift};
 use super::keying::Keying;
 use super::kind::ObjectKind;
 use super::locate::Locator;
@@ -76,6 +77,7 @@ pub(crate) struct Writer {
     pub(super) locator: Arc<Locator>,
     pub(super) announcer: Arc<Announcer>,
     pub(super) notices: Arc<Notices>,
+    pub(super) copier: Arc<Copier>,
 }
 
 impl Writer {
@@ -259,9 +261,13 @@ impl Writer {
         }
         let adopted = hold == Hold::Adopted && known.is_none();
         if action == Action::Revert || (adopted && action == Action::Apply) {
-            self.objects.log_copy(&object, &run.secrets, "overwriting");
+            self.copier.log(call, &object, Some(&entry.key), &run.secrets, Loss::Overwritten).await;
         }
         let condemned = known.is_some() && is_condemned(object.mark.as_deref());
+        let drift = match action {
+            Action::Revert if !condemned => self.announcer.drift(call, desired, &object).await,
+            _ => Drift::default(),
+        };
         if action != Action::Rest {
             self.note_fate(call, &id, object.mark.as_deref(), mark.as_deref()).await?;
         }
@@ -282,11 +288,7 @@ impl Writer {
             Action::Apply => self.announcer.announce(entry, reason::UPDATED, &format!("Updated the {noun} {id}.")),
             Action::Revert => {
                 metrics::count(&metrics::engine().drift_undone, self.kind.id.name());
-                self.announcer.warn(
-                    entry,
-                    "DriftUndone",
-                    &format!("The {noun} {id} was changed in the backend and was put back."),
-                );
+                self.announcer.report_drift(run, &id, drift);
             }
         }
         Ok(Some((if action == Action::Rest { reason::SYNCED } else { reason::UPDATED }, object)))

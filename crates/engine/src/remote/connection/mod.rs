@@ -57,6 +57,14 @@ impl ConnectionKinds {
         }
     }
 
+    /// Has `spec` name the connection. The default one needs no name.
+    pub fn name_in(&self, spec: &mut serde_json::Value, reference: &ConnectionRef) {
+        if let Some(((kind, key), fields)) = self.object(reference).zip(spec.as_object_mut()) {
+            let kind = (!kind.namespaced).then(|| ("kind", kind.name()));
+            fields.insert(self.field.to_owned(), kind.into_iter().chain([("name", key.name.as_str())]).collect());
+        }
+    }
+
     /// The object behind a reference; the default connection has none.
     pub fn object(&self, reference: &ConnectionRef) -> Option<(&KindId, Key)> {
         match reference {

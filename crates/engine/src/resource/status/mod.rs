@@ -12,6 +12,9 @@ pub use cause::{lasting_cause, same_cause};
 /// The conditions that are either true or absent.
 const EXTRAS: [&str; 4] = ["Recoverable", "Terminal", "Stalled", "Suspended"];
 
+/// The condition that is true while what a resource watches is gone.
+pub const STALE: &str = "Stale";
+
 /// One condition, without its bookkeeping.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Condition {

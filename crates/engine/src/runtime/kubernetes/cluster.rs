@@ -108,6 +108,12 @@ impl Cluster {
         absent_if_missing(found).map_err(|error| Failure::kubernetes(format!("read {} {key}", kind.name()), &error))
     }
 
+    /// Whether an object exists, by a live read of its metadata.
+    pub(super) async fn exists(&self, kind: &KindId, key: &Key) -> kube::Result<bool> {
+        let request = Self::request(kind, &key.namespace).get_metadata(&key.name, &GetParams::default());
+        Ok(absent_if_missing(self.send::<Resource>(request).await)?.is_some())
+    }
+
     /// Reads the state of the CRD of `kind` live.
     pub async fn crd(&self, kind: &KindId) -> Result<Crd, Failure> {
         let name = kind.full_name();

@@ -13,6 +13,7 @@ mod signals;
 mod store;
 mod watch;
 mod workers;
+mod workloads;
 mod writes;
 
 pub use client::{CALL_TIMEOUT, client};
@@ -27,6 +28,7 @@ pub use signals::{Listener, Signals};
 pub use store::{Store, View};
 pub use watch::{Change, Detail};
 pub use workers::{Next, Reconciler, Turn, Urgency, Workers};
+pub(crate) use workloads::Sighting;
 
 pub use crate::failure::{describe, root_cause};
 pub(crate) use watch::slim;

@@ -15,6 +15,7 @@ use serde_json::json;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::presence::Presence;
+use super::workloads::Workloads;
 use super::{Change, Cluster, Detail, Listener, Signals, slim};
 use crate::runtime::inputs::{Selection, Source};
 use crate::{Failure, Key, KindId, Resource};
@@ -45,6 +46,7 @@ struct State {
 
 /// The named objects of one process.
 pub struct References {
+    pub(crate) workloads: Workloads,
     cluster: Cluster,
     signals: Arc<Signals>,
     operator_namespace: String,
@@ -57,6 +59,7 @@ pub struct References {
 impl References {
     pub(crate) fn new(cluster: Cluster, signals: Arc<Signals>, operator_namespace: String) -> Arc<Self> {
         Arc::new_cyclic(|this| Self {
+            workloads: Workloads::new(cluster.clone(), signals.clone()),
             cluster,
             signals,
             operator_namespace,

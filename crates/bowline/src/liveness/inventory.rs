@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use bowline_engine::Failure;
 use bowline_engine::kubernetes::list_paged;
+use bowline_engine::registry::right;
 use bowline_prometheus::selectors::{Term, Wanted};
+use k8s_openapi::api::rbac::v1::PolicyRule;
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind};
 use serde_json::{Value, json};
 
@@ -75,6 +77,11 @@ pub struct Inventory {
 }
 
 impl Inventory {
+    /// The rights that [`Inventory::add`] needs, cluster-wide.
+    pub fn rights() -> Vec<PolicyRule> {
+        KINDS.iter().map(|(group, kind)| right(group, &[&format!("{}s", kind.to_lowercase())], &["list"])).collect()
+    }
+
     /// Adds a cluster's names. A list that fails is an error: it never means "absent".
     pub async fn add(&mut self, client: &kube::Client) -> anyhow::Result<()> {
         for (group, kind) in KINDS {
