@@ -34,6 +34,9 @@ pub struct Args {
     /// Delete the alerts instead of pausing them
     #[arg(long)]
     delete: bool,
+    /// Delete only those that are paused, and so spare any that someone has resumed
+    #[arg(long, requires = "delete")]
+    only_paused: bool,
     /// Carry out the plan; without this it is only shown
     #[arg(long)]
     yes: bool,
@@ -61,7 +64,8 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     gaps.iter().for_each(|gap| terminal::note(format!("warning: {gap}")));
 
     let bar = terminal::progress("Reading alerts", Some(targets.len()));
-    let plans = stream::iter(&targets).map(|target| plan(link, &sites, gaps.is_empty(), target, action));
+    let plans =
+        stream::iter(&targets).map(|target| plan(link, &sites, gaps.is_empty(), target, action, args.only_paused));
     let mut plans: Vec<_> = plans.buffered(AT_ONCE).inspect(|_| bar.inc(1)).collect().await;
     drop(bar);
 
@@ -139,6 +143,7 @@ async fn plan<'a>(
     complete: bool,
     target: &Target,
     action: Action,
+    only_paused: bool,
 ) -> (Line, Option<Step<'a>>) {
     let mut line = Line {
         outcome: Outcome::Planned,
@@ -158,11 +163,18 @@ async fn plan<'a>(
     };
     site.call.remote.url().clone_into(&mut line.server);
     line.title = site.listed.get(&target.id).map(|listed| listed.title.clone()).unwrap_or_default();
-    let step = prepare(link, site, target, action).await;
+    // One that is resumed after this has changed, and is skipped for that.
+    let is_running = |step: &Step<'_>| !site.adapter.upkeep().particulars(&step.object).paused;
+    let step = match prepare(link, site, target, action).await {
+        Ok(Ok(step)) if only_paused && is_running(&step) => Ok(Err(Spared::Running)),
+        step => step,
+    };
     match &step {
         Ok(Ok(step)) => {
             line.details = Some(Details::of(site.adapter, &site.call, &step.object).await);
             line.notes.clone_from(&step.backup.cautions);
+            line.notes
+                .extend((action == Action::Delete && is_running(step)).then(|| "it was not paused first".to_owned()));
         }
         Ok(Err(spared)) => line.spare(spared),
         Err(failure) => line.fail(failure.clone().scrubbed(&site.call.remote.secrets()).message),
@@ -189,7 +201,7 @@ impl Line {
     fn spare(&mut self, why: &Spared) {
         self.outcome = match why {
             Spared::Gone | Spared::Paused => Outcome::Unneeded,
-            Spared::Changed => Outcome::Skipped,
+            Spared::Changed | Spared::Running => Outcome::Skipped,
             _ => Outcome::Refused,
         };
         self.notes = vec![why.to_string()];

@@ -1,7 +1,7 @@
 //! Which alerts may be retired, as a pure function. It is asked for the plan, and again before each write.
 
 use bowline_engine::Key;
-use bowline_engine::mark::Ownership;
+use bowline_engine::mark::{Fate, Ownership};
 use serde::Serialize;
 
 /// What is done to an alert.
@@ -32,6 +32,10 @@ pub enum Spared {
     Held(Key),
     #[error("it bears this cluster's mark; see bowline sweep")]
     Marked,
+    #[error("a resource left it in place on purpose; import it and delete that resource, or delete it in the backend")]
+    Kept,
+    #[error("it is not paused, so someone may have resumed it")]
+    Running,
     #[error("another cluster manages it; delete its resource there")]
     Foreign,
     #[error("it belongs to {0}; remove it there")]
@@ -49,6 +53,7 @@ pub enum Spared {
 pub fn decide(case: Case<'_>, action: Action) -> Result<(), Spared> {
     match (case.holder, case.ownership, case.provisioner) {
         (Some(holder), ..) => Err(Spared::Held(holder.clone())),
+        (_, Ownership::Ours(mark) | Ownership::OtherInstall(mark), _) if mark.fate == Fate::Keep => Err(Spared::Kept),
         (_, Ownership::Ours(_) | Ownership::OtherInstall(_) | Ownership::Legacy, _) => Err(Spared::Marked),
         (_, Ownership::OtherCluster, _) => Err(Spared::Foreign),
         (_, Ownership::Protected(by), _) => Err(Spared::Provisioned(by.clone())),

@@ -58,6 +58,8 @@ async fn only_what_is_nobodys_and_unchanged_is_paused_or_deleted() {
     grafana.clear_calls();
     let plan = operator.cli(&["retire", "audit.json", "--delete"]).await;
     assert_has(exits(0, &plan), &["would delete", "2 alerts to delete", "Nothing was changed"]);
+    let cautious = operator.cli(&["retire", "audit.json", "--delete", "--only-paused", "--yes"]).await;
+    assert_has(exits(0, &cautious), &["No alert to delete", "someone may have resumed it"]);
     let by_id = ["retire", "--delete", "--yes", "managed", "unmarked", "orphan", "foreign", "wanted", "api", "file"];
     assert_has(exits(1, &operator.cli(&by_id).await), &["No alert to delete, 7 left alone, 0 failed"]);
     let occupied = operator.cli(&["retire", "audit.json", "--delete", "--yes", "--backup", "audit.json"]).await;

@@ -111,6 +111,20 @@ async fn alerts_on_a_workload_in_another_namespace_are_flagged_paused_and_resume
     rule.event("Resumed").await;
     assert!(grafana.deleted().iter().all(|(_, uid)| !["hasty", "patient"].contains(&uid.as_str())));
     assert!(bystander.get().await["status"].to_string().find("Stale").is_none());
+
+    // A copy in the log has neither Bowline's pause, nor less protection than its resource.
+    sandbox.within(&shop).object("apps/v1", "Deployment", "cart").remove().await;
+    all_are(&all[..1], "True", "Paused").await;
+    rule.remove().await;
+    bystander.patch(json!({"spec": {"reclaimPolicy": "Orphan"}})).await;
+    bystander.ready().await;
+    grafana.edit(Kind::Rule, "bystander", |rule| rule["for"] = json!("1h"));
+    bystander.force_sync().await;
+    sandbox.scratch().write("operator.log", operator.log()).unwrap();
+    let restored = async |id| exits(0, &operator.cli(&["import", "log", "operator.log", "--id", id]).await).to_owned();
+    let (deleted, overwritten) = (restored("hasty").await, restored("bystander").await);
+    assert!(deleted.contains("workloadRef") && !deleted.contains("isPaused"), "{deleted}");
+    assert_has(&overwritten, &["reclaimPolicy: Orphan", "for: 1h"]);
 }
 
 #[tokio::test]

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::cache::Cache;
 use super::kind::ObjectKind;
+use super::staleness;
 use crate::content::compare::{scrub, scrub_value};
 use crate::content::document::Size;
 use crate::kind::adapter::{Call, Imported, Observed};
@@ -85,7 +86,9 @@ impl Copier {
         let mut manifest = json!({"apiVersion": api.api_version, "kind": api.kind});
         manifest["metadata"] = self.metadata(call, object, holder, loss);
         let warnings = match self.import(call, Observed { body: Some(body), ..object.summary() }, secrets).await {
-            Ok(Imported { spec, annotations, warnings }) => {
+            Ok(mut imported) => {
+                self.add_controls(&mut imported, holder, loss).await;
+                let Imported { spec, annotations, warnings } = imported;
                 (manifest["spec"], manifest["metadata"]["annotations"]) = (spec, json!(annotations));
                 warnings
             }
@@ -130,6 +133,31 @@ impl Copier {
         if imported.spec.to_string().len() > MAX_MANIFEST { Err(too_large()) } else { Ok(imported) }
     }
 
+    /// The manifest may replace its resource, so it keeps what guards the object. Nor may a pause
+    /// for a missing workload become the author's own.
+    async fn add_controls(&self, imported: &mut Imported, holder: Option<&Key>, loss: Loss) {
+        let Some(entry) = holder.and_then(|holder| self.cache.get(holder)) else { return };
+        if entry.controls.orphan {
+            imported.spec["reclaimPolicy"] = "Orphan".into();
+        }
+        if entry.workload.is_none() {
+            return;
+        }
+        let is_paused = staleness::is_paused(entry.workload.as_deref(), &entry.status());
+        match self.context.cluster.get(&self.kind.id, &entry.key).await.ok().flatten() {
+            Some(resource) if is_paused && loss == Loss::Deleted && entry.is_deleting() => {
+                imported.spec = resource.spec
+            }
+            resource => {
+                resource
+                    .iter()
+                    .for_each(|resource| imported.spec["workloadRef"] = resource.spec["workloadRef"].clone());
+                let paused = "it was paused for its missing workload; undo that pause in the manifest, or it lasts";
+                imported.warnings.extend(is_paused.then(|| paused.to_owned()));
+            }
+        }
+    }
+
     fn metadata(&self, call: &Call, object: &Observed, holder: Option<&Key>, loss: Loss) -> Value {
         let Some(holder) = holder else { return json!({"namespace": self.namespace_in_mark(call, object)}) };
         // A resource that has moved on to another object would be replaced by a manifest of its name.
@@ -139,7 +167,7 @@ impl Copier {
 
     /// A mark has only a hash of the namespace, so each one that is known is tried.
     fn namespace_in_mark(&self, call: &Call, object: &Observed) -> Option<String> {
-        let owner = self.kind.marker.ownership(object).mark()?.owner.clone();
+        let owner = self.kind.marker.ownership(object).mark().filter(|_| self.kind.id.namespaced)?.owner.clone();
         let neighbour = self.cache.matching(|entry| entry.owner.is_beside(&owner)).pop();
         let connection = match call.remote.reference() {
             ConnectionRef::Namespaced(key) => Some(key.namespace.clone()),

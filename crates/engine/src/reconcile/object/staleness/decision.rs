@@ -23,6 +23,9 @@ struct Absence {
     since: Timestamp,
     /// The pause has reached the backend.
     paused: bool,
+    /// The absence is over, but the end of the pause has not reached the backend.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    over: bool,
 }
 
 impl Absence {
@@ -47,6 +50,8 @@ pub(crate) struct Assessment {
     absence: Option<(Absence, Timestamp)>,
     /// The condition, where there is no absence.
     otherwise: Option<Condition>,
+    /// An earlier absence for which the object is still paused.
+    pausing: Option<Absence>,
 }
 
 /// `evidence` is the periodic check's message, and `retry` the wait after a failure.
@@ -60,25 +65,31 @@ pub(super) fn decide(
     let dead = evidence.map(|message| Condition::new(STALE, true, LIKELY_DEAD, message));
     let Some((workload, sighting)) = sighted else { return Assessment { otherwise: dead, ..Assessment::default() } };
     let earlier = Absence::of(workload, stored);
+    let (pausing, earlier) = (earlier.clone().filter(|it| it.paused), earlier.filter(|it| !it.over));
     let due = |absence: &Absence| absence.since.saturating_add(workload.grace).unwrap_or(Timestamp::MAX);
     let unknown = |message: String| Assessment {
         otherwise: dead.clone().or(Some(Condition::new(STALE, None, UNKNOWN, message))),
         recheck: Some(retry),
         ..Assessment::default()
     };
-    match (sighting, earlier) {
+    let assessment = match (sighting, earlier) {
         (Sighting::Present, _) => {
             let present = Condition::new(STALE, false, "WorkloadPresent", format!("{workload} exists."));
             Assessment { otherwise: dead.or(Some(present)), ..Assessment::default() }
         }
         (Sighting::Gone, earlier) => {
-            let absence = earlier.unwrap_or_else(|| Absence { name: workload.to_string(), since: now, paused: false });
+            let absence = earlier.unwrap_or_else(|| Absence {
+                name: workload.to_string(),
+                since: now,
+                paused: false,
+                over: false,
+            });
             let left = Duration::try_from(due(&absence).duration_since(now)).ok().filter(|left| !left.is_zero());
             Assessment {
                 pause: left.is_none(),
                 recheck: left,
                 absence: Some((absence.clone(), due(&absence))),
-                otherwise: None,
+                ..Assessment::default()
             }
         }
         // A right stays missing until someone acts, and the workload's return would go unseen.
@@ -90,17 +101,19 @@ pub(super) fn decide(
             pause: absence.paused,
             recheck: Some(retry),
             absence: Some((absence.clone(), due(&absence))),
-            otherwise: None,
+            ..Assessment::default()
         },
         (Sighting::Failed(cause), None) => unknown(cause),
-    }
+    };
+    Assessment { pausing, ..assessment }
 }
 
 impl Assessment {
     /// Writes the clock and the condition. `in_sync` says that the backend holds what was rendered.
     pub fn apply(&self, status: &mut Status, in_sync: bool) {
         let Some((absence, due)) = &self.absence else {
-            status.set(FIELD, Value::Null);
+            let pausing = self.pausing.clone().filter(|_| !in_sync);
+            status.set(FIELD, json!(pausing.map(|absence| Absence { over: true, ..absence })));
             return match &self.otherwise {
                 Some(condition) => status.set_condition(condition),
                 None => status.remove_condition(STALE),

@@ -56,6 +56,17 @@ fn a_gone_workload_is_flagged_at_once_paused_after_a_day_and_resumed_when_it_ret
 }
 
 #[test]
+fn a_pause_is_remembered_until_its_end_has_reached_the_backend() {
+    let mut stored = Value::Null;
+    step(&mut stored, &cart(), Sighting::Gone, 0, true);
+    step(&mut stored, &cart(), Sighting::Gone, 24 * HOUR, true);
+    for in_sync in [false, false, true] {
+        assert!(!step(&mut stored, &cart(), Sighting::Present, 25 * HOUR, in_sync));
+        assert_eq!(is_paused(Some(&cart()), &stored), !in_sync);
+    }
+}
+
+#[test]
 fn naming_another_workload_starts_the_clock_again() {
     let mut stored = Value::Null;
     step(&mut stored, &cart(), Sighting::Gone, 0, true);
