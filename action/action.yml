@@ -11,7 +11,7 @@ inputs:
   cluster-id:
     description: The operator's cluster id, which a diff without a cluster needs
   strict:
-    description: Fail on warnings too
+    description: Fail on warnings too, and on a conflict or a refusal in the diff
     default: "true"
   diff:
     description: Compare with the backend, whose variables or kubeconfig must be in the environment

@@ -43,6 +43,60 @@ pub fn uses(template: &str) -> Vec<(Range<usize>, &str)> {
     globals(template).into_iter().map(whole).collect()
 }
 
+/// What an action does with one of its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// It is the whole action.
+    Printed,
+    /// It goes to a function that needs a number there.
+    Number,
+    Other,
+}
+
+/// The role of the operand that starts at the byte `at`.
+pub fn role(template: &str, at: usize) -> Role {
+    static VERB: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"%[-+# 0-9.]*[a-zA-Z%]").expect("the pattern is a valid constant"));
+    let place = |action: Vec<Range<usize>>| Some((action.iter().position(|span| span.start == at)?, action));
+    let Some((mut own, action)) = actions(template).into_iter().find_map(place) else { return Role::Other };
+    let mut words = Vec::from_iter(action.into_iter().map(|span| &template[span]));
+    while own > 0 && words[own - 1] == "(" && words.get(own + 1) == Some(&")") {
+        words.remove(own + 1);
+        own -= 1;
+        words.remove(own);
+    }
+    if words.len() == 1 {
+        return Role::Printed;
+    }
+    // What stands before it in its command: the function, and one word for each earlier argument.
+    let (mut before, mut depth) = (Vec::new(), 0);
+    for word in words[..own].iter().rev().copied() {
+        match word {
+            "(" | "|" | ":=" | "=" | "if" | "with" | "range" if depth == 0 => break,
+            "(" => depth -= 1,
+            _ if depth == 0 => before.insert(0, word),
+            _ => {}
+        }
+        depth += usize::from(word.starts_with(')'));
+    }
+    // A pipe makes it the last argument of the next command.
+    if before.is_empty() && words.get(own + 1) == Some(&"|") {
+        before.extend(words[own + 2..].iter().take_while(|word| !matches!(**word, "|" | ")")));
+    }
+    let needs_number = match before.as_slice() {
+        ["printf", format, earlier @ ..] => {
+            let mut verbs = VERB.find_iter(format).map(|verb| verb.as_str()).filter(|verb| *verb != "%%");
+            verbs.nth(earlier.len()).is_some_and(|verb| verb.ends_with(['d', 'e', 'E', 'f', 'F', 'g', 'G']))
+        }
+        ["gt" | "ge" | "lt" | "le" | "toTime" | "toDuration", ..] => true,
+        ["eq" | "ne", others @ ..] => others.last().or(words.get(own + 1)).is_some_and(|it| it.parse::<f64>().is_ok()),
+        [function, ..] => function.starts_with("humanize"),
+        [] => false,
+    };
+    if needs_number { Role::Number } else { Role::Other }
+}
+
 /// What an `if`, a `range` or the like hides from the actions inside it.
 #[derive(Default)]
 struct Block<'a> {
@@ -132,6 +186,26 @@ mod tests {
         ] {
             let template = marks.replace_all(marked, regex::NoExpand(value));
             assert_eq!(replace_value(&template, "V"), marked);
+        }
+    }
+
+    #[test]
+    fn an_operand_is_printed_or_taken_for_a_number_or_neither() {
+        let numbers = [
+            "humanize $v",
+            "$v | humanizePercentage",
+            r#"$v | printf "%.2f""#,
+            r#"printf "%s: 100%% %.2f" (print 1 2) ($v)"#,
+            "if gt $v 5.0",
+            "else if and true (eq $v 1.0)",
+        ];
+        let others = ["with $v", "$x := $v", r#"printf "%.2f %s" 1.0 $v"#, "humanize ($v).Value", "$v | print"];
+        for (expected, actions) in
+            [(Role::Printed, &["$v", "- ($v) -"][..]), (Role::Number, &numbers), (Role::Other, &others)]
+        {
+            for template in actions.iter().map(|action| format!("é {{{{ 1 }}}} {{{{{action}}}}}")) {
+                assert_eq!(role(&template, template.find("$v").unwrap()), expected, "{template}");
+            }
         }
     }
 

@@ -32,7 +32,7 @@ pub use export::{Export, from_export};
 pub(crate) use language::{QueryLanguage, queries};
 pub use spec::*;
 pub use threshold::Threshold;
-pub(crate) use translate::{Untranslatable, translate};
+pub(crate) use translate::{Untranslatable, struct_as_number, translate};
 
 use crate::marks::ClusterLabel;
 use crate::notify::references;

@@ -255,3 +255,20 @@ fn every_rule_of_the_corpus_converts_cleanly_and_survives_an_import() {
         }
     }
 }
+
+#[test]
+fn the_struct_of_a_step_is_translated_only_where_it_is_printed() {
+    for (text, translated, misused) in [
+        ("{{ $values.A }}", Some("{{ $value }}"), None),
+        ("{{ humanize $values.A.Value }}", Some("{{ humanize $value }}"), None),
+        ("{{ humanize $values.A }}", None, Some("$values.A")),
+        (r#"{{ printf "%.2f" (index $values "A") }}"#, None, Some("$values.A")),
+        ("{{ if gt .Values.A 5.0 }}high{{ end }}", None, Some(".Values.A")),
+        ("{{ with $values.A }}{{ .Value }}{{ end }}", None, None),
+    ] {
+        let resource = short(json!({"annotations": {"summary": text}}));
+        let rule = super::translate(&resource, &rendered(&resource).body).unwrap();
+        assert_eq!(rule.untestable.is_none().then(|| rule.annotations["summary"].as_str()), translated, "{text}");
+        assert_eq!(super::struct_as_number(text).as_deref(), misused, "{text}");
+    }
+}

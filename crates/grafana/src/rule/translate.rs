@@ -1,5 +1,6 @@
 //! From the steps of a rule as it is sent to one query and a condition, for `test` and `backtest`.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
@@ -9,6 +10,7 @@ use bowline_prometheus::alert::shape::{self, Shape};
 use bowline_prometheus::alert::{
     Comparison, Condition, Evaluation, Labels, Language, NoData, Operator, Rule, enclosed,
 };
+use bowline_prometheus::template::Role;
 use bowline_prometheus::{duration, go_template, promql, template};
 use regex::Regex;
 use serde_json::Value;
@@ -202,18 +204,23 @@ impl Steps<'_> {
             "last" | "min" | "max" | "sum" | "count" => format!("{reducer}_over_time("),
             other => return Err(format!("the reducer {other:?} is not known").into()),
         };
+        let mode = json::text(&model["settings"]["mode"]);
+        // One NaN makes Grafana's result NaN, while Prometheus passes over it in these.
+        let skips_nan = mode.is_empty() && matches!(reducer, "min" | "max" | "median");
         let range = self.query(input).filter(|query| !is_instant(query));
         let mut vector = match range.map_or_else(|| self.term(input, depth).map(Term::vector), |it| self.vector(it)) {
             // An instant query for `x[5m]` gives a range that a step can reduce.
             Err(Untranslatable::NotReduced(path)) => {
-                let query = self.query(input).filter(|_| range.is_none() && model["settings"]["mode"].is_null());
-                let text = self.text(query.ok_or("it reduces a range that is no plain query")?)?;
-                return Ok(Vector { query: format!("{function}{})", enclosed(&text)), labels: LabelSet::Of(path) });
+                let query = self.query(input).filter(|_| range.is_none() && mode.is_empty());
+                let points = enclosed(&self.text(query.ok_or("it reduces a range that is no plain query")?)?);
+                let reduced = format!("{function}{points})");
+                let query = if skips_nan { shape::or_nan(&reduced, &points) } else { reduced };
+                return Ok(Vector { query, labels: LabelSet::Of(path) });
             }
             other => other?,
         };
         let inner = enclosed(&vector.query);
-        match json::text(&model["settings"]["mode"]) {
+        match mode {
             "dropNN" => vector.query = format!("{inner} > -Inf < +Inf"),
             "replaceNN" => {
                 let other = model["settings"]["replaceWithValue"].as_f64().unwrap_or_default();
@@ -226,7 +233,15 @@ impl Steps<'_> {
             let step = step(query).max(if matches!(reducer, "sum" | "count") { 1 } else { TICK });
             // The range has both its ends. Prometheus 3 leaves out the start of a subquery.
             let (span, step) = (duration::format(span(query) + 1), duration::format(step));
-            vector.query = format!("{function}{}[{span}:{step}])", enclosed(&vector.query));
+            let window = format!("[{span}:{step}]");
+            let reduced = format!("{function}{}{window})", enclosed(&vector.query));
+            vector.query = match (mode, reducer) {
+                // Without `sgn`, infinities of both signs would add up to NaN too.
+                _ if skips_nan => shape::or_nan(&reduced, &format!("sgn{inner}{window}")),
+                // A series whose points are all dropped stays, and these make 0 of it.
+                ("dropNN", "count" | "sum") => format!("{reduced} or 0 * count_over_time({inner}{window})"),
+                _ => reduced,
+            };
         }
         Ok(vector)
     }
@@ -247,14 +262,14 @@ impl Steps<'_> {
     }
 
     fn template(&self, text: &str, last: &str, rule: &mut Rule) -> Result<String, String> {
-        static INDEXED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"\(\s*index \$values "(\w+)"\s*\)"#).expect("the pattern is a valid constant")
-        });
-        let text = INDEXED.replace_all(text, "$$values.$1");
+        let text = without_index(text);
         let (mut out, mut copied) = (String::new(), 0);
         for (span, used) in template::uses(&text) {
             let replacement = match Vec::from_iter(used.trim_start_matches('.').split('.')).as_slice() {
                 ["$values" | "Values", _, "Labels", rest @ ..] => [&["$labels"], rest].concat().join("."),
+                ["$values" | "Values", _] if template::role(&text, span.start) != Role::Printed => {
+                    return Err(format!("{used} is a struct that only prints as a number; write {used}.Value"));
+                }
                 ["$values" | "Values", name] | ["$values" | "Values", name, "Value"] => {
                     self.value_of(name, last, rule)?.to_owned()
                 }
@@ -287,6 +302,24 @@ impl Steps<'_> {
             _ => Err(format!("the value of step {name} is not the one that the threshold judges")),
         }
     }
+}
+
+/// `template` with `$values.A` for each `(index $values "A")`.
+fn without_index(template: &str) -> Cow<'_, str> {
+    static INDEXED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\(\s*index \$values "(\w+)"\s*\)"#).expect("the pattern is a valid constant"));
+    INDEXED.replace_all(template, "$$values.$1")
+}
+
+/// The first struct such as `$values.A` that a template gives to a function in place of a number.
+pub(crate) fn struct_as_number(text: &str) -> Option<String> {
+    let text = without_index(text);
+    let is_struct = |used: &str| {
+        used.strip_prefix("$values.").or(used.strip_prefix(".Values.")).is_some_and(|step| !step.contains('.'))
+    };
+    let mut uses = template::uses(&text).into_iter();
+    let (_, used) = uses.find(|(span, used)| is_struct(used) && template::role(&text, span.start) == Role::Number)?;
+    Some(used.to_owned())
 }
 
 /// The time between the points of a range query.

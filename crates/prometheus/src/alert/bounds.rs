@@ -3,7 +3,7 @@
 use promql_parser::parser::value::ValueType;
 use promql_parser::parser::{BinaryExpr, Expr};
 
-use super::shape::bare;
+use super::shape::{adds_nothing, bare};
 use super::{Comparison, Condition, Operator};
 
 /// The least and the greatest value, both included. NaN is left out of account.
@@ -99,6 +99,7 @@ pub(super) fn of(expr: &Expr) -> Option<Bounds> {
                 _ => ALL,
             }
         }
+        Expr::Binary(binary) if adds_nothing(binary) => of(&binary.lhs)?,
         Expr::Binary(binary) => of_binary(binary)?,
         _ => ALL,
     })

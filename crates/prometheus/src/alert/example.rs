@@ -58,7 +58,9 @@ pub fn of(rule: &Rule) -> Example {
     let blank = || (expr.map(blank_inputs).unwrap_or_default(), Labels::new());
     let ((firing, series), (quiet, _)) = (firing.unwrap_or_else(blank), quiet.unwrap_or_else(blank));
 
-    let minutes = LEAD + (rule.evaluation.pending_for + rule.evaluation.offset).div_ceil(60_000);
+    // A slow rule may wait an interval to become pending, and another to fire.
+    let waiting = if rule.evaluation.interval > 60_000 { 2 * rule.evaluation.interval } else { 0 };
+    let minutes = LEAD + (rule.evaluation.pending_for + rule.evaluation.offset + waiting).div_ceil(60_000);
     let test = |name: &str, inputs: Vec<Input>, alerts: Value| {
         let case =
             json!({"eval_time": duration::format(minutes * 60_000), "alertname": rule.name, "exp_alerts": alerts});

@@ -224,10 +224,26 @@ pub fn enclosed(query: &str) -> String {
     format!("({query}{})", if query.contains('#') { "\n" } else { "" })
 }
 
+impl Evaluation {
+    /// PromQL that returns one series whenever the rule has no data.
+    pub fn absence(&self) -> String {
+        self.shifted(format!("absent({} > bool 0)", enclosed(&self.query)))
+    }
+
+    /// `expr` as of the time that the query looks at.
+    fn shifted(&self, expr: String) -> String {
+        if self.offset == 0 {
+            return expr;
+        }
+        // This subquery has one point. A group's `query_offset` needs a newer promtool.
+        format!("last_over_time({}[999ms:1s] offset {})", enclosed(&expr), duration::format(self.offset))
+    }
+}
+
 impl Rule {
     /// The rule as it stands in a Prometheus rule file, or why there is no such rule.
     pub fn for_promtool(&self) -> Result<Value, String> {
-        let Evaluation { query, condition, offset, .. } = &self.evaluation;
+        let Evaluation { query, condition, .. } = &self.evaluation;
         match (&self.untestable, &self.evaluation) {
             (Some(cause), _) => return Err(cause.clone()),
             (_, Evaluation { language: Language::LogQl | Language::Other, .. }) => {
@@ -240,10 +256,7 @@ impl Rule {
         if self.evaluation.no_data == NoData::Fires {
             expr = format!("{} or absent({} > bool 0)", enclosed(&expr), enclosed(query));
         }
-        if *offset > 0 {
-            // This subquery has one point. A group's `query_offset` needs a newer promtool.
-            expr = format!("last_over_time({}[999ms:1s] offset {})", enclosed(&expr), duration::format(*offset));
-        }
+        let expr = self.evaluation.shifted(expr);
         if let Some(metric) = &self.record {
             return Ok(json!({"record": metric, "expr": expr, "labels": self.labels}));
         }

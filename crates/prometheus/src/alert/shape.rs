@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use promql_parser::parser::value::ValueType;
-use promql_parser::parser::{Expr, LabelModifier};
+use promql_parser::parser::{BinaryExpr, Expr, LabelModifier};
 
 use super::{Condition, Evaluation, bounds};
 use crate::promql;
@@ -58,10 +58,25 @@ fn labels(expr: &Expr) -> Option<BTreeSet<String>> {
     }
 }
 
-/// `expr` without the parentheses around it.
+/// PromQL for the values of `query`, but NaN for each series whose range of `points` adds up to NaN.
+pub fn or_nan(query: &str, points: &str) -> String {
+    format!("{query} + clamp(sum_over_time({points}), 0, 0)")
+}
+
+/// Whether `binary` adds 0 or NaN to its left side, as [`or_nan`] does.
+pub(super) fn adds_nothing(binary: &BinaryExpr) -> bool {
+    let Expr::Call(call) = &*binary.rhs else { return false };
+    let is_zero = call.func.name == "clamp" && call.args.args.iter().skip(1).all(|it| bounds::number(it) == Some(0.0));
+    is_zero && binary.op.to_string() == "+"
+}
+
+/// `expr` without the parentheses around it, or a term that adds nothing.
 pub(super) fn bare(mut expr: &Expr) -> &Expr {
-    while let Expr::Paren(inner) = expr {
-        expr = &inner.expr;
+    loop {
+        expr = match expr {
+            Expr::Paren(inner) => &inner.expr,
+            Expr::Binary(binary) if adds_nothing(binary) => &binary.lhs,
+            _ => return expr,
+        };
     }
-    expr
 }

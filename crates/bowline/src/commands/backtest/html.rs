@@ -75,7 +75,7 @@ fn picture(rule: &Outcome, chart: &Chart, window: Window) -> String {
     let (low, high) = values.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
     let (low, high) = if low == high { (low - 1.0, high + 1.0) } else { (low, high) };
     let x = |time: u64| LEFT + WIDTH * window.share(time);
-    let y = |value: f64| TOP + HEIGHT * (0.95 - 0.9 * (value - low) / (high - low));
+    let y = |value: f64| TOP + HEIGHT * (0.95 - 0.9 * share(value, low, high));
 
     let mut out = String::from("<svg viewBox=\"0 0 1000 230\" role=\"img\" aria-label=\"The series over time\">");
     let band = |span: &Range<u64>| {
@@ -103,6 +103,13 @@ fn picture(rule: &Outcome, chart: &Chart, window: Window) -> String {
     }
     out.extend(thresholds.iter().map(|it| format!("<path class=\"threshold\" d=\"M{LEFT} {:.1}h{WIDTH}\"/>", y(*it))));
     out + "</svg>"
+}
+
+/// How far `value` is on the way from `low` to `high`, from 0 to 1.
+fn share(value: f64, low: f64, high: f64) -> f64 {
+    // The difference of two halves cannot overflow.
+    let share = (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0);
+    if share.is_nan() { 0.5 } else { share.clamp(0.0, 1.0) }
 }
 
 /// A line that is broken where the series had no value.
@@ -135,4 +142,15 @@ fn written(labels: &Labels) -> String {
 fn escape(text: &str) -> String {
     let visible = text.replace(|c| is_hidden(c) && !matches!(c, '\n' | '\t'), "\u{fffd}");
     visible.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_values_have_a_place_in_the_picture() {
+        assert_eq!([-1e308, 0.0, 1e308].map(|value| share(value, -1e308, 1e308)), [0.0, 0.5, 1.0]);
+        assert_eq!([share(1e308, 1e308, 1e308), share(3.0, 2.0, 6.0)], [0.5, 0.25]);
+    }
 }

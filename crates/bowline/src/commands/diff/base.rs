@@ -1,6 +1,6 @@
 //! The manifests before and after a change, and the resources that it removes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -8,6 +8,7 @@ use bowline_engine::registry::Registered;
 use bowline_engine::{Key, Resource};
 use serde::Deserialize;
 
+use super::unserved;
 use crate::commands::link::Link;
 use crate::manifest::{self, Diagnostic, Dialect, Manifest, Origins, Problem, Pruned};
 
@@ -42,6 +43,10 @@ impl<'a> Sides<'a> {
         let mut origins = Origins::new(registry, &link.namespace);
         before.iter().for_each(|manifest| origins.note(manifest, None));
         let derived_before = origins.expand(cluster_id, link.cluster()).await?.manifests;
+        // A cluster shows every source, so there an object that none sends has nothing to lose.
+        if link.cluster().is_none() {
+            problems.extend(uncompared(&before, &derived_before, &after, link));
+        }
 
         let mut seen: HashSet<_> = after.iter().map(|manifest| identity(manifest, link)).collect();
         let gone = Vec::from_iter(before.iter().rev().filter(|manifest| seen.insert(identity(manifest, link))));
@@ -80,6 +85,15 @@ impl<'a> Sides<'a> {
         after.extend(expanded.manifests);
         Ok(Self { before, after, removed, problems })
     }
+}
+
+/// Warnings of the changes to those of `before` that nothing is `derived` from.
+fn uncompared(before: &[Manifest], derived: &[Manifest], after: &[Manifest], link: &Link) -> Vec<Diagnostic> {
+    let served: HashSet<_> = derived.iter().map(Manifest::start).collect();
+    let after: HashMap<_, _> = after.iter().map(|manifest| (identity(manifest, link), manifest)).collect();
+    let named = unserved::named_config_maps(before);
+    let others = before.iter().filter(|old| !served.contains(&old.start()));
+    others.filter_map(|old| unserved::warning(old, after.get(&identity(old, link)).copied(), &named)).collect()
 }
 
 /// A base that cannot be parsed is only a warning, or no change could mend it.

@@ -5,6 +5,7 @@ mod names;
 mod removal;
 mod replay;
 mod text;
+mod unserved;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -49,7 +50,7 @@ pub struct Args {
     /// How far back --backtest looks
     #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = backtest::parse_since)]
     since: u64,
-    /// Exit with 2 on warnings too
+    /// Exit with 2 on warnings, conflicts and refusals too
     #[arg(long)]
     strict: bool,
     /// The report's format
@@ -113,6 +114,21 @@ struct Report {
     problems: Vec<Diagnostic>,
 }
 
+impl Report {
+    fn status(&self, strict: bool) -> u8 {
+        let of_change = |change: &Change| match change.action {
+            Action::Unchanged | Action::Skipped => 0,
+            Action::Error => TROUBLE,
+            Action::Conflict | Action::Refused if strict => TROUBLE,
+            _ => 1,
+        };
+        if self.problems.iter().any(|found| strict || found.problem.is_error()) {
+            return TROUBLE;
+        }
+        self.changes.iter().map(of_change).max().unwrap_or(0)
+    }
+}
+
 /// What the parts of one diff share.
 struct Scene<'a> {
     link: &'a Link,
@@ -170,21 +186,17 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     let mut changes: Vec<_> = stream::iter(&new).map(compare).buffered(AT_ONCE).collect().await;
     bar.finish_and_clear();
     let pair = Pair { old: &old, new: &new, old_files: &old_files, files: &files };
-    let removals = removal::judge(&scene, &removed, &pair, &mut changes).await;
+    let mut removals = removal::judge(&scene, &removed, &pair, &mut changes).await;
+    removals.extend(removal::moves(&scene, &pair, &mut changes).await);
     if args.backtest {
         replay::compare(&scene, &pair, &mut changes, Window::ending_now(args.since)).await;
     }
     changes.extend(removals);
     problems.extend(names::missing(&scene, &pair, args.series).await);
 
-    let is_trouble = |found: &Diagnostic| args.strict || found.problem.is_error();
-    let status = if problems.iter().any(is_trouble) || changes.iter().any(|change| change.action == Action::Error) {
-        TROUBLE
-    } else {
-        u8::from(changes.iter().any(|change| !matches!(change.action, Action::Unchanged | Action::Skipped)))
-    };
-    args.output.print(&Report { changes, problems }, text::render, text::digest)?;
-    Ok(ExitCode::from(status))
+    let report = Report { changes, problems };
+    args.output.print(&report, text::render, text::digest)?;
+    Ok(ExitCode::from(report.status(args.strict)))
 }
 
 /// The valid manifests before and after the change, and the files that each side may name.
@@ -237,5 +249,26 @@ fn change(checked: &Checked<'_>, preview: Result<(Preview, Vec<String>), Failure
             Change { action, message: Some(failure.message), ..change }
         }
         Err(failure) => Change { action: Action::Error, message: Some(failure.message), ..change },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_conflict_or_a_refusal_is_trouble_only_when_strict() {
+        for (action, expected) in [
+            (Action::Unchanged, [0, 0]),
+            (Action::Delete, [1, 1]),
+            (Action::Wait, [1, 1]),
+            (Action::Conflict, [1, 2]),
+            (Action::Refused, [1, 2]),
+            (Action::Error, [2, 2]),
+        ] {
+            let changes = vec![Change { action, ..Change::default() }, Change::default()];
+            let report = Report { changes, problems: Vec::new() };
+            assert_eq!([false, true].map(|strict| report.status(strict)), expected, "{action:?}");
+        }
     }
 }

@@ -1,9 +1,10 @@
-//! What becomes of the object of each resource that a change removes.
+//! What becomes of the object of each resource that a change removes, or moves to another id.
 //!
 //! In doubt the answer is `delete`: a reviewer should never be told that an object is safe when it is not.
 
-use bowline_engine::Resource;
+use bowline_engine::adapter::Naming;
 use bowline_engine::controls::{Controls, Mode};
+use bowline_engine::{Preview, Resource};
 use futures::{StreamExt, stream};
 
 use super::base::Removed;
@@ -45,6 +46,64 @@ pub(super) async fn judge(
         }
     }
     removals
+}
+
+/// One change for each object that a resource on both sides leaves for another. `changes` are those
+/// of the new manifests, in their order, and learn what they replace.
+pub(super) async fn moves(scene: &Scene<'_>, pair: &Pair<'_>, changes: &mut [Change]) -> Vec<Change> {
+    let each = stream::iter(pair.new.iter().zip(changes)).map(|(new, change)| left_behind(scene, pair, new, change));
+    each.buffered(AT_ONCE).collect::<Vec<_>>().await.into_iter().flatten().collect()
+}
+
+async fn left_behind(scene: &Scene<'_>, pair: &Pair<'_>, new: &Checked<'_>, change: &mut Change) -> Option<Change> {
+    let adapter = new.kind.kind.adapter()?;
+    let old = pair.earlier(&new.kind.kind.id, &new.resource.key())?;
+    let mut message = "the resource moves to another object, and this one is deleted".to_owned();
+    // In a cluster, the resource's status has told already.
+    if scene.link.detached && change.id.is_some() && (old.claim != new.claim || old.resource.spec != new.resource.spec)
+    {
+        let found = scene.compare(old, &old.resource, pair.old_files).await;
+        match found.action {
+            Action::Create => message += "; the backend has no such object now",
+            Action::Error => (change.action, change.message) = (Action::Error, found.message),
+            _ => {}
+        }
+        change.replaces = found.id;
+        if adapter.traits().naming == Naming::Client && old.claim != new.claim {
+            change.replaces.get_or_insert_with(|| asked_id(scene, old));
+            // With no status, the old object was found by its mark. The operator would not stay with it.
+            let id = Some(asked_id(scene, new));
+            if change.id == change.replaces && change.id != id {
+                *change = Change {
+                    action: Action::Create,
+                    id,
+                    replaces: change.replaces.take(),
+                    ..super::change(new, Ok((Preview::Skipped, Vec::new())))
+                };
+            }
+        }
+        change.replaces.take_if(|id| change.id.as_ref() == Some(id));
+    }
+    let id = change.replaces.clone()?;
+    let mut controls = Controls::of(&new.resource, &scene.link.context.settings);
+    adapter.controls(&new.resource, &mut controls);
+    let (action, message) = if controls.keeps() {
+        (Action::Orphan, "the resource moves to another object, and this one stays, as reclaimPolicy is Orphan".into())
+    } else {
+        (Action::Delete, message)
+    };
+    let cautions = Vec::from_iter(old.review().renaming(old.subject(), Some(&id), new.subject()));
+    let blank = super::change(new, Ok((Preview::Skipped, cautions)));
+    Some(Change { action, id: Some(id), message: Some(message), ..blank })
+}
+
+/// The id that a resource asks for or derives, if its kind lets the client choose.
+fn asked_id(scene: &Scene<'_>, checked: &Checked<'_>) -> String {
+    match &checked.claim {
+        // A claim that only holds within a namespace starts with that.
+        Some(claim) => claim.split_once('/').map_or(claim.as_str(), |(_, id)| id).to_owned(),
+        None => scene.link.context.identity.derive_id(checked.kind.kind.id.name(), &checked.resource.key()),
+    }
 }
 
 /// What would happen if no other resource wanted the object.

@@ -45,6 +45,7 @@ pub fn digest(report: &Report) -> Digest {
         let level = match change.action {
             Action::Error | Action::Conflict | Action::Refused => Level::Error,
             Action::Delete | Action::Orphan => Level::Warning,
+            _ if change.replaces.is_some() => Level::Warning,
             _ => Level::Notice,
         };
         let (mut text, (file, line)) = (String::new(), change.start.clone());

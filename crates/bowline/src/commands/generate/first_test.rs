@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, bail};
 use bowline_engine::Registry;
 use bowline_engine::tooling::KeyOrder;
 use bowline_prometheus::alert::example;
+use bowline_prometheus::duration;
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Value, json};
 
@@ -15,7 +16,16 @@ use crate::terminal;
 
 const FLAG: &str = "test";
 const KEY_ORDER: KeyOrder = KeyOrder {
-    first: &["rule_files", "interval", "input_series", "series", "eval_time", "alertname", "exp_labels"],
+    first: &[
+        "rule_files",
+        "evaluation_interval",
+        "interval",
+        "input_series",
+        "series",
+        "eval_time",
+        "alertname",
+        "exp_labels",
+    ],
     last: &[],
 };
 
@@ -53,7 +63,11 @@ pub async fn draft(
     let rule = valid.first().and_then(|checked| checked.review().rule(checked.subject())).context("it is no rule")?;
     let rule = rule.or_else(|rule| bail!("the alert cannot be tested, as {}; leave --test out", rule.cause))?;
     let example = example::of(&rule);
-    let test = json!({"rule_files": [glob::Pattern::escape(&name.to_string_lossy())], "tests": example.tests});
+    let test = json!({
+        "rule_files": [glob::Pattern::escape(&name.to_string_lossy())],
+        "evaluation_interval": duration::format(rule.evaluation.interval),
+        "tests": example.tests,
+    });
     Ok(Some(FirstTest { path, text: manifest::to_yaml(&test, KEY_ORDER), is_complete: example.is_complete }))
 }
 

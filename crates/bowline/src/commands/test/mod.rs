@@ -1,5 +1,6 @@
 //! `bowline test`: promtool's unit tests, on rules as they would be sent.
 
+mod no_data;
 mod promtool;
 mod rules;
 mod suite;
@@ -89,7 +90,8 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
 fn find(path: &PathBuf, problems: &mut Vec<Diagnostic>) -> Vec<Manifest> {
     let (before, sources) = (problems.len(), Sources::read(std::slice::from_ref(path), Dialect::Verbatim));
     let read = sources.manifests().filter_map(|read| read.map_err(|unread| problems.push(*unread)).ok());
-    let files = Vec::from_iter(read.filter(suite::is_test));
+    let (files, others): (Vec<_>, Vec<_>) = read.partition(suite::is_test);
+    problems.extend(others.iter().filter_map(|other| Some(other.diagnose(suite::misspelt_test(other)?))));
     if files.is_empty() && problems.len() == before {
         let problem = Problem::error("", "there is no test here")
             .hint("a test file has rule_files and tests; bowline generate alert --test writes one");
@@ -108,8 +110,13 @@ async fn test(
     let mut tests = file.value.clone();
     Placeholders { cluster: checker.cluster_id(), namespace: &args.namespace }.fill(&mut tests);
     let rules = Rules::read(file, &mut checker, registry, &args.namespace).await?;
-    let Suite { files, cases, problems } = Suite::new(file, tests, rules);
-    let failures = promtool.test(&files).await?;
+    let Suite { rule_files, tests, probes, cases, mut problems } = Suite::new(file, tests, rules);
+    let failures = promtool.test(&rule_files, &tests).await?;
+    if let Some(probes) = probes
+        && let Some(said) = promtool.test(&rule_files, &probes.tests).await?
+    {
+        problems.extend(probes.warnings(&said));
+    }
     let passed = failures.is_none() && !problems.iter().any(|found| found.problem.is_error());
     let (file, line) = file.start();
     Ok((Outcome { file, line, passed, cases, output: failures.unwrap_or_default() }, problems))

@@ -2,19 +2,18 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use bowline_engine::tooling::KeyOrder;
-use regex::Regex;
 use serde_json::Value;
 use tokio::process::Command;
 
+use super::suite::items_mut;
 use crate::manifest::to_yaml;
 
 /// The name of the test among the files that promtool is given.
-pub const TEST_FILE: &str = "test.yaml";
+const TEST_FILE: &str = "test.yaml";
 /// How long one test file may take.
 const PATIENCE: Duration = Duration::from_secs(600);
 const MISSING: &str = "promtool is not on PATH; it comes with Prometheus: download it from \
@@ -30,10 +29,11 @@ impl Promtool {
         Ok(Self(std::path::absolute(found.context(MISSING)?)?))
     }
 
-    /// Runs [`TEST_FILE`] among these files, and gives what promtool said if it failed.
-    pub async fn test(&self, files: &[(String, Value)]) -> Result<Option<String>> {
+    /// Runs `tests` beside the files that it names, and gives what promtool said if it failed.
+    pub async fn test(&self, rule_files: &[(String, Value)], tests: &Value) -> Result<Option<String>> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder; set TMPDIR")?;
-        for (name, content) in files {
+        for (name, content) in rule_files.iter().map(|(name, rules)| (name.as_str(), rules)).chain([(TEST_FILE, tests)])
+        {
             std::fs::write(folder.path().join(name), yaml(content)).context("cannot write a temporary file")?;
         }
         let mut command = Command::new(&self.0);
@@ -50,13 +50,53 @@ impl Promtool {
     }
 }
 
-/// `content` holds every scalar as text. The few fields that promtool reads as something else lose
-/// their quotes here, which changes nothing for a label of the same name.
+/// The fields that promtool reads as something else than text. All but the last name are of lists.
+const TYPED: [&[&str]; 4] = [
+    &["fuzzy_compare"],
+    &["groups", "limit"],
+    &["tests", "start_timestamp"],
+    &["tests", "promql_expr_test", "exp_samples", "value"],
+];
+
+/// `content` holds every scalar as text, and those of [`TYPED`] are written without quotes. JSON has
+/// no `.inf`, so each is made a plain word by a prefix that occurs nowhere else, which is then cut.
 fn yaml(content: &Value) -> String {
-    static TYPED: LazyLock<Regex> = LazyLock::new(|| {
-        let scalar = r"[-+]?[.0-9][-+.\w]*|(?i:true|false|yes|no)";
-        Regex::new(&format!(r#"(?m)^([ -]*(?:value|limit|fuzzy_compare): )["']({scalar})["']$"#))
-            .expect("the pattern is a valid constant")
-    });
-    TYPED.replace_all(&to_yaml(content, KeyOrder::default()), "$1$2").into_owned()
+    let (quoted, mut prefix) = (to_yaml(content, KeyOrder::default()), "unquoted_".to_owned());
+    while quoted.contains(&prefix) {
+        prefix.push('_');
+    }
+    let mut content = content.clone();
+    for path in TYPED {
+        mark(&mut content, path, &prefix);
+    }
+    to_yaml(&content, KeyOrder::default()).replace(&prefix, "")
+}
+
+fn mark(value: &mut Value, path: &[&str], prefix: &str) {
+    let is_word = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "+-._".contains(c));
+    match path {
+        [field] => match value.get_mut(field) {
+            Some(Value::String(text)) if !text.is_empty() && is_word(text) => text.insert_str(0, prefix),
+            _ => {}
+        },
+        [list, rest @ ..] => items_mut(value, list).for_each(|item| mark(item, rest, prefix)),
+        [] => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_the_typed_fields_lose_their_quotes() {
+        let samples = json!([{"value": "9"}, {"value": "-.inf"}]);
+        let test = json!({"name": "unquoted_\nvalue: \"9\"\n", "promql_expr_test": [{"exp_samples": samples}]});
+        let written = yaml(&json!({"fuzzy_compare": "true", "tests": [test]}));
+        let lines = Vec::from_iter(written.lines().map(str::trim));
+        assert_eq!(lines[..5], ["fuzzy_compare: true", "tests:", "- name: |", "unquoted_", "value: \"9\""]);
+        assert_eq!(lines[7..], ["- value: 9", "- value: -.inf"]);
+    }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use bowline_engine::tooling::review::Untranslated;
 use bowline_prometheus::alert::{Labels, Rule};
-use bowline_prometheus::selectors;
+use bowline_prometheus::{duration, selectors};
 use serde_json::{Value, json};
 
-use super::promtool::TEST_FILE;
+use super::no_data::Probes;
 use super::rules::Rules;
 use crate::manifest::{Diagnostic, Manifest, Problem, nearest};
 
@@ -22,20 +22,53 @@ pub fn is_test(document: &Manifest) -> bool {
         && (value.get("rule_files").is_some() || value["tests"][0].get("input_series").is_some())
 }
 
+/// What is wrong with a document that is no test, if it seems meant as one.
+pub fn misspelt_test(document: &Manifest) -> Option<Problem> {
+    const OWN: [&str; 4] = ["rule_files", "evaluation_interval", "group_eval_order", "fuzzy_compare"];
+    // A server's configuration has `rule_files` too.
+    const OF_SERVERS: [&str; 10] = [
+        "global",
+        "runtime",
+        "alerting",
+        "scrape_configs",
+        "scrape_config_files",
+        "remote_write",
+        "remote_read",
+        "otlp",
+        "storage",
+        "tracing",
+    ];
+    let fields = document.value.as_object().filter(|_| document.kind().is_empty() && !is_test(document))?;
+    let has_cases = |list: &Value| {
+        items(list)
+            .any(|it| ["input_series", "alert_rule_test", "promql_expr_test"].iter().any(|key| it.get(key).is_some()))
+    };
+    let names_rules = fields.contains_key("rule_files") && !OF_SERVERS.iter().any(|key| fields.contains_key(*key));
+    let mut unknown = fields.keys().filter(|key| !OWN.contains(&key.as_str()));
+    let key = fields.keys().find(|key| has_cases(&fields[*key])).or(unknown.next().filter(|_| names_rules))?;
+    Some(if key == "tests" {
+        Problem::error("rule_files", "is missing, so this test was not run").hint("list the files with its rules")
+    } else {
+        Problem::error(key, "is no field of a test file, so this one was not run").hint("its cases go under tests")
+    })
+}
+
 /// What promtool is to run.
 pub struct Suite {
     /// Each file's name and content.
-    pub files: Vec<(String, Value)>,
+    pub rule_files: Vec<(String, Value)>,
+    pub tests: Value,
+    pub probes: Option<Probes>,
     pub cases: usize,
     /// After an error the test has failed, whatever promtool says.
     pub problems: Vec<Diagnostic>,
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-fn items_mut<'a>(object: &'a mut Value, field: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+pub fn items_mut<'a>(object: &'a mut Value, field: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
     object.get_mut(field).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
@@ -59,7 +92,7 @@ impl Suite {
 
         let mut known: BTreeSet<_> =
             plain_rules(&plain).filter_map(|rule| rule["alert"].as_str().map(String::from)).collect();
-        let mut translated = Vec::new();
+        let (mut translated, mut needed) = (Vec::new(), Vec::new());
         for (place, rule) in sent {
             let (name, record) = rule.as_ref().map_or_else(|it| (&it.name, &it.record), |it| (&it.name, &it.record));
             let is_needed = record.as_ref().map_or(tested.contains(name), |metric| queries.contains(metric));
@@ -69,6 +102,7 @@ impl Suite {
                     let assumed = rule.assumptions.iter().chain(&rule.template_assumption).filter(|_| is_needed);
                     problems
                         .extend(assumed.map(|it| Diagnostic { problem: Problem::warning("", it), ..place.clone() }));
+                    needed.extend(is_needed.then(|| (place, rule.clone())));
                     translated.push(rule);
                 }
                 Err(Untranslated { name, cause, .. }) => {
@@ -80,6 +114,11 @@ impl Suite {
                 }
             }
         }
+        problems.extend(
+            needed.iter().filter_map(|(place, rule)| {
+                Some(Diagnostic { problem: other_interval(rule, &tests)?, ..place.clone() })
+            }),
+        );
         for name in tested.difference(&known) {
             let problem =
                 Problem::warning("tests", format!("no rule is named {name:?}, so no test of it can see an alert"));
@@ -90,8 +129,22 @@ impl Suite {
             problems.push(file.diagnose(Problem::warning("tests", "expects nothing").hint("add an alert_rule_test")));
         }
         settle_labels(&mut translated, &mut tests);
-        Self { files: files(tests, plain, translated), cases, problems }
+        let rule_files = rule_files(&mut tests, plain, translated);
+        Self { rule_files, probes: Probes::new(&tests, &needed), tests, cases, problems }
     }
+}
+
+fn evaluation_interval(tests: &Value) -> &str {
+    tests["evaluation_interval"].as_str().unwrap_or("1m")
+}
+
+/// A warning if promtool would evaluate `rule` more or less often than its backend does.
+fn other_interval(rule: &Rule, tests: &Value) -> Option<Problem> {
+    let (own, tested) = (duration::format(rule.evaluation.interval), evaluation_interval(tests));
+    (duration::parse(tested)? != rule.evaluation.interval).then(|| {
+        Problem::warning("", format!("{:?} is evaluated every {own}, but tested every {tested}", rule.name))
+            .hint(format!("test it in a file with evaluation_interval: {own}"))
+    })
 }
 
 fn runnable(rule: Result<Rule, Untranslated>) -> Result<Rule, Untranslated> {
@@ -170,7 +223,8 @@ fn in_order(rules: Vec<Rule>) -> Vec<Rule> {
     ordered
 }
 
-fn files(mut tests: Value, mut rule_files: Vec<Value>, translated: Vec<Rule>) -> Vec<(String, Value)> {
+/// The files of rules, which `tests` is made to name.
+fn rule_files(tests: &mut Value, mut rule_files: Vec<Value>, translated: Vec<Rule>) -> Vec<(String, Value)> {
     if !translated.is_empty() {
         let stated = Vec::from_iter(items(&tests["group_eval_order"]).cloned());
         let mut order = vec![json!(GROUPS[0])];
@@ -184,12 +238,32 @@ fn files(mut tests: Value, mut rule_files: Vec<Value>, translated: Vec<Rule>) ->
         rule_files.push(json!({"groups": [group(GROUPS[0], in_order(recording)), group(GROUPS[1], alerts)]}));
     }
     // An old promtool lacks this default, and would put every sample at time 0.
-    let interval = tests["evaluation_interval"].as_str().unwrap_or("1m").to_owned();
-    for test in items_mut(&mut tests, "tests").filter_map(Value::as_object_mut) {
+    let interval = evaluation_interval(tests).to_owned();
+    for test in items_mut(tests, "tests").filter_map(Value::as_object_mut) {
         test.entry("interval").or_insert_with(|| interval.as_str().into());
     }
-    let mut files = Vec::from_iter((1..).zip(rule_files).map(|(number, file)| (format!("rules-{number}.yaml"), file)));
+    let files = Vec::from_iter((1..).zip(rule_files).map(|(number, file)| (format!("rules-{number}.yaml"), file)));
     tests["rule_files"] = files.iter().map(|(name, _)| name.as_str()).collect();
-    files.push((TEST_FILE.to_owned(), tests));
     files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misspelt_test_is_told_from_other_documents() {
+        for (document, field) in [
+            (json!({"rule_files": ["a"], "test": []}), Some("test")),
+            (json!({"rulefiles": ["a"], "test": [{"input_series": []}]}), Some("test")),
+            (json!({"rulefiles": ["a"], "tests": [{"alert_rule_test": []}]}), Some("rule_files")),
+            (json!({"rule_files": ["a"], "tests": []}), None),
+            (json!({"rule_files": ["a"]}), None),
+            (json!({"rule_files": ["a"], "scrape_configs": [], "newer": {}}), None),
+            (json!({"groups": []}), None),
+        ] {
+            let problem = misspelt_test(&Manifest::made(document.clone()));
+            assert_eq!(problem.map(|it| it.field).as_deref(), field, "{document}");
+        }
+    }
 }

@@ -71,6 +71,17 @@ async fn each_removal_is_shown_as_what_the_operator_then_does() {
     assert_has(exits(1, &diff("text").await), &words);
     assert_has(exits(1, &diff("markdown").await), &["**hand over** ` GrafanaAlertRule "]);
 
+    // With no status to ask, the old manifest tells which object a resource leaves.
+    let moved = [rule("stays", json!({"uid": "fresh"})), rule("giver", json!({"title": "Handed"}))];
+    sandbox.scratch().write("moved.yaml", yaml(&moved)).unwrap();
+    sandbox.scratch().write("unmoved.yaml", yaml(&[before[0].clone(), before[4].clone()])).unwrap();
+    for flags in [&[][..], &["--no-cluster"]] {
+        let args = [&["diff", "--base=unmoved.yaml", "moved.yaml", "-ojson"], flags].concat();
+        let found = reports(1, &operator.cli(&args).await);
+        assert_eq!(actions(&found), ["create stays", "create giver", "delete stays", "delete giver"], "{flags:?}");
+        assert_eq!(found["changes"][3]["id"], "pinned");
+    }
+
     let (taker, mut foretold) = (sandbox.apply_value(&after[1]).await, Vec::new());
     for (object, change) in objects[1..].iter().zip(&items(&report["changes"])[3..]) {
         object.remove().await;
@@ -109,6 +120,29 @@ async fn removals_show_without_a_cluster_for_sources_invalid_manifests_and_empti
     assert_eq!(removals(&before, &before[..1]).await, ["delete one", "delete two"]);
     assert_eq!(removals(&[source("Orphan"), both], &before[1..]).await, ["delete all", "orphan one", "orphan two"]);
     assert_eq!(removals(&[alert("invalid", json!({"expr": "up =="}))], &[]).await, ["delete invalid"]);
+
+    let pinned = |uid: &str| [alert("moved", json!({"uid": uid}))];
+    let unpinned = [alert("moved", json!({}))];
+    assert_eq!(removals(&unpinned, &pinned("new")).await, ["delete moved"]);
+    assert_eq!(removals(&pinned("old"), &unpinned).await, ["delete moved"]);
+    let kept = [alert("moved", json!({"uid": "new", "reclaimPolicy": "Orphan"}))];
+    assert_eq!(removals(&pinned("old"), &kept).await, ["orphan moved"]);
+    assert!(removals(&pinned("new"), &kept).await.is_empty());
+    let strict = async |before: &[Value], after: &[Value]| {
+        folder.write("before.yaml", yaml(before)).unwrap();
+        folder.write("after/all.yaml", yaml(after)).unwrap();
+        detached(&folder, &grafana, &["diff", "--cluster-id=c", "--strict", "--base=before.yaml", "after", "-ojson"])
+            .await
+    };
+    let moved = reports(1, &strict(&pinned("old"), &pinned("new")).await);
+    assert_eq!([&moved["changes"][0]["replaces"], &moved["changes"][1]["id"]], ["old", "old"]);
+
+    let sourceless = &before[1..];
+    let output = strict(sourceless, &[rules(&[("one", "a")])]).await;
+    assert_has(exits(2, &output), &["is changed, and was not compared", r#"would delete \"two\"""#]);
+    assert_has(exits(2, &strict(sourceless, &[]).await), &["is removed", r#"would delete \"one\", \"two\"""#]);
+    exits(0, &strict(sourceless, sourceless).await);
+    assert!(!strict(&before, &before[..1]).await.stdout.contains("was not compared"));
     exits(2, &detached(&folder, &grafana, &["diff", "--cluster-id=c", "--base=nowhere", "before.yaml"]).await);
 }
 

@@ -38,6 +38,7 @@ tests:
   - input_series:
       - {series: 'depth{cluster="${bowline.cluster}", queue="a", ns="shop"}', values: 0+0x9 30+0x20}
       - {series: 'depth{cluster="other", queue="b", ns="shop"}', values: 99+0x30}
+      - {series: 'jobs{queue="c"}', values: 0+0x10 1+0x20}
     alert_rule_test:
       - {eval_time: 14m, alertname: short}
       - eval_time: 15m
@@ -55,6 +56,13 @@ tests:
       - eval_time: 15m
         alertname: Late
         exp_alerts: [{exp_labels: {cluster: prod, queue: a, ns: shop, severity: page}}]
+      - {eval_time: 20m, alertname: max, exp_alerts: []}
+      - {eval_time: 21m, alertname: max, exp_alerts: [{exp_labels: {queue: c}}]}
+      - {eval_time: 20m, alertname: min, exp_alerts: []}
+      - {eval_time: 20m, alertname: median, exp_alerts: []}
+      - {eval_time: 9m, alertname: count, exp_alerts: [{exp_labels: {queue: c}}]}
+      - {eval_time: 9m, alertname: sum, exp_alerts: [{exp_labels: {queue: c}}]}
+      - {eval_time: 20m, alertname: count, exp_alerts: []}
       - {eval_time: 10m, alertname: Plain, exp_alerts: [{exp_labels: {code: 0042}}]}
     promql_expr_test:
       - {expr: 'queue:depth', eval_time: 10m, exp_samples: [{labels: 'queue:depth{cluster="prod",queue="a"}', value: 30}]}
@@ -85,8 +93,20 @@ async fn rules_are_tested_as_they_would_be_sent() {
     let derived = json!({"apiVersion": "monitoring.coreos.com/v1", "kind": "PrometheusRule", "metadata": {"name": "r"}, "spec": {"groups": groups}});
     std::fs::create_dir(folder.path().join("rules")).unwrap();
     folder
-        .write("rules/sent.yaml", yaml(&[alert("short", short), alert("sum", recording), steps, source, derived]))
+        .write("rules/sent.yaml", yaml(&[alert("short", short), alert("total", recording), steps, source, derived]))
         .unwrap();
+    // The ratio is NaN until 11m.
+    let reduced = |reducer: &str, mode: &str, comparison: &str| {
+        let steps = json!([
+            {"expr": "jobs / jobs", "range": true},
+            {"type": "reduce", "expression": "A", "reducer": reducer, "settings": {"mode": mode}},
+            threshold("B", comparison, json!([0.5])),
+        ]);
+        with_steps(&format!("nan-{reducer}"), steps, json!({"title": reducer, "for": "0s"}))
+    };
+    let strict = ["max", "min", "median"].map(|reducer| reduced(reducer, "", "gt"));
+    let dropping = ["count", "sum"].map(|reducer| reduced(reducer, "dropNN", "lt"));
+    folder.write("rules/reduced.yaml", yaml(&[&strict[..], &dropping].concat())).unwrap();
     let plain = "groups:\n- name: p\n  limit: 5\n  rules: [{alert: Plain, expr: 1 * vector(1), labels: {code: 0042}}]";
     folder.write("rules/plain.yaml", plain).unwrap();
     let run = async |tests: &str| {
@@ -94,10 +114,13 @@ async fn rules_are_tested_as_they_would_be_sent() {
         test(&folder, &["--strict", "--cluster-id=prod", "-n", "shop", "."]).await
     };
 
-    assert_has(exits(0, &run(TESTS).await), &["passed ./test.yaml (9 cases)"]);
+    assert_has(exits(0, &run(TESTS).await), &["passed ./test.yaml (16 cases)"]);
     for (right, wrong, words) in [
         ("a has 60", "a has 30", "alertname: short, time: 15m"),
         ("createdby: operator", "createdby: me", "alertname: steps, time: 20m"),
+        ("\ntests:", "\nevaluation_interval: 30s\ntests:", "\"short\" is evaluated every 1m, but tested every 30s"),
+        ("14m, alertname: short", "50m, alertname: short", "\"short\" has no data at 50m, where Grafana raises"),
+        ("\ntests:", "\ntest:", "test: is no field of a test file"),
         ("rules/*.yaml", "rule/*.yaml", "matches no file"),
         ("14m, alertname: short", "14m, alertname: shrot", "did you mean \"short\""),
     ] {
@@ -119,6 +142,10 @@ async fn a_rule_that_cannot_be_translated_is_named_and_never_passes() {
         alert("rec", json!({"expr": "x default 0", "queryLanguage": "MetricsQL", "record": {"metric": "a:b"}}));
     let paused = alert("paused", json!({"isPaused": true}));
     folder.write("rules.yaml", yaml(&[sql, logs, recorded, paused, alert("fine", json!({}))])).unwrap();
+    let misused = alert("struct", json!({"annotations": {"summary": "{{ humanize $values.A }}"}}));
+    folder.write("struct.yaml", yaml(&[misused])).unwrap();
+    let output = offline(&folder, &["validate", "--strict", "struct.yaml"]).await;
+    assert_has(exits(1, &output), &["write $values.A.Value", "[template-empty]"]);
     let run = async |name: &str, expr: &str| {
         let cases =
             json!({"alert_rule_test": [{"eval_time": "1m", "alertname": name}], "promql_expr_test": [{"expr": expr}]});

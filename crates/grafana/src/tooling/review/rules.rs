@@ -11,7 +11,7 @@ use bowline_prometheus::alert::{Condition, Evaluation, Language, Rule};
 use bowline_prometheus::{go_template, promql, selectors};
 
 use super::{history, names};
-use crate::rule::{Untranslatable, queries, translate};
+use crate::rule::{Untranslatable, queries, struct_as_number, translate};
 use crate::tooling::Rules;
 use crate::{json, notify};
 
@@ -117,6 +117,10 @@ fn templates(Subject { resource, .. }: Subject<'_>) -> Vec<Lint> {
     for field in ["labels", "annotations"].into_iter().filter(|_| resource.spec["record"].is_null()) {
         for (name, text) in resource.spec[field].as_object().into_iter().flatten() {
             let path = format!("spec.{field}.{name}");
+            found.extend(struct_as_number(json::text(text)).map(|used| {
+                let message = format!("takes {used} for a number, but it is a struct; write {used}.Value");
+                Check::TemplateEmpty.warning(path.clone(), message)
+            }));
             found.extend(go_template::check(json::text(text), &provides).err().map(|error| {
                 match error {
                     go_template::Error::Variable(name) if name.starts_with("$external") => Check::TemplateEmpty
