@@ -12,6 +12,9 @@ pub(crate) const BUILT_IN: &[&dyn Plugin] =
 /// The default of `doctor --datasource`.
 pub(crate) const DEFAULT_DATASOURCE: &str = bowline_grafana::DEFAULT_DATASOURCE;
 
+/// The label of a ConfigMap whose keys are dashboards.
+pub(crate) const DASHBOARD_LABEL: &str = "grafana_dashboard";
+
 /// The names of the backends that [`BackendFlags`] has a field for.
 pub const BACKENDS: [&str; 4] = ["grafana", "signoz", "fleet-management", "cluster-api"];
 

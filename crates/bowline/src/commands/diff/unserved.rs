@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::manifest::{Diagnostic, Manifest, Problem, is_silenced};
+use crate::registry::DASHBOARD_LABEL;
 
 /// The names of the ConfigMaps that resources read for themselves, with no source.
 pub fn named_config_maps(manifests: &[Manifest]) -> HashSet<&str> {
@@ -19,7 +20,7 @@ pub fn warning(old: &Manifest, new: Option<&Manifest>, named: &HashSet<&str>) ->
     let metadata = &old.value["metadata"];
     let (field, contents): (_, fn(&Value) -> Vec<&str>) = match old.kind() {
         "PrometheusRule" => ("spec", rules),
-        "ConfigMap" if !metadata["labels"]["grafana_dashboard"].is_null() => ("data", keys),
+        "ConfigMap" if !metadata["labels"][DASHBOARD_LABEL].is_null() => ("data", keys),
         "ConfigMap" if !named.contains(metadata["name"].as_str()?) => ("data", dashboards),
         _ => return None,
     };
@@ -78,7 +79,7 @@ mod tests {
         };
         let expected = "is removed, and was not compared, as no source among the files sends it; \
             a source elsewhere would delete \"a.json\"";
-        assert_eq!(removed("named", json!({"grafana_dashboard": "1"}), "{}").as_deref(), Some(expected));
+        assert_eq!(removed("named", json!({DASHBOARD_LABEL: "1"}), "{}").as_deref(), Some(expected));
         assert_eq!(removed("other", json!({}), r#"{"panels": []}"#).as_deref(), Some(expected));
         assert_eq!(removed("named", json!({}), r#"{"panels": []}"#), None);
         assert_eq!(removed("other", json!({}), r#"{"port": 80}"#), None);

@@ -1,4 +1,4 @@
-//! Finds the cases in which a rule has no data, and Grafana would not take that for good news.
+//! Finds the cases in which a rule has no data, and its server would not take that for good news.
 //!
 //! Only promtool can tell whether a query is empty, so it is asked in a run of its own.
 
@@ -37,7 +37,7 @@ impl Probes {
                     let expr = format!(r#"label_replace({absence}, "{LABEL}", "{number}", "{LABEL}", "")"#);
                     probes.push(json!({"expr": expr, "eval_time": time}));
                     let message = format!(
-                        "{:?} has no data at {time}, where Grafana {effect} and a test sees no alert",
+                        "{:?} has no data at {time}, where its server {effect} and a test sees no alert",
                         rule.name
                     );
                     let problem = Problem::warning("", message).hint("give it input_series, or set noDataState: OK");

@@ -119,7 +119,7 @@ async fn rules_are_tested_as_they_would_be_sent() {
         ("a has 60", "a has 30", "alertname: short, time: 15m"),
         ("createdby: operator", "createdby: me", "alertname: steps, time: 20m"),
         ("\ntests:", "\nevaluation_interval: 30s\ntests:", "\"short\" is evaluated every 1m, but tested every 30s"),
-        ("14m, alertname: short", "50m, alertname: short", "\"short\" has no data at 50m, where Grafana raises"),
+        ("14m, alertname: short", "50m, alertname: short", "\"short\" has no data at 50m, where its server raises"),
         ("\ntests:", "\ntest:", "test: is no field of a test file"),
         ("rules/*.yaml", "rule/*.yaml", "matches no file"),
         ("14m, alertname: short", "14m, alertname: shrot", "did you mean \"short\""),
