@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::render::{self, Spec};
 use super::stored::FOLDER_ANNOTATION;
-use super::{convert, document, fetch, meaning, origin};
+use super::{convert, document, fetch, list, meaning, origin};
 use crate::client::{Client, error_of};
 use crate::folder::{self, Placed};
 use crate::notes;
@@ -267,7 +267,7 @@ impl Adapter for Dashboards {
     }
 
     async fn list(&self, call: &Call, cursor: Option<&str>) -> Result<Page, Failure> {
-        let (mut items, next) = fetch::page(Client::new(&call.remote), cursor).await?;
+        let (mut items, next) = list::page(Client::new(&call.remote), cursor).await?;
         folder::name_adoptable(call, &mut items).await?;
         Ok(Page { items, next })
     }

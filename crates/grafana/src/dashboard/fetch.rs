@@ -1,33 +1,16 @@
-//! Reading dashboards: through `/apis` from Grafana 12 on, and through `/api` before.
-
-use std::sync::atomic::{AtomicU32, Ordering};
+//! Reading one dashboard: through `/apis` from Grafana 12 on, and through `/api` before.
 
 use bowline_engine::document::{self, MAX_DEPTH, MAX_WEIGHT, Size};
 use bowline_engine::fingerprint::Fingerprint;
 use bowline_engine::http::{Method, Reply, Request};
-use bowline_engine::{Failure, Observed, memory, reason};
+use bowline_engine::{Failure, Observed, memory};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::stored::{self, Heading, Hit, Object};
 use crate::client::{Client, error_of};
-use crate::folder::MAX_PAGES;
 use crate::notes;
 use crate::{Release, Server, json};
-
-/// A page holds whole dashboards, so its size decides the memory that a drift check needs.
-const PAGE: usize = 100;
-/// A larger page is asked for again in smaller ones.
-const PAGE_BYTES: usize = 24 << 20;
-const SEARCH_PAGE: usize = 5000;
-
-#[derive(Deserialize)]
-struct List<'a> {
-    metadata: Value,
-    #[serde(borrow)]
-    items: Option<Vec<&'a RawValue>>,
-}
 
 /// An answer of `/api` without the dashboard's panels.
 #[derive(Deserialize, Serialize)]
@@ -45,10 +28,6 @@ struct ClassicFields {
     title: Value,
     tags: Value,
 }
-
-/// How many times the page size of a connection has been halved.
-#[derive(Default)]
-struct Halvings(AtomicU32);
 
 pub(crate) async fn read(client: Client<'_>, uid: &str) -> Result<Option<Observed>, Failure> {
     let server = client.server().await?;
@@ -125,7 +104,7 @@ pub(super) fn is_absent(reply: &Reply) -> bool {
     }
 }
 
-async fn accept(client: Client<'_>, reply: Reply) -> Result<Reply, Failure> {
+pub(super) async fn accept(client: Client<'_>, reply: Reply) -> Result<Reply, Failure> {
     if matches!(reply.status, 403 | 404) {
         client.forget_server().await;
     }
@@ -162,78 +141,6 @@ fn wrong_answer(uid: &str) -> Failure {
     ))
 }
 
-fn search() -> Request {
+pub(super) fn search() -> Request {
     Request::get("/api/search").query("type", "dash-db")
-}
-
-/// One page of dashboards without their content, and the cursor of the next.
-pub(super) async fn page(client: Client<'_>, cursor: Option<&str>) -> Result<(Vec<Observed>, Option<String>), Failure> {
-    let server = client.server().await?;
-    let Some(classic) = server.classic() else {
-        return search_page(client, cursor).await;
-    };
-    let (objects, next) = list_as(client, &server, classic, cursor).await?;
-
-    // Some builds cannot give schema v2 as classic, not even its tags. The same page in that
-    // schema has them; if the pages should differ, the rest is read one by one.
-    let mut native = Vec::new();
-    let mut listed = Vec::with_capacity(objects.len());
-    if let Some(stored) = objects
-        .iter()
-        .filter(|object| object.is_unconverted())
-        .find_map(Object::stored_version)
-        .filter(|stored| server.serves(stored))
-    {
-        native = list_as(client, &server, stored, cursor).await?.0;
-        native.retain(|object| !object.is_unconverted());
-    }
-    for object in objects {
-        if !object.is_unconverted() {
-            listed.push(object.listed());
-        } else if let Some(place) = native.iter().position(|other| other.name() == object.name()) {
-            listed.push(native.swap_remove(place).listed());
-        } else {
-            listed.extend(read(client, object.name()).await?.map(Observed::summarised));
-        }
-    }
-    Ok((listed, next))
-}
-
-async fn list_as(
-    client: Client<'_>,
-    server: &Server,
-    version: &str,
-    cursor: Option<&str>,
-) -> Result<(Vec<Object<Heading>>, Option<String>), Failure> {
-    let halvings = &client.state::<Halvings>().0;
-    let reply = loop {
-        let halved = halvings.load(Ordering::Relaxed);
-        let limit = (PAGE >> halved).max(1);
-        let request = server.dashboards(Method::GET, version).query("limit", limit).items_at(2);
-        let request = cursor.into_iter().fold(request, |request, cursor| request.query("continue", cursor));
-        match client.call(if limit > 1 { request.max_reply(PAGE_BYTES) } else { request }).await {
-            Err(failure) if failure.reason == reason::REPLY_TOO_LARGE => halvings.store(halved + 2, Ordering::Relaxed),
-            reply => {
-                let reply = accept(client, reply?).await?;
-                let has_room = reply.body.len() < PAGE_BYTES / 4;
-                halvings.store(halved.saturating_sub(has_room.into()), Ordering::Relaxed);
-                break reply;
-            }
-        }
-    };
-    let list: List = reply.json()?;
-    let next = list.metadata["continue"].as_str().filter(|next| !next.is_empty()).map(str::to_owned);
-    // A dashboard that is left out here is read on its own, and fails on its own.
-    Ok((list.items.iter().flatten().filter_map(|item| serde_json::from_str(item.get()).ok()).collect(), next))
-}
-
-/// The search shows no revision, so the engine goes on to read each dashboard that it holds.
-async fn search_page(client: Client<'_>, cursor: Option<&str>) -> Result<(Vec<Observed>, Option<String>), Failure> {
-    let page = cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(1);
-    if page > MAX_PAGES {
-        return Err(Failure::backend("Grafana's list of dashboards does not end"));
-    }
-    let hits: Vec<Hit> = client.json(search().query("limit", SEARCH_PAGE).query("page", page)).await?;
-    let next = (hits.len() >= SEARCH_PAGE).then(|| (page + 1).to_string());
-    Ok((hits.into_iter().filter(|hit| !hit.is_deleted).map(Hit::listed).collect(), next))
 }

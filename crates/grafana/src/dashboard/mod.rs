@@ -5,6 +5,7 @@ mod convert;
 mod document;
 mod fetch;
 mod inputs;
+mod list;
 mod meaning;
 mod origin;
 mod queries;

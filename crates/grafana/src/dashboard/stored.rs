@@ -16,7 +16,7 @@ pub(super) const FOLDER_ANNOTATION: &str = "grafana.app/folder";
 #[derive(Deserialize)]
 pub(super) struct Object<S> {
     metadata: Metadata,
-    spec: Option<S>,
+    pub spec: Option<S>,
     #[serde(default)]
     status: Value,
 }
@@ -36,7 +36,7 @@ struct Metadata {
 }
 
 /// All that a list needs of a spec. Reading it skips the panels without building them.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Heading {
     title: Value,
@@ -99,6 +99,12 @@ impl<S> Object<S> {
     /// Whether the server could not give the dashboard in the version asked for.
     pub(super) fn is_unconverted(&self) -> bool {
         self.status["conversion"]["failed"] == true
+    }
+
+    /// What no other dashboard has, nor this one after a write. `None` if the server counts no writes.
+    pub(super) fn edition(&self) -> Option<Fingerprint> {
+        let Metadata { name, uid, generation, resource_version, .. } = &self.metadata;
+        (*generation > 0).then(|| Fingerprint::of_parts(&[name, uid, &generation.to_string(), resource_version]))
     }
 
     fn folder(&self) -> &str {

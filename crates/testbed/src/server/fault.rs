@@ -19,6 +19,7 @@ pub struct When {
     method: Option<String>,
     path: Option<String>,
     body: Option<String>,
+    header: Option<(String, String)>,
     write: Option<bool>,
     skip: usize,
     times: Option<usize>,
@@ -55,6 +56,11 @@ impl When {
         Self { body: Some(part.to_owned()), ..self }
     }
 
+    /// Only calls whose header `name` contains `part`.
+    pub fn header(self, name: &str, part: &str) -> Self {
+        Self { header: Some((name.to_owned(), part.to_owned())), ..self }
+    }
+
     /// Lets the first `count` matching calls pass.
     pub fn skip(self, count: usize) -> Self {
         Self { skip: count, ..self }
@@ -68,6 +74,7 @@ impl When {
     pub(super) fn matches(&self, request: &Request, write: bool) -> bool {
         self.method.as_ref().is_none_or(|method| *method == request.method)
             && self.path.as_ref().is_none_or(|part| request.path.contains(part))
+            && self.header.as_ref().is_none_or(|(name, part)| request.header(name).is_some_and(|it| it.contains(part)))
             && self.write.is_none_or(|wanted| wanted == write)
             && self.body.as_ref().is_none_or(|part| String::from_utf8_lossy(&request.body).contains(part))
     }

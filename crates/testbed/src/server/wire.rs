@@ -51,6 +51,7 @@ struct Traffic {
     in_flight: usize,
     peak_in_flight: usize,
     drop_bodies: bool,
+    bytes_sent: usize,
 }
 
 /// The half of a wire that connections hold.
@@ -102,6 +103,7 @@ impl Exchange {
             },
         };
         let mut traffic = self.traffic.lock();
+        traffic.bytes_sent += reply.body.len();
         let place = number.checked_sub(traffic.forgotten);
         if let Some(call) = place.and_then(|place| traffic.calls.get_mut(place)) {
             call.status = Some(reply.status);
@@ -207,11 +209,16 @@ impl Wire {
         crate::wait::until(&what, || self.count(when) >= goal).await;
     }
 
+    /// The size of the replies' bodies since the start or the last [`Wire::clear_calls`].
+    pub fn bytes_sent(&self) -> usize {
+        self.exchange.traffic.lock().bytes_sent
+    }
+
     /// Empties the call log and resets [`Wire::peak_in_flight`].
     pub fn clear_calls(&self) {
         let mut traffic = self.exchange.traffic.lock();
         traffic.forgotten += std::mem::take(&mut traffic.calls).len();
-        traffic.peak_in_flight = traffic.in_flight;
+        (traffic.peak_in_flight, traffic.bytes_sent) = (traffic.in_flight, 0);
     }
 
     /// Keeps headers and bodies out of the call log, for long runs.

@@ -7,6 +7,7 @@ mod folders;
 mod groups;
 mod legacy;
 mod lifecycle;
+mod lists;
 mod mistakes;
 mod read_back;
 mod recording;
