@@ -30,6 +30,17 @@ impl Limiter {
     /// Waits for a call's turn. Hold the result until the call ends. Cancelling costs no token.
     pub async fn admit(&self) -> Option<SemaphorePermit<'_>> {
         let permit = self.in_flight.acquire().await.ok();
+        self.take(1.0).await;
+        permit
+    }
+
+    /// Waits as long as a call would for the rate limit, and leaves the turn to the next one.
+    pub async fn wait_for_room(&self) {
+        self.take(0.0).await;
+    }
+
+    /// Waits until there is a whole token, and takes `count`.
+    async fn take(&self, count: f64) {
         let mut bucket = self.bucket.lock().await;
         loop {
             let now = Instant::now();
@@ -42,12 +53,12 @@ impl Limiter {
                 let tokens =
                     (bucket.0 + now.saturating_duration_since(bucket.1).as_secs_f64() * self.rate).min(self.burst);
                 if tokens >= 1.0 {
-                    *bucket = (tokens - 1.0, now);
-                    return permit;
+                    *bucket = (tokens - count, now);
+                    return;
                 }
                 Duration::from_secs_f64(((1.0 - tokens) / self.rate).min(3600.0))
             } else {
-                return permit;
+                return;
             };
             tokio::time::sleep(wait).await;
         }

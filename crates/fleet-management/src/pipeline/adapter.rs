@@ -13,13 +13,12 @@ use bowline_engine::{
     reason, status,
 };
 use jiff::Timestamp;
-use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
 use super::{
     api::{self, Content, Stored},
     check::misspells_id,
-    contents, manifest,
+    contents, deletes, manifest,
     naming::{self, IMPORT_MODE, NameScope, READ_ONLY},
 };
 use crate::{
@@ -95,8 +94,8 @@ impl Adapter for Pipelines {
             // Any write makes every matching collector fetch its configuration again.
             mark_eagerly: false,
             rename: Rename::Move,
-            // At three calls a second, more would only wait for the limiter until they time out.
-            workers: 3,
+            // Enough for deletes to share calls. At three calls a second, many more would time out.
+            workers: 6,
             ..Traits::new("pipeline")
         }
     }
@@ -142,10 +141,7 @@ impl Adapter for Pipelines {
     }
 
     async fn delete(&self, call: &Call, current: &Observed) -> Result<(), Failure> {
-        match self.client(call).call::<IgnoredAny>(api::DELETE, &json!({"id": current.id})).await {
-            Err(error) if !error.is_not_found() => Err(error.into()),
-            _ => Ok(()),
-        }
+        Ok(deletes::delete(&self.client(call), &current.id).await?)
     }
 
     fn differences(&self, desired: &Desired, observed: &Observed) -> Vec<Difference> {

@@ -22,6 +22,7 @@ pub(super) const GET_ID: Rpc = Rpc::read("pipeline.v1.PipelineService/GetPipelin
 pub(super) const CREATE: Rpc = Rpc::write("pipeline.v1.PipelineService/CreatePipeline");
 pub(super) const UPDATE: Rpc = Rpc::idempotent("pipeline.v1.PipelineService/UpdatePipeline");
 pub(super) const DELETE: Rpc = Rpc::idempotent("pipeline.v1.PipelineService/DeletePipeline");
+pub(super) const BULK_DELETE: Rpc = Rpc::write("pipeline.v1.PipelineService/BulkDeletePipelines");
 const LIST: Rpc = Rpc::read("pipeline.v1.PipelineService/ListPipelines");
 const LIST_PAGE: Rpc = Rpc::read("pipeline.v2.PipelineService/ListPipelines");
 

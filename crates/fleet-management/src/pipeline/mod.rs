@@ -5,6 +5,7 @@ pub(crate) mod api;
 mod check;
 mod contents;
 mod crd;
+mod deletes;
 mod manifest;
 mod naming;
 mod spec;

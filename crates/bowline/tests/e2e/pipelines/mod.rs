@@ -2,6 +2,7 @@
 
 mod applied;
 mod conformance;
+mod deletes;
 mod discovery;
 mod lifecycle;
 mod ownership;

@@ -119,6 +119,11 @@ impl Remote {
         self.transport.call(&request, self.recognised.load(Ordering::Relaxed)).await
     }
 
+    /// Waits until the rate limit would let a call leave. A batch can gather for that long at no cost.
+    pub async fn wait_for_room(&self) {
+        self.transport.wait_for_room().await;
+    }
+
     /// Which connection this is.
     pub fn reference(&self) -> &ConnectionRef {
         &self.reference

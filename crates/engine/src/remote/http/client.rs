@@ -92,6 +92,10 @@ impl Transport {
         memory::ensure_scope(Box::pin(self.call_with_retries(request, quotable))).await
     }
 
+    pub async fn wait_for_room(&self) {
+        self.limiter.wait_for_room().await;
+    }
+
     async fn call_with_retries(&self, request: &Request, quotable: bool) -> Result<Reply, Failure> {
         memory::attribute(self.base.as_str().trim_end_matches('/'));
         let url = request.url(&self.base)?;

@@ -1,0 +1,71 @@
+//! Deletes that share a call because the rate limit holds them up.
+
+use bowline_testbed::{
+    cluster::Operator,
+    server::{Fault, Moment, Reply},
+};
+use futures::future::join_all;
+
+use super::*;
+
+const COUNT: usize = 6;
+
+fn bulk() -> When {
+    When::writes().path("BulkDeletePipelines")
+}
+
+/// Pipelines whose resources are being deleted, and an operator that is yet to start on them. It
+/// may make five calls a second.
+async fn doomed(scene: &Scene) -> (Vec<Object>, OperatorBuilder) {
+    let mut operator: Operator = scene.operator().start().await;
+    let mut resources = Vec::new();
+    for number in 0..COUNT {
+        resources.push(scene.sandbox.apply_value(&pipeline(&format!("p{number}"), json!({}))).await);
+    }
+    join_all(resources.iter().map(Object::ready)).await;
+    operator.kill();
+    join_all(resources.iter().map(Object::delete)).await;
+    scene.stack.reset_counts();
+    (resources, operator.settings().flag("fleet-api-rps", "5").flag("fleet-api-burst", "1"))
+}
+
+#[tokio::test]
+async fn a_shared_call_deletes_only_what_was_read_and_found_to_be_ours() {
+    let scene = Scene::new(Behaviour::default()).await;
+    scene.foreign("theirs", json!({}));
+    let (resources, operator) = doomed(&scene).await;
+    resources[0].patch(json!({"spec": {"reclaimPolicy": "Orphan"}})).await;
+    let another_clusters = format!("1d{}", "a".repeat(30));
+    scene.stack.edit_pipeline("p1", |pipeline| pipeline["metadata"]["bowline.dev/owner"] = json!(another_clusters));
+    let _operator = operator.start().await;
+    join_all(resources.iter().map(Object::gone)).await;
+    assert_eq!(scene.names(), ["p0", "p1", "theirs"]);
+    assert!(scene.stack.calls("BulkDeletePipelines") > 0 && scene.stack.calls("GetPipeline") >= COUNT);
+}
+
+#[tokio::test]
+async fn a_pipeline_that_vanishes_from_a_batch_keeps_no_other_from_going() {
+    let scene = Scene::new(Behaviour::default()).await;
+    let (resources, operator) = doomed(&scene).await;
+    let gate = scene.stack.server().hold(bulk().times(1), Moment::BeforeEffect);
+    let _operator = operator.start().await;
+    gate.reached().await;
+    let asked: Value = serde_json::from_slice(&scene.stack.server().matching(&bulk())[0].request.body).unwrap();
+    let first = scene.stack.pipelines().into_iter().find(|pipeline| pipeline["id"] == asked["ids"][0]).unwrap();
+    scene.stack.delete_pipeline(first["name"].as_str().unwrap());
+    gate.release();
+    join_all(resources.iter().map(Object::gone)).await;
+    assert_eq!(scene.names(), [""; 0]);
+}
+
+#[tokio::test]
+async fn pipelines_go_where_the_bulk_delete_is_missing_or_its_reply_is_lost() {
+    for fault in [Fault::Reply(Reply::text(404, "404 page not found")), Fault::LostReply, Fault::Status(500)] {
+        let scene = Scene::new(Behaviour::default()).await;
+        let (resources, operator) = doomed(&scene).await;
+        let injected = scene.stack.server().inject(bulk(), fault);
+        let _operator = operator.start().await;
+        join_all(resources.iter().map(Object::gone)).await;
+        assert!(scene.names().is_empty() && injected.hits() > 0, "{:?}", scene.names());
+    }
+}
