@@ -143,6 +143,12 @@ impl Resource {
         self.metadata.finalizers.iter().flatten().any(|held| held == finalizer)
     }
 
+    /// The object's finalizers, with `finalizer` added or removed.
+    pub(crate) fn finalizers_with<'a>(&'a self, finalizer: &'a str, present: bool) -> Vec<&'a str> {
+        let others = self.metadata.finalizers.iter().flatten().map(String::as_str).filter(|held| *held != finalizer);
+        others.chain(present.then_some(finalizer)).collect()
+    }
+
     /// Whether the object is being deleted.
     pub fn is_deleting(&self) -> bool {
         self.metadata.deletion_timestamp.is_some()

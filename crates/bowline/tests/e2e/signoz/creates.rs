@@ -125,3 +125,20 @@ async fn a_rule_created_disabled_is_not_evaluated_with_or_without_marks() {
         assert_eq!(marked.to_string(), marks);
     }
 }
+
+#[tokio::test]
+async fn the_finalizer_and_the_attempt_are_one_write_that_comes_before_the_create() {
+    let scene = Scene::on_stand_in(Generation::Newer).await;
+    let operator = scene.start().await;
+    let gate = scene.signoz().hold(When::writes().times(1), Moment::BeforeEffect);
+    let resource = scene.sample(Kind::Dashboard, "it", json!({})).await;
+    gate.reached().await;
+    let metadata = resource.get().await["metadata"].take();
+    assert_eq!(metadata["finalizers"], json!(["resources.signoz.io/finalizer"]));
+    assert!(metadata["annotations"][ATTEMPT].is_string());
+    let writes = || operator.kube_writes().iter().filter(|call| format!("{call:?}").contains("dashboards")).count();
+    bowline_testbed::wait::until("the audit log to show the write", || writes() > 0).await;
+    assert_eq!(writes(), 1);
+    gate.release();
+    each_has_one_object(&scene, vec![(Kind::Dashboard, resource)]).await;
+}

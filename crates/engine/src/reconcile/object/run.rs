@@ -29,6 +29,8 @@ pub(super) struct Run<'a> {
     /// The resource, if it bears a create-attempt annotation that is to go once the status is
     /// stored.
     pub attempt_over: Option<Resource>,
+    /// The resource lacks its finalizer, which it must get before anything else is written.
+    pub owes_finalizer: bool,
     /// Keeps others off the object until the record is known to them.
     pub lock: Option<ObjectLock>,
     /// What no message may show.
@@ -48,6 +50,7 @@ impl<'a> Run<'a> {
             entry,
             record: entry.record().cloned(),
             attempt_over: None,
+            owes_finalizer: false,
             lock: None,
             secrets: Vec::new(),
             read_back: None,

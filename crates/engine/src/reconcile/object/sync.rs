@@ -28,6 +28,7 @@ use crate::ownership::ledger::Unasked;
 use crate::ownership::listing::{self, Listing};
 use crate::ownership::mark::{Fate, Ownership};
 use crate::ownership::record::{Binding, Hold};
+use crate::resource::status;
 use crate::runtime::kubernetes::Urgency;
 use crate::{Failure, KindId, Resource, reason};
 
@@ -49,6 +50,12 @@ pub(crate) struct Syncer {
 
 impl Syncer {
     pub(super) async fn sync(&self, run: &mut Run<'_>) -> Result<Ending, Failure> {
+        let ending = self.check(run).await;
+        let is_gone = run.owes_finalizer && !self.writer.add_finalizer(run, &run.entry.outline()).await?;
+        if is_gone { Ok(Ending::Nothing) } else { ending }
+    }
+
+    async fn check(&self, run: &mut Run<'_>) -> Result<Ending, Failure> {
         let (entry, listener) = (run.entry, run.turn.listener);
         let (context, controls) = (&self.context, &entry.controls);
         if matches!(controls.mode, Mode::Suspended | Mode::Paused) {
@@ -68,7 +75,12 @@ impl Syncer {
             // One shared list a retry interval is the probe of a refused credential.
             let since = last_tick(controls.probe_interval(&context.settings));
             let probe = self.objects.listing(&Call { since, ..call.clone() }).await;
-            probe.err().filter(|failure| failure.class == Class::Unauthorized).map_or(Ok(()), Err)?;
+            if let Some(failure) = probe.err().filter(|failure| failure.class == Class::Unauthorized) {
+                // The spec is not rendered, so its secrets could not be removed from a new message.
+                let status = entry.status();
+                let message = status::condition(&status, "Ready").and_then(|ready| ready["message"].as_str());
+                return Err(Failure { message: message.unwrap_or_default().to_owned(), ..failure });
+            }
         }
 
         let guarded = entry.has_finalizer || context.settings.dry_run;
@@ -89,7 +101,10 @@ impl Syncer {
             return Ok(Ending::Untouched);
         }
 
-        let Some(resource) = self.load(entry, guarded).await? else { return Ok(Ending::Nothing) };
+        // A create that is noted on the resource beforehand takes the finalizer along in that write.
+        let along = !guarded && self.kind.traits.naming != Naming::Client && entry.record().is_none();
+        let Some(resource) = self.load(entry, guarded || along).await? else { return Ok(Ending::Nothing) };
+        run.owes_finalizer = along;
         let rendered =
             self.renderer.render(&resource, &context.references.tracked(Some(listener)), Some(&call)).await?;
         let Rendered { mut desired, content, self_contained, confidential } = self.renderer.paused_if(pause, rendered);

@@ -112,8 +112,20 @@ impl Writer {
                 created => created,
             };
         };
+        if !self.add_finalizer(run, resource).await? {
+            return Ok(None);
+        }
         let object = self.secure(run, goal.search, object, lock).await?;
         self.update(run, goal, object).await
+    }
+
+    /// Adds the finalizer if the run still owes it. False means that the resource is gone.
+    pub(super) async fn add_finalizer(&self, run: &mut Run<'_>, resource: &Resource) -> Result<bool, Failure> {
+        if !std::mem::take(&mut run.owes_finalizer) {
+            return Ok(true);
+        }
+        let (kind, finalizer) = (&self.kind.id, self.kind.traits.finalizer);
+        Ok(self.context.cluster.set_finalizer(kind, resource, finalizer, true).await?.is_some())
     }
 
     /// Keeps `lock` for the run. If the resource is about to take `object`, it widens the lock, and
@@ -173,7 +185,11 @@ impl Writer {
             }
             // The version makes sure that no earlier attempt is hidden by a stale cache.
             let annotations = json!({ self.kind.traits.create_attempt_annotation: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.3fZ").to_string() });
-            let metadata = json!({ "annotations": annotations, "resourceVersion": resource.metadata.resource_version });
+            let mut metadata =
+                json!({ "annotations": annotations, "resourceVersion": resource.metadata.resource_version });
+            if std::mem::take(&mut run.owes_finalizer) {
+                metadata["finalizers"] = json!(resource.finalizers_with(self.kind.traits.finalizer, true));
+            }
             if self.context.cluster.patch_metadata(&self.kind.id, resource, metadata).await?.is_none() {
                 return Ok(None);
             }
@@ -344,14 +360,15 @@ impl Writer {
             None => self.kind.adapter.read_back(call, &id).await?,
         };
         let object = match object {
-            Some(object) if object.body.is_none() => self.objects.read(call, &id).await?,
-            object => self.objects.seen(call, &id, object),
+            Some(object) if object.body.is_none() => self.kind.adapter.read(call, &id).await?,
+            object => object,
         };
+        let summary = self.objects.seen(call, &id, object.as_ref().map(Observed::summary));
         let unreadable = || Failure::pending(format!("the {noun} {id} was written but cannot be read yet")).after(SOON);
-        let object = object.ok_or_else(unreadable)?;
+        let (object, summary) = object.zip(summary).ok_or_else(unreadable)?;
         run.read_back = (object.standing == Standing::Active)
             .then(|| ReadBack::compare(&*self.kind.adapter, goal.search.desired, &object));
-        record.observe(&object);
+        record.observe(&summary);
         record.observed = record.observed.map(|observed| goal.keying.seal(observed));
         record.verified = true;
         Ok(object)

@@ -184,9 +184,7 @@ impl Cluster {
         finalizer: &str,
         present: bool,
     ) -> Result<Option<Resource>, Failure> {
-        let others =
-            resource.metadata.finalizers.iter().flatten().map(String::as_str).filter(|held| *held != finalizer);
-        let finalizers: Vec<_> = others.chain(present.then_some(finalizer)).collect();
+        let finalizers = resource.finalizers_with(finalizer, present);
         self.patch_metadata(
             kind,
             resource,
