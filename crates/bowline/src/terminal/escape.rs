@@ -14,6 +14,9 @@ pub fn is_hidden(c: char) -> bool {
 /// `text` with hidden characters written as `\u202e`, but for line feeds, tabs and, if `coloured`,
 /// the sequences that set a colour. In JSON that changes no value.
 pub(super) fn escaped(text: &str, coloured: bool) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.into();
+    }
     let sets_colour = |rest: &str| {
         rest.strip_prefix("\x1b[")
             .is_some_and(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').starts_with('m'))

@@ -69,24 +69,42 @@ fn walk(path: &mut String, desired: Option<&Value>, observed: Option<&Value>, fo
 
 /// `text` with each of `secrets` masked, as written or as a JSON string would quote it.
 pub fn scrub(text: &str, secrets: &[String]) -> String {
-    let mut secrets: Vec<_> = secrets.iter().map(|secret| secret.trim()).filter(|secret| !secret.is_empty()).collect();
-    // A secret that holds another goes first, or its remainder would show.
-    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-    secrets.into_iter().fold(text.to_owned(), |text, secret| {
-        let quoted = Value::from(secret).to_string();
-        let escaped = quoted.get(1..quoted.len() - 1).unwrap_or(secret);
-        let text = text.replace(secret, MASK);
-        if escaped == secret { text } else { text.replace(escaped, MASK) }
-    })
+    let mut text = text.to_owned();
+    mask(&mut text, &spellings(secrets));
+    text
 }
 
 /// Masks `secrets` in every text of `value`.
 pub fn scrub_value(value: &mut Value, secrets: &[String]) {
-    match value {
-        Value::String(text) if !secrets.is_empty() => *text = scrub(text, secrets),
-        Value::Array(items) => items.iter_mut().for_each(|item| scrub_value(item, secrets)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| scrub_value(field, secrets)),
-        _ => {}
+    fn walk(value: &mut Value, spellings: &[String]) {
+        match value {
+            Value::String(text) => mask(text, spellings),
+            Value::Array(items) => items.iter_mut().for_each(|item| walk(item, spellings)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| walk(field, spellings)),
+            _ => {}
+        }
+    }
+    walk(value, &spellings(secrets));
+}
+
+/// Each secret as it is and as JSON escapes it, in the order in which to mask them.
+fn spellings(secrets: &[String]) -> Vec<String> {
+    let mut secrets: Vec<_> = secrets.iter().map(|secret| secret.trim()).filter(|secret| !secret.is_empty()).collect();
+    // A secret that holds another goes first, or its remainder would show.
+    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    let both = |secret: &str| {
+        let quoted = Value::from(secret).to_string();
+        let escaped = quoted.get(1..quoted.len() - 1).filter(|escaped| *escaped != secret);
+        [Some(secret.to_owned()), escaped.map(str::to_owned)]
+    };
+    secrets.into_iter().flat_map(both).flatten().collect()
+}
+
+fn mask(text: &mut String, spellings: &[String]) {
+    for spelling in spellings {
+        if text.contains(spelling) {
+            *text = text.replace(spelling, MASK);
+        }
     }
 }
 

@@ -218,14 +218,19 @@ impl Observed {
 
     /// A copy with the body's fingerprint in place of the body.
     pub(crate) fn summary(&self) -> Self {
+        Self { summary: self.content(), ..self.with_body(None) }
+    }
+
+    /// A copy with other content.
+    pub(crate) fn with_body(&self, body: Option<Value>) -> Self {
         Self {
             id: self.id.clone(),
             identity: self.identity.clone(),
             title: self.title.clone(),
             mark: self.mark.clone(),
             mark_unlisted: self.mark_unlisted,
-            body: None,
-            summary: self.content(),
+            body,
+            summary: None,
             revision: self.revision.clone(),
             incarnation: self.incarnation.clone(),
             standing: self.standing.clone(),

@@ -95,8 +95,9 @@ fn convert(
     text::escape(&mut spec);
     text::escape(&mut whole);
 
-    let pretty = Value::from(format!("{whole:#}\n"));
-    if pretty.to_string().len() <= MAX_INLINE {
+    let pretty = serde_json::to_string_pretty(&whole).unwrap_or_default() + "\n";
+    let escapes = pretty.bytes().filter(|byte| matches!(byte, b'"' | b'\\' | b'\n')).count();
+    if pretty.len() + escapes + 2 <= MAX_INLINE {
         json::set(&mut spec, "json", pretty);
     } else {
         let packed = pack(&whole.to_string()).map_err(|error| format!("the dashboard cannot be packed: {error}"))?;

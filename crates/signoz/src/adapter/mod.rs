@@ -303,6 +303,9 @@ impl Adapter for Mirrored {
         let (mut want, mut have) = (desired.body.clone(), observed.body.clone().unwrap_or_default());
         remove(&mut want, VERBATIM);
         self.object.align(self.shape(), &mut want, &mut have);
+        if want == have {
+            return Vec::new();
+        }
         let (want, have) = (self.shape().meaning(&want), self.shape().meaning(&have));
         let all = compare::differences(&want, &have);
         if desired.secrets.is_empty() && !self.object.facts().holds_credentials {

@@ -3,9 +3,12 @@
 //! `tracing-subscriber`'s own format nests the fields of spans in an array, beside a `name` key of
 //! its own that hides the resource's. Flat keys are also what log stores index.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
-use serde_json::{Map, Value};
+use serde_json::{
+    Value,
+    value::{RawValue, to_raw_value},
+};
 use tracing::Event;
 use tracing_subscriber::{
     Registry,
@@ -28,8 +31,9 @@ impl FormatEvent<Registry, JsonFields> for Flat {
         mut out: Writer<'_>,
         event: &Event<'_>,
     ) -> fmt::Result {
-        let parse = |text: &str| serde_json::from_str::<Map<String, Value>>(text).unwrap_or_default();
-        let mut fields = Map::new();
+        // Values stay as they are spelt, since one may be a whole dashboard.
+        let parse = |text: &str| serde_json::from_str::<BTreeMap<String, Box<RawValue>>>(text).unwrap_or_default();
+        let mut fields = BTreeMap::new();
         for span in context.event_scope().into_iter().flat_map(|scope| scope.from_root()) {
             if let Some(recorded) = span.extensions().get::<FormattedFields<JsonFields>>() {
                 fields.extend(parse(recorded));
@@ -38,11 +42,12 @@ impl FormatEvent<Registry, JsonFields> for Flat {
         let mut own = String::new();
         context.format_fields(Writer::new(&mut own), event)?;
         fields.extend(parse(&own));
-        fields.entry("target").or_insert_with(|| event.metadata().target().into());
+        fields.entry("target").or_insert_with(|| to_raw_value(event.metadata().target()).unwrap_or_default());
 
         out.write_str(r#"{"timestamp":""#)?;
         self.0.format_time(&mut out)?;
-        let message = fields.remove("message").unwrap_or_else(|| "".into());
+        let message = fields.remove("message");
+        let message = message.as_deref().map_or(r#""""#, RawValue::get);
         write!(out, r#"","level":"{}","message":{message}"#, event.metadata().level())?;
         for (key, value) in fields {
             write!(out, ",{}:{value}", Value::String(key))?;

@@ -110,21 +110,35 @@ impl Meter {
 
     /// Takes in the next piece.
     pub fn feed(&mut self, json: &[u8]) {
-        for &byte in json {
-            match (&mut self.string, byte) {
-                (Some(_), _) if self.escaped => self.escaped = false,
-                (Some(length), b'"') => {
-                    self.size.weight += Size::text(*length);
-                    self.string = None;
+        let mut rest = json;
+        while let [byte, after @ ..] = rest {
+            rest = match (self.string, byte) {
+                (Some(length), _) => self.string(length, rest),
+                (None, b' ' | b'\n' | b'\r' | b'\t') => after,
+                (None, _) => {
+                    self.structure(*byte);
+                    after
                 }
-                (Some(length), _) => {
-                    *length += 1;
-                    self.escaped = byte == b'\\';
-                }
-                (None, b' ' | b'\n' | b'\r' | b'\t') => {}
-                (None, _) => self.structure(byte),
+            };
+        }
+    }
+
+    /// Reads on in the open string, which has `length` so far, and gives what follows its end.
+    fn string<'a>(&mut self, mut length: usize, mut rest: &'a [u8]) -> &'a [u8] {
+        let mut escaped = std::mem::take(&mut self.escaped);
+        while let [byte, after @ ..] = rest {
+            rest = after;
+            if escaped {
+                escaped = false;
+            } else if *byte == b'"' {
+                (self.size.weight, self.string) = (self.size.weight + Size::text(length), None);
+                return rest;
+            } else {
+                (length, escaped) = (length + 1, *byte == b'\\');
             }
         }
+        (self.string, self.escaped) = (Some(length), escaped);
+        rest
     }
 
     fn structure(&mut self, byte: u8) {

@@ -21,8 +21,8 @@ struct Field(usize, usize, usize);
 
 impl Canonical {
     pub fn text(&mut self, tag: u8, text: &str) {
-        self.bytes.push(tag);
-        self.bytes.extend_from_slice(&(text.len() as u64).to_be_bytes());
+        let [a, b, c, d, e, f, g, h] = (text.len() as u64).to_be_bytes();
+        self.bytes.extend([tag, a, b, c, d, e, f, g, h]);
         self.bytes.extend_from_slice(text.as_bytes());
     }
 

@@ -79,13 +79,13 @@ impl Copier {
         let mut body = weight.and_then(|_| object.body.clone()).unwrap_or_default();
         self.kind.adapter.redact(&mut body);
         scrub_value(&mut body, secrets);
-        let mut copy = body.to_string();
+        let mut copy = serde_json::to_string(&body).unwrap_or_default();
         copy.truncate(copy.floor_char_boundary(MAX_COPY));
 
         let api = &self.kind.id.api;
         let mut manifest = json!({"apiVersion": api.api_version, "kind": api.kind});
         manifest["metadata"] = self.metadata(call, object, holder, loss);
-        let warnings = match self.import(call, Observed { body: Some(body), ..object.summary() }, secrets).await {
+        let warnings = match self.import(call, object.with_body(Some(body)), secrets).await {
             Ok(mut imported) => {
                 self.add_controls(&mut imported, holder, loss).await;
                 let Imported { spec, annotations, warnings } = imported;
@@ -130,7 +130,8 @@ impl Copier {
         if let Some(kinds) = &self.kind.backend.connections {
             kinds.name_in(&mut imported.spec, call.remote.reference());
         }
-        if imported.spec.to_string().len() > MAX_MANIFEST { Err(too_large()) } else { Ok(imported) }
+        let length = serde_json::to_vec(&imported.spec).map_or(usize::MAX, |json| json.len());
+        if length > MAX_MANIFEST { Err(too_large()) } else { Ok(imported) }
     }
 
     /// The manifest may replace its resource, so it keeps what guards the object. Nor may a pause
