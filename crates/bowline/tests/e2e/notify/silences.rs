@@ -64,3 +64,26 @@ async fn the_silence_command_mutes_one_rule_without_relabelling_it() {
     sandbox.tool("kubectl", &hint).await.success().unwrap();
     assert!(live(&grafana).is_empty());
 }
+
+#[tokio::test]
+async fn a_persons_silence_outlasts_the_deletion_and_the_sweep_of_ours() {
+    let (sandbox, grafana, operator) = scene(Profile::Cloud).await;
+    let mut operator = operator.start().await;
+    let spec = json!({"matchers": ["a=b"], "duration": "1h"});
+    let deleted = apply(&sandbox, SILENCE, "deleted", spec.clone()).await;
+    deleted.ready().await;
+    // Theirs differs from ours in nothing but its author.
+    let mut theirs = live(&grafana).remove(0);
+    (theirs["id"], theirs["createdBy"]) = (json!(""), json!("on-call"));
+    let id = grafana.api("POST", "/api/alertmanager/grafana/api/v2/silences", theirs).value()["silenceID"].take();
+    let left = || Vec::from_iter(live(&grafana).iter().map(|silence| silence["id"].clone()));
+    let swept = apply(&sandbox, SILENCE, "swept", spec).await;
+    swept.ready().await;
+
+    deleted.remove().await;
+    assert!(left().len() == 2 && left().contains(&id), "{:?}", left());
+    operator.kill();
+    swept.rip_out().await;
+    operator.cli(&["sweep", "--yes"]).await.success().unwrap();
+    assert_eq!(left(), [id]);
+}

@@ -99,3 +99,24 @@ async fn a_namespace_that_is_deleted_at_once_unwinds() {
     let after = grafana.notifications();
     assert_eq!((after.tree, after.integrations, after.timings), (before.tree, before.integrations, before.timings));
 }
+
+#[tokio::test]
+async fn an_slo_neither_takes_nor_prunes_a_route_that_has_the_name_of_its_own() {
+    let (sandbox, grafana, operator) = scene(Profile::Cloud).await;
+    let _operator = operator.start().await;
+    apply(&sandbox, CONTACT_POINT, "pager", webhook("http://127.0.0.1:9/")).await.ready().await;
+    let theirs = apply(&sandbox, ROUTE, "slo-slow-burn", json!({"matchers": ["team=db"]})).await;
+    let (before, routes) = (theirs.ready().await, grafana.routes());
+    let paged = json!({"contactPointRef": {"name": "pager"}});
+    let slo = alert(&sandbox, Kind::Slo, "slo", json!({"alerting": {"fastBurn": paged, "slowBurn": paged}})).await;
+    let derived = sandbox.object(API_VERSION, ROUTE, "slo-fast-burn");
+    derived.ready().await;
+    slo.wait("to name the route", |slo| slo["status"].to_string().contains("slo-slow-burn")).await;
+
+    let unpaged = json!({"contactPointRef": null});
+    slo.patch(json!({"spec": {"alerting": {"fastBurn": unpaged, "slowBurn": unpaged}}})).await;
+    derived.gone().await;
+    slo.ready().await;
+    slo.remove().await;
+    assert_eq!((theirs.get().await, grafana.routes()), (before, routes));
+}
