@@ -64,8 +64,7 @@ pub fn flag_for(reference: &ConnectionRef) -> String {
 pub fn from_flag(text: &str, namespace: &str) -> ConnectionRef {
     match text.split_once('/') {
         None if text == "default" => ConnectionRef::Default,
-        None => ConnectionRef::to(bowline_engine::Key::new(namespace, text)),
-        Some(("cluster", name)) => ConnectionRef::Cluster(name.to_owned()),
+        None | Some(("cluster", _)) => ConnectionRef::named(text, namespace),
         Some(_) => text.to_owned().into(),
     }
 }

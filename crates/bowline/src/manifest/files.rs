@@ -93,7 +93,11 @@ impl Source for Files {
         let mut listed = self.listed.lock().await;
         let asked = (selection.name, namespace.to_owned());
         if !listed.contains_key(&asked) {
-            listed.insert(asked.clone(), cluster.has(selection, namespace).await);
+            let found = cluster.has(selection, namespace).await.unwrap_or_else(|failure| {
+                crate::terminal::note(format!("warning: {failure}; going on as if there were no {}", selection.name));
+                false
+            });
+            listed.insert(asked.clone(), found);
         }
         listed.get(&asked) == Some(&true)
     }

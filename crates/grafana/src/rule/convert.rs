@@ -8,7 +8,7 @@ use crate::release::Feature;
 use crate::{Converted, FolderPath, Release, duration, json, text};
 
 /// The API's names for notification settings, and the spec's.
-const SETTINGS: [(&str, &str); 7] = [
+pub(crate) const SETTINGS: [(&str, &str); 7] = [
     ("receiver", "receiver"),
     ("group_by", "groupBy"),
     ("group_wait", "groupWait"),

@@ -25,7 +25,7 @@ use bowline_engine::schema::{column, condition_column};
 use bowline_engine::{Kind, KindId};
 
 pub(crate) use check::problems;
-pub(crate) use convert::from_provisioned;
+pub(crate) use convert::{SETTINGS, from_provisioned};
 pub use convert::{fit_release, offset_query};
 pub(crate) use export::read_export;
 pub use export::{Export, from_export};

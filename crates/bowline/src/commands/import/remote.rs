@@ -9,7 +9,7 @@ use bowline_engine::kubernetes::Crd;
 use bowline_engine::mark::Ownership;
 use bowline_engine::registry::Registered;
 use bowline_engine::tooling::Tooling;
-use bowline_engine::{Adapter, Backend, Call, Failure, Key, Observed, Surveyed};
+use bowline_engine::{Adapter, Backend, Call, Failure, Observed, Surveyed};
 use futures::{StreamExt, stream};
 use regex::Regex;
 use serde_json::Value;
@@ -199,10 +199,7 @@ async fn connection(
     link: &Link,
 ) -> Result<ConnectionRef> {
     if let Some(name) = named {
-        return Ok(match name.strip_prefix("cluster/") {
-            Some(name) => ConnectionRef::Cluster(name.to_owned()),
-            None => ConnectionRef::Namespaced(Key::new(&link.namespace, name)),
-        });
+        return Ok(ConnectionRef::named(name, &link.namespace));
     }
     let default = backend.default_connection.as_ref();
     if default.is_some_and(|default| default.is_configured()) {

@@ -93,6 +93,12 @@ impl ConnectionRef {
     pub fn to(key: Key) -> Self {
         if key.namespace.is_empty() { Self::Cluster(key.name) } else { Self::Namespaced(key) }
     }
+
+    /// The connection that a person calls `name`: one in `namespace`, or with `cluster/` before it a
+    /// cluster-scoped one.
+    pub fn named(name: &str, namespace: &str) -> Self {
+        Self::to(name.strip_prefix("cluster/").map_or_else(|| Key::new(namespace, name), |name| Key::new("", name)))
+    }
 }
 
 impl fmt::Display for ConnectionRef {

@@ -12,8 +12,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::cluster::PAGE;
 use super::{Change, Cluster, Detail, Listener, Signals, list_paged};
-use crate::Key;
 use crate::runtime::inputs::Selection;
+use crate::{Failure, Key};
 
 /// How long after its start a watch is waited for. One that is refused must not hold up those who ask.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -68,12 +68,17 @@ impl Presence {
 
 impl Cluster {
     /// Whether a live list of `namespace` shows a selected resource.
-    pub async fn has(&self, selection: &Selection, namespace: &str) -> bool {
+    pub async fn has(&self, selection: &Selection, namespace: &str) -> Result<bool, Failure> {
         let mut found = false;
         let mut visit = |resource| found |= (selection.selects)(&resource);
-        // The kind may have no CRD, and a person may have no right to list it.
-        drop(list_paged(&self.api(&selection.kind, namespace), PAGE, &mut visit).await);
-        found
+        match list_paged(&self.api(&selection.kind, namespace), PAGE, &mut visit).await {
+            // The kind has no CRD.
+            Err(kube::Error::Api(status)) if status.code == 404 => Ok(false),
+            Err(error) => {
+                Err(Failure::kubernetes(format!("list {} in {namespace}", selection.kind.api.plural), &error))
+            }
+            Ok(_) => Ok(found),
+        }
     }
 }
 

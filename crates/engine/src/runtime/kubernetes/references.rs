@@ -192,7 +192,8 @@ impl Source for Tracked<'_> {
         if watching.load(Ordering::Relaxed) {
             presence.any((cluster, signals), selection, namespace, self.listener).await
         } else {
-            cluster.has(selection, namespace).await
+            // A person may have no right to list the kind.
+            cluster.has(selection, namespace).await.unwrap_or(false)
         }
     }
 }

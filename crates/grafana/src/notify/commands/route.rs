@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use bowline_engine::connection::ConnectionRef;
 use bowline_engine::tooling::command::Answer;
-use bowline_engine::{Call, Context, Failure, Key, Observed};
+use bowline_engine::{Call, Context, Failure, Observed};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -52,7 +52,10 @@ pub(super) async fn run(args: Args, context: &Context, namespace: &str) -> Resul
     };
     let remote = match (&found, args.connection.as_deref()) {
         (Some((_, (resource, _))), _) => context.connections.resolve(backend, resource, None).await?,
-        (None, name) => context.connections.open(backend, &connection(name, namespace)).await?,
+        (None, name) => {
+            let connection = name.map(|name| ConnectionRef::named(name, namespace)).unwrap_or_default();
+            context.connections.open(backend, &connection).await?
+        }
     };
     let (call, mut warnings) = (Call { remote, identity: context.identity.clone(), since: Instant::now() }, Vec::new());
     let answer = async {
@@ -64,12 +67,6 @@ pub(super) async fn run(args: Args, context: &Context, namespace: &str) -> Resul
         follow(Client::new(&call.remote), alerts, args.at.unwrap_or_else(Timestamp::now), warnings).await
     };
     answer.await.map_err(|failure| failure.scrubbed(&call.remote.secrets()))
-}
-
-fn connection(name: Option<&str>, namespace: &str) -> ConnectionRef {
-    let key =
-        |name: &str| name.strip_prefix("cluster/").map_or_else(|| Key::new(namespace, name), |name| Key::new("", name));
-    name.map(key).map(ConnectionRef::to).unwrap_or_default()
 }
 
 async fn read(context: &Context, call: &Call, kind: TargetKind, id: &str) -> Result<Observed, Failure> {

@@ -6,18 +6,7 @@ use serde_json::{Value, json};
 use super::spec::MAX_NESTING;
 use crate::notify::tree::node;
 use crate::notify::{body_of, matchers};
-use crate::{Converted, json, text};
-
-const FIELDS: [(&str, &str); 8] = [
-    ("receiver", "receiver"),
-    ("continue", "continue"),
-    ("group_by", "groupBy"),
-    ("group_wait", "groupWait"),
-    ("group_interval", "groupInterval"),
-    ("repeat_interval", "repeatInterval"),
-    ("mute_time_intervals", "muteTimeIntervals"),
-    ("active_time_intervals", "activeTimeIntervals"),
-];
+use crate::{Converted, json, rule, text};
 
 /// A namespaced route loses the matcher that Bowline added, and its second part becomes a switch.
 pub(super) fn from_observed(observed: &Observed, namespaced: bool) -> Result<Converted, Failure> {
@@ -42,7 +31,8 @@ fn from_node(mut route: Value, depth: usize, notes: &mut Vec<String>) -> Result<
         let message = format!("it has more than {MAX_NESTING} levels of routes below it; flatten it in Grafana first");
         return Err(Failure::invalid(message));
     }
-    let mut spec = Value::from_iter(FIELDS.map(|(api, field)| (field, json::take(&mut route, api))));
+    let fields = rule::SETTINGS.into_iter().chain([("continue", "continue")]);
+    let mut spec = Value::from_iter(fields.map(|(api, field)| (field, json::take(&mut route, api))));
     json::set(
         &mut spec,
         "matchers",

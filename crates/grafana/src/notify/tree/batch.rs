@@ -3,7 +3,6 @@
 //! Whoever finds no write under way makes the next one, for all who are waiting by then. If it is
 //! cancelled, they are told that the outcome is unknown.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -25,8 +24,6 @@ const MAX_GATHER: Duration = Duration::from_secs(3);
 const SECOND_LOOK: Duration = Duration::from_millis(500);
 /// How often a write is tried while others keep writing first.
 const TRIES: u32 = 10;
-/// How long it is remembered that a route had to be put back.
-const MEMORY: Duration = Duration::from_secs(24 * 3600);
 
 type Outcome = Result<Arc<Tree>, Failure>;
 
@@ -48,10 +45,6 @@ struct Queue {
     /// Held by whoever writes. It has the end and the size of the last batch.
     writer: tokio::sync::Mutex<Option<(Instant, u32)>>,
 }
-
-/// When each route was found to be gone, and put back.
-#[derive(Default)]
-struct Losses(Mutex<HashMap<String, Vec<Instant>>>);
 
 impl Client<'_> {
     /// Makes `edit`, and gives the tree as it is afterwards. An edit that is cancelled before its
@@ -131,22 +124,6 @@ impl Client<'_> {
         }
         let message = "others keep writing the policy tree first; if this lasts, find the tool that rewrites it";
         Err(Failure::recoverable(reason::BACKEND_ERROR, message).after(MAX_GATHER))
-    }
-
-    /// Notes that the route `id` was gone and has been put back.
-    pub(in crate::notify) fn note_loss(&self, id: &str) {
-        let losses = self.state::<Losses>();
-        let mut losses = losses.0.lock();
-        losses.entry(id.to_owned()).or_default().push(Instant::now());
-        losses.retain(|_, times| {
-            times.retain(|time| time.elapsed() < MEMORY);
-            !times.is_empty()
-        });
-    }
-
-    /// How often that has happened in the last day, as far as this process knows.
-    pub(in crate::notify) fn losses(&self, id: &str) -> usize {
-        self.state::<Losses>().0.lock().get(id).into_iter().flatten().filter(|time| time.elapsed() < MEMORY).count()
     }
 }
 

@@ -8,6 +8,7 @@ mod apis;
 mod batch;
 pub(super) mod delivery;
 mod layout;
+mod losses;
 mod marker;
 pub(super) mod node;
 mod store;
