@@ -17,7 +17,7 @@ use super::{
     usage::Usage,
 };
 
-const API: &str = "fleetmanagement.grafana.com/v1alpha1";
+pub const API: &str = "fleetmanagement.grafana.com/v1alpha1";
 /// The time in which the stand-in's rate limit regains its whole burst.
 const REFILL: Duration = Duration::from_secs(17);
 

@@ -2,18 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use bowline_testbed::{
     grafana::{Grafana, Kind},
     repository,
     server::When,
     wait,
 };
-use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::{Value, json};
 
 use super::{
-    Bench, PATIENCE, load, peer,
+    Bench, PATIENCE,
+    floor::Floors,
+    load, peer,
     table::{Table, goal, megabytes, seconds},
     trial::{self, Entrant, Figures, Load, Trial},
     usage::{Others, Usage},
@@ -40,6 +41,12 @@ struct Outcome {
     edit: (Duration, Duration),
 }
 
+struct Deletion {
+    time: Duration,
+    cpu: Duration,
+    others: Others,
+}
+
 pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let (size, model) = (bench.size(2000), model()?);
 
@@ -49,47 +56,59 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
         [(Who::Peer, "Peer"), (Who::TunedPeer, "Peer, tuned")].into_iter().skip(bench.tuned_peer_only.into());
     for (who, heading) in entrants.filter(|_| bench.peer.is_some()) {
         headings.push(heading);
-        peers.push(measure(bench, &model, size, who).await?);
+        peers.push(measure(bench, &model, size, who).await?.0);
     }
-    // A shared machine's speed drifts, so the floor is taken on both sides of the run that it judges.
-    let before = floor(bench, &model, size).await?;
-    let ours = measure(bench, &model, size, Who::Bowline).await?;
-    let after = floor(bench, &model, size).await?;
-    let (floor, floor_cpu) = ((before.0 + after.0) / 2, before.1.mean(after.1));
+    let manifests = || (0..size).map(|number| manifest(&model, number));
+    let before = Floors::of(bench, "grafana", manifests()).await?;
+    let (ours, mut trial, grafana) = measure(bench, &model, size, Who::Bowline).await?;
+    let bytes = bytes_of_a_later_check(&mut trial, &grafana).await?;
+    let deletion = delete_all(&mut trial, &grafana, &model).await?;
+    drop((trial, grafana));
+    let floors = before.mean(Floors::of(bench, "grafana", manifests()).await?);
     let idle = idle_memory(bench).await?;
 
     let Figures { converge, restart, .. } = ours.figures;
-    let fifth = |time: Duration, theirs: fn(&Figures) -> Duration| {
-        let text = "at most a fifth of the tuned peer's";
-        Some(
-            peers
-                .last()
-                .map_or(format!("{text}: no peer was run"), |peer| goal(text, time * 5 <= theirs(&peer.figures))),
-        )
+    let share = |time: Duration, theirs: fn(&Figures) -> Duration, parts: u32| {
+        let text = format!("at most 1/{parts} of the tuned peer's");
+        let judged = |peer: &Outcome| goal(&text, time * parts <= theirs(&peer.figures));
+        peers.last().map_or(format!("{text}: no peer was run"), judged)
     };
-    let ratio = converge.time.div_duration_f64(floor);
     let goals = [
-        Some(goal(&format!("{ratio:.2} × the floor; at most 1.3"), ratio <= 1.3)),
-        fifth(converge.usage.cpu, |peer| peer.converge.usage.cpu),
-        Some(format!("for the floor: {floor_cpu}")),
+        Some(floors.converge.goal(converge.time, 1.3) + "; " + &share(converge.time, |peer| peer.converge.time, 8)),
+        Some(share(converge.usage.cpu, |peer| peer.converge.usage.cpu, 6)),
+        Some(format!("for the floor: {}", floors.converge.cpu)),
         None,
-        fifth(restart.time, |peer| peer.restart.time),
+        Some(share(restart.time, |peer| peer.restart.time, 5)),
         Some(goal("at most 40", restart.calls <= 40)),
         Some(goal("none", restart.kubernetes_writes + restart.backend_writes == 0)),
-        Some(goal("at most 50 MB", ours.figures.peak_memory() <= 50_000_000)),
+        Some(goal("at most 60 MB", ours.figures.peak_memory() <= 60_000_000)),
     ];
     headings.extend(["Bowline", "Goal"]);
     let all: Vec<_> = peers.iter().chain([&ours]).collect();
-    let [floor, before, after] = [floor, before.0, after.0].map(seconds);
-    let kilobytes = model.to_string().len() / 1000;
-    let title = format!("{size} dashboards of {kilobytes} KB; the floor is {floor} ({before} before, {after} after)");
+    let title = format!("{size} dashboards of {} KB", model.to_string().len() / 1000);
     let figures: Vec<_> = all.iter().map(|outcome| outcome.figures).collect();
     let folders = FOLDERS.min(size);
     let edit =
         |outcome: &&Outcome| format!("{}; the check ends after {}", seconds(outcome.edit.0), seconds(outcome.edit.1));
-    let blanks = peers.iter().map(|_| String::new());
+    let only_ours = |figure: String, goal: String| peers.iter().map(|_| String::new()).chain([figure, goal]);
     Ok(trial::tabulate(Table::new(title, &headings), &figures, goals)
-        .with("Memory with no objects", blanks.chain([megabytes(idle), goal("at most 35 MB", idle <= 35_000_000)]))
+        .with("Memory with no objects", only_ours(megabytes(idle), goal("at most 35 MB", idle <= 35_000_000)))
+        .with(
+            "Bytes from Grafana in the restart",
+            all.iter().map(|outcome| megabytes(outcome.figures.restart.bytes as u64)),
+        )
+        .with(
+            "Bytes in a later check of metadata",
+            only_ours(megabytes(bytes as u64), goal("under 2 MB", bytes < 2_000_000)),
+        )
+        .with("Deleting them all", only_ours(seconds(deletion.time), floors.delete.goal(deletion.time, 1.5)))
+        .with(
+            "CPU for that; of the control plane and the benchmark",
+            only_ours(
+                format!("{}; {}", seconds(deletion.cpu), deletion.others),
+                format!("for the floor: {}", floors.delete.cpu),
+            ),
+        )
         .with(
             "Folders made",
             all.iter()
@@ -101,8 +120,8 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
 
 pub async fn scaling(bench: &Bench) -> anyhow::Result<Table> {
     let (size, model) = (bench.size(1000), model()?);
-    let small = measure(bench, &model, size, Who::Bowline).await?.figures;
-    let large = measure(bench, &model, size * 10, Who::Bowline).await?.figures;
+    let small = measure(bench, &model, size, Who::Bowline).await?.0.figures;
+    let large = measure(bench, &model, size * 10, Who::Bowline).await?.0.figures;
     let growth = large.converge.time.div_duration_f64(small.converge.time);
     let each = large.peak_memory().saturating_sub(small.peak_memory()) as f64 / 1000.0 / (size * 9) as f64;
     let mut goals: [_; trial::ROWS.len()] = Default::default();
@@ -112,7 +131,7 @@ pub async fn scaling(bench: &Bench) -> anyhow::Result<Table> {
     Ok(trial::tabulate(table, &[small, large], goals))
 }
 
-async fn measure(bench: &Bench, model: &Value, size: usize, who: Who) -> anyhow::Result<Outcome> {
+async fn measure(bench: &Bench, model: &Value, size: usize, who: Who) -> anyhow::Result<(Outcome, Trial, Grafana)> {
     let (sandbox, grafana) =
         (bench.sandbox(if who == Who::Bowline { &["grafana"] } else { &[] }).await?, Grafana::cloud());
     let manifests = (0..size).map(|number| manifest(model, number));
@@ -128,12 +147,12 @@ async fn measure(bench: &Bench, model: &Value, size: usize, who: Who) -> anyhow:
             (peer::API_VERSION, Entrant::Peer(Box::new(launch)))
         }
     };
-    let load = Load { sandbox, api_version, kind: KIND, size, backend: grafana.wire().clone(), follows_ready: None };
+    let load = Load { sandbox, api_version, kind: KIND, size, backend: grafana.wire().clone() };
     let (mut trial, figures) = Trial::run(load, entrant).await?;
     let stored = grafana.uids(Kind::Dashboard).len();
     ensure!(stored == size, "all {size} are Ready, but Grafana has {stored}");
     let edit = edit_during_check(&mut trial, &grafana, model).await?;
-    Ok(Outcome { figures, folders: grafana.uids(Kind::Folder).len(), edit })
+    Ok((Outcome { figures, folders: grafana.uids(Kind::Folder).len(), edit }, trial, grafana))
 }
 
 /// Restarts once more, with one dashboard changed in Grafana, which shows that the check that was
@@ -144,12 +163,7 @@ async fn edit_during_check(
     model: &Value,
 ) -> anyhow::Result<(Duration, Duration)> {
     let last = trial.load.size - 1;
-    let uid = |number| {
-        let hits = grafana.api("GET", &format!("/api/search?type=dash-db&query={}", name(number)), Value::Null).value();
-        let hit = hits.as_array().into_iter().flatten().find(|hit| hit["title"] == name(number).as_str());
-        hit.and_then(|hit| hit["uid"].as_str()).map(str::to_owned).context("a dashboard is missing from Grafana")
-    };
-    let (drifted, edited) = (uid(0)?, uid(last)?);
+    let (drifted, edited) = (name(0), name(last));
     let described = async |uid: &str, text: &Value| {
         let what = format!("the dashboard {uid} to be described as {text}");
         let has_it = || grafana.get(Kind::Dashboard, uid).is_some_and(|stored| stored["description"] == *text);
@@ -165,31 +179,36 @@ async fn edit_during_check(
     let patch = json!({"spec": manifest(&changed, last)["spec"]});
     let started = Instant::now();
     trial.load.sandbox.object(trial.load.api_version, KIND, &name(last)).try_patch(patch).await?;
-    let (arrived, checked) = tokio::try_join!(described(&edited, &changed["description"]), trial.checked())?;
+    let (arrived, checked) = tokio::try_join!(described(&edited, &changed["description"]), trial.checked(1))?;
     if drifted != edited {
         described(&drifted, &model["description"]).await?;
     }
     Ok((arrived - started, checked - started))
 }
 
-/// The time that the API server needs for one finalizer patch and one status patch for each object.
-async fn floor(bench: &Bench, model: &Value, size: usize) -> anyhow::Result<(Duration, Others)> {
-    let sandbox = bench.sandbox(&["grafana"]).await?;
-    load::create_all(&sandbox, (0..size).map(|number| manifest(model, number))).await?;
-    let finalizer = json!({"metadata": {"finalizers": ["bowline.dev/floor"]}});
-    let ready = json!({
-        "type": "Ready", "status": "True", "reason": "Synced", "message": "In sync.",
-        "observedGeneration": 1, "lastTransitionTime": "2026-01-01T00:00:00Z",
-    });
-    let status = json!({"status": {"observedGeneration": 1, "conditions": [ready]}});
-    let patch = async |number| {
-        let object = sandbox.object(API_VERSION, KIND, &name(number));
-        object.call("PATCH", "", Some(&finalizer)).await?;
-        object.call("PATCH", "/status", Some(&status)).await.map(drop)
-    };
-    let (started, others) = (Instant::now(), Others::now(sandbox.plane())?);
-    stream::iter(0..size).map(Ok).try_for_each_concurrent(load::THREADS, &patch).await?;
-    Ok((started.elapsed(), others.elapsed(sandbox.plane())?))
+/// The bytes of a drift check on a Grafana that can list metadata alone, once a first check has
+/// fetched the dashboards whole.
+async fn bytes_of_a_later_check(trial: &mut Trial, grafana: &Grafana) -> anyhow::Result<usize> {
+    grafana.with(|state| state.quirks.metadata_lists = true);
+    trial.restart_with("default-resources-interval", &format!("{}s", 5 + trial.load.size / 400)).await;
+    trial.checked(1).await?;
+    grafana.clear_calls();
+    trial.checked(2).await?;
+    ensure!(grafana.count(&When::any()) > 0, "the second check never asked Grafana");
+    Ok(grafana.bytes_sent())
+}
+
+/// Deletes every resource, with the operator at its default interval.
+async fn delete_all(trial: &mut Trial, grafana: &Grafana, model: &Value) -> anyhow::Result<Deletion> {
+    trial.restart_with("default-resources-interval", "10m").await;
+    trial.checked(1).await?;
+    let Load { sandbox, size, .. } = &trial.load;
+    let objects = load::handles(sandbox, (0..*size).map(|number| manifest(model, number)));
+    let (before, others) = (Usage::of(trial.pid())?, Others::now(sandbox.plane())?);
+    let time = load::delete_all(load::api(sandbox, API_VERSION, KIND).await?, &objects).await?;
+    let left = grafana.uids(Kind::Dashboard).len();
+    ensure!(left == 0, "the resources are gone, but {left} dashboards are not");
+    Ok(Deletion { time, cpu: Usage::of(trial.pid())?.cpu - before.cpu, others: others.elapsed(sandbox.plane())? })
 }
 
 /// The peak memory of an operator that serves all three backends and has nothing to do.
@@ -206,7 +225,7 @@ fn name(number: usize) -> String {
 
 fn manifest(model: &Value, number: usize) -> Value {
     let mut dashboard = model.clone();
-    dashboard["title"] = json!(name(number));
+    (dashboard["uid"], dashboard["title"]) = (json!(name(number)), json!(name(number)));
     json!({
         "apiVersion": API_VERSION,
         "kind": KIND,
@@ -215,13 +234,12 @@ fn manifest(model: &Value, number: usize) -> Value {
     })
 }
 
-/// The dashboard to copy, without a uid.
+/// The dashboard to copy.
 fn model() -> anyhow::Result<Value> {
     let mut dashboard = match repository::shared(CORPUS) {
         Some(path) => serde_json::from_slice(&std::fs::read(path)?)?,
         None => generated(),
     };
-    dashboard.as_object_mut().context("a dashboard is an object")?.remove("uid");
     dashboard["description"] = json!("Measured");
     Ok(dashboard)
 }

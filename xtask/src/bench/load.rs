@@ -6,11 +6,11 @@ use std::{
 };
 
 use anyhow::Context;
-use bowline_testbed::cluster::Kube;
+use bowline_testbed::cluster::{self, Kube};
 use futures::{StreamExt, TryStreamExt, stream};
 use kube::{
     Api, ResourceExt,
-    api::{ApiResource, GroupVersionKind, NotUsed, Object},
+    api::{ApiResource, GroupVersionKind, ListParams, NotUsed, Object},
     runtime::{
         WatchStreamExt,
         watcher::{self, Event},
@@ -18,6 +18,8 @@ use kube::{
 };
 use serde_json::{Value, json};
 use tokio::{sync::watch, task::JoinHandle};
+
+use super::PATIENCE;
 
 /// Calls to the API server in flight, when loading and when measuring the floor.
 pub const THREADS: usize = 8;
@@ -37,6 +39,27 @@ pub async fn create_all(kube: &Kube, manifests: impl Iterator<Item = Value>) -> 
         Ok(())
     };
     stream::iter(manifests).map(Ok).try_for_each_concurrent(THREADS, &create).await
+}
+
+/// A handle on each of the objects, which are in `kube`'s namespace.
+pub fn handles(kube: &Kube, manifests: impl Iterator<Item = Value>) -> Vec<cluster::Object> {
+    let handle = |manifest: Value| {
+        let text = |pointer| manifest.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
+        kube.object(text("/apiVersion"), text("/kind"), text("/metadata/name"))
+    };
+    manifests.map(handle).collect()
+}
+
+/// Deletes the objects, which are all that `api` has, and gives the time until none is left.
+pub async fn delete_all(api: Api<Specless>, objects: &[cluster::Object]) -> anyhow::Result<Duration> {
+    let started = Instant::now();
+    let delete = async |object: &cluster::Object| object.call("DELETE", "", None).await.map(drop);
+    stream::iter(objects).map(Ok).try_for_each_concurrent(THREADS, &delete).await?;
+    while !api.list_metadata(&ListParams::default().limit(1)).await?.items.is_empty() {
+        anyhow::ensure!(started.elapsed() < PATIENCE, "objects are left after {PATIENCE:?}");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    Ok(started.elapsed())
 }
 
 /// The API of a kind in `kube`'s namespace.

@@ -8,10 +8,12 @@ mod backtest;
 mod clusters;
 mod collectors;
 mod dashboards;
+mod floor;
 mod large;
 mod load;
 mod memory;
 mod peer;
+mod pipelines;
 mod routes;
 mod signoz;
 mod sources;
@@ -50,6 +52,8 @@ enum Scenario {
     Routes,
     /// 2,000 SigNoz dashboards
     Signoz,
+    /// Deleting 300 pipelines at three calls a second
+    Pipelines,
     /// 30,000 Grafana Fleet Management collectors
     Collectors,
     /// 1,000 Cluster API clusters
@@ -157,6 +161,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             Scenario::Sources => sources::run(&bench).await,
             Scenario::Routes => routes::run(&bench).await,
             Scenario::Signoz => signoz::run(&bench).await,
+            Scenario::Pipelines => pipelines::run(&bench).await,
             Scenario::Collectors => collectors::run(&bench).await,
             Scenario::Clusters => clusters::run(&bench).await,
             Scenario::Validate => validate::run(&bench).await,

@@ -1,6 +1,6 @@
 //! PrometheusRules, through one source.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use bowline_testbed::{
@@ -12,7 +12,7 @@ use bowline_testbed::{
 use serde_json::{Value, json};
 
 use super::{
-    Bench, LATENCY,
+    Bench, LATENCY, PATIENCE,
     dashboards::API_VERSION,
     load,
     table::{Table, goal, seconds},
@@ -35,9 +35,8 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
         kind: "GrafanaAlertRule",
         size: objects * RULES,
         backend: grafana.wire().clone(),
-        follows_ready: Some("Healthy"),
     };
-    let (trial, figures) = Trial::run(load, operator).await?;
+    let (trial, figures) = Trial::run_with(load, operator, all_healthy).await?;
     let stored = grafana.uids(grafana::Kind::Rule).len();
     ensure!(stored == objects * RULES, "all {} are Ready, but Grafana has {stored}", objects * RULES);
     ensure!(source.ready().await["status"]["rules"] == stored, "the source does not count every rule");
@@ -54,6 +53,19 @@ pub async fn run(bench: &Bench) -> anyhow::Result<Table> {
     let table = Table::new(format!("{objects} PrometheusRules of {RULES} rules"), &["Bowline", "Goal"]);
     let table = trial::tabulate(table, &[figures], goals);
     Ok(table.with("One edited rule reaches Grafana after", [seconds(edit), goal("1 s", edit.as_secs() < 1)]))
+}
+
+/// Until then the rules are not at rest.
+async fn all_healthy(trial: &Trial) -> anyhow::Result<()> {
+    wait::within(PATIENCE, "every rule to be Healthy", async || {
+        tokio::time::sleep(Duration::from_secs(10)).await;
+        let rules = trial.load.sandbox.list(API_VERSION, trial.load.kind).await;
+        match rules.iter().filter(|rule| !trial::is_true(rule, "Healthy")).count() {
+            0 => Ok(()),
+            left => Err(format!("{left} are not")),
+        }
+    })
+    .await
 }
 
 /// `threshold` is that of its first rule.

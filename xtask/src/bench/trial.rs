@@ -28,26 +28,9 @@ pub struct Load {
     pub kind: &'static str,
     pub size: usize,
     pub backend: Wire,
-    /// A condition that turns true some time after `Ready`. Until then an object is not at rest.
-    pub follows_ready: Option<&'static str>,
 }
 
-impl Load {
-    async fn settled(&self) -> anyhow::Result<()> {
-        let Some(condition) = self.follows_ready else { return Ok(()) };
-        wait::within(PATIENCE, &format!("every object to be {condition}"), async || {
-            tokio::time::sleep(QUIET * 5).await;
-            let objects = self.sandbox.list(self.api_version, self.kind).await;
-            match objects.iter().filter(|object| !is_true(object, condition)).count() {
-                0 => Ok(()),
-                left => Err(format!("{left} are not")),
-            }
-        })
-        .await
-    }
-}
-
-fn is_true(object: &Value, condition: &str) -> bool {
+pub fn is_true(object: &Value, condition: &str) -> bool {
     status::condition(object, condition).is_some_and(|it| it["status"] == "True")
 }
 
@@ -68,6 +51,8 @@ pub struct Phase {
     pub time: Duration,
     pub usage: Usage,
     pub calls: usize,
+    /// Of the backend's replies.
+    pub bytes: usize,
     pub backend_writes: usize,
     pub kubernetes_writes: usize,
 }
@@ -97,6 +82,15 @@ pub struct Trial {
 impl Trial {
     /// Starts the operator, lets it bring every object to Ready, restarts it, and lets it check them.
     pub async fn run(load: Load, entrant: Entrant) -> anyhow::Result<(Self, Figures)> {
+        Self::run_with(load, entrant, async |_| Ok(())).await
+    }
+
+    /// The same, with `settle` run before the restart.
+    pub async fn run_with(
+        load: Load,
+        entrant: Entrant,
+        settle: impl AsyncFnOnce(&Self) -> anyhow::Result<()>,
+    ) -> anyhow::Result<(Self, Figures)> {
         load.backend.set_latency(LATENCY);
         load.backend.drop_bodies();
         let condition = if matches!(entrant, Entrant::Peer(_)) { peer::READY } else { "Ready" };
@@ -118,9 +112,9 @@ impl Trial {
         trial.rest().await?;
         let converge = trial.phase(time, Usage { cpu: usage.cpu, ..Usage::of(trial.pid())? }, 0);
 
-        trial.load.settled().await?;
+        settle(&trial).await?;
         let (started, earlier_writes) = trial.restart().await?;
-        let checked = trial.checked().await?;
+        let checked = trial.checked(1).await?;
         let last_call = trial.rest().await?;
         ensure!(last_call.is_some(), "the restarted operator never asked the backend, so it checked nothing");
         let time = last_call.map_or(checked, |last| last.max(checked)) - started;
@@ -145,8 +139,16 @@ impl Trial {
         Ok((started, writes))
     }
 
-    /// Waits until the operator's own metrics count a reconcile for each object.
-    pub async fn checked(&self) -> anyhow::Result<Instant> {
+    /// Replaces Bowline by one that has this flag too.
+    pub async fn restart_with(&mut self, flag: &str, value: &str) {
+        if let Running::Bowline(operator) = &mut self.running {
+            operator.kill();
+            **operator = operator.settings().flag(flag, value).start().await;
+        }
+    }
+
+    /// Waits until the operator's own metrics count `times` reconciles for each object.
+    pub async fn checked(&self, times: usize) -> anyhow::Result<Instant> {
         let series = match self.running {
             Running::Bowline(_) => format!("bowline_reconciles_total{{kind=\"{}\"", self.load.kind),
             Running::Peer(_) => peer::RECONCILES.to_owned(),
@@ -155,7 +157,7 @@ impl Trial {
             (background::http_client(), format!("http://{}/metrics", self.metrics), Instant::now());
         loop {
             if let Ok(reply) = http.get(&url).send().await
-                && sum(&reply.text().await?, &series) >= self.load.size as f64
+                && sum(&reply.text().await?, &series) >= (times * self.load.size) as f64
             {
                 return Ok(Instant::now());
             }
@@ -185,12 +187,13 @@ impl Trial {
             time,
             usage,
             calls: self.load.backend.count(&When::any()),
+            bytes: self.load.backend.bytes_sent(),
             backend_writes: self.load.backend.count(&When::writes()),
             kubernetes_writes: self.kubernetes_writes() - earlier_writes,
         }
     }
 
-    fn pid(&self) -> u32 {
+    pub fn pid(&self) -> u32 {
         match &self.running {
             Running::Bowline(operator) => operator.pid(),
             Running::Peer(peer) => peer.process.pid(),
