@@ -8,18 +8,34 @@ use bowline_engine::tooling::Plugin;
 use bowline_engine::tooling::doctor::{Examination, Probe};
 use bowline_engine::{Backend, compare, reason};
 
+use super::usage::Usage;
 use super::{Args, Report, scratch};
 use crate::commands::link::Link;
 use crate::plugins::Plugins;
 
 pub async fn check(report: &mut Report, link: &Link, plugins: &Plugins, args: &Args) {
+    let mut backends = Vec::new();
     for backend in link.context.registry.backends().iter().filter(|backend| backend.connections.is_some()) {
         let Some(plugin) = plugins.get(backend.name) else { continue };
+        let connections = link.connections(backend).await;
+        let usage = match &connections {
+            Ok(connections) => Usage::of(link, backend, connections).await,
+            Err(_) => Usage::Used,
+        };
+        backends.push((backend, plugin, connections, usage));
+    }
+    // An install in which no backend is set up can do nothing, so then each one's lack is reported.
+    let any_is_used = backends.iter().any(|(.., usage)| *usage == Usage::Used);
+    for (backend, plugin, connections, usage) in backends {
         report.area = backend.name.to_owned();
-        match link.connections(backend).await {
-            Err(failure) => report.warn("connections", failure, "run doctor as someone who may list them"),
-            Ok(connections) if connections.is_empty() => unconnected(report, link, backend).await,
-            Ok(connections) => {
+        match (connections, usage) {
+            (_, Usage::Unused) if any_is_used => {}
+            (_, Usage::AwaitsSecret(secret)) if any_is_used => {
+                report.fact("credential", format!("not set up: there is no Secret {secret}, and no resource needs it"));
+            }
+            (Err(failure), _) => report.warn("connections", failure, "run doctor as someone who may list them"),
+            (Ok(connections), _) if connections.is_empty() => unconnected(report, link, backend).await,
+            (Ok(connections), _) => {
                 for reference in connections {
                     report.area = match &reference {
                         ConnectionRef::Default => format!("{}, default connection", backend.name),

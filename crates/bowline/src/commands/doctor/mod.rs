@@ -4,6 +4,7 @@ mod backends;
 mod cluster;
 mod rights;
 mod scratch;
+mod usage;
 
 use std::process::ExitCode;
 

@@ -97,6 +97,32 @@ async fn each_fault_is_named_with_its_fix() {
     assert!(!output.stdout.contains("an-expired-token"));
 }
 
+#[tokio::test]
+async fn a_backend_that_is_not_set_up_raises_nothing_until_a_resource_needs_it() {
+    let (sandbox, grafana) = (support::exclusive(&["grafana", "signoz", "fleet-management"]).await, Grafana::cloud());
+    let connected = grafana.env();
+    let connected = connected.each_ref().map(|(name, value)| (*name, value.as_str()));
+    // The outcome of each area's check of a credential.
+    let credentials = async |flags: &[&str], environment: &[(&str, &str)]| {
+        let output = sandbox.run(&[&["doctor", "-o", "json"], flags].concat(), environment).await;
+        let report: Value = serde_json::from_str(&output.stdout).unwrap();
+        let checks = items(&report["checks"]).iter().filter(|check| check["name"] == "credential");
+        Value::from_iter(checks.map(|check| (check["area"].as_str().unwrap(), check["outcome"].clone())))
+    };
+    let (sound, absent) = ("grafana, default connection", ["--fleet-management-secret=absent"]);
+
+    let nothing = json!({"grafana": "warning", "signoz": "warning", "fleet-management": "warning"});
+    assert_eq!(credentials(&[], &[]).await, nothing);
+    assert_eq!(credentials(&["--grafana-secret=misspelt"], &[]).await[sound], "failed");
+    assert_eq!(credentials(&[], &connected).await, json!({sound: "ok"}));
+    assert_eq!(credentials(&absent, &connected).await, json!({sound: "ok", "fleet-management": "fact"}));
+
+    sandbox.apply_value(&crate::pipelines::pipeline("waiting", json!({}))).await;
+    assert_eq!(credentials(&[], &connected).await, json!({sound: "ok", "fleet-management": "warning"}));
+    let failed = json!({sound: "ok", "fleet-management, default connection": "failed"});
+    assert_eq!(credentials(&absent, &connected).await, failed);
+}
+
 async fn doctor(grafana: &Grafana, args: &[&str]) -> Output {
     let folder = Scratch::new("doctor").unwrap();
     let mut command = command(&folder);
