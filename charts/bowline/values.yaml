@@ -240,6 +240,7 @@ networkPolicy:
   egress: []
 
 image:
+  # Without the tag. A release's chart names that release's image here.
   repository: bowline
   # Empty means the chart's appVersion.
   tag: ""

@@ -121,6 +121,9 @@ type: Recreate
 {{- if not (trim .Values.clusterId) -}}
 {{- fail "clusterId is required: give this cluster a name that no other cluster on the same backends has, such as --set clusterId=prod-eu" -}}
 {{- end -}}
+{{- if not (.Values.image.repository | default "" | trim) -}}
+{{- fail "image.repository is empty: name the image without its tag, such as --set image.repository=registry.example.com/bowline. If you passed a shell variable, it is not set." -}}
+{{- end -}}
 {{- if not (include "bowline.backends" .) -}}
 {{- fail "no backend is on: enable grafana, signoz or fleetManagement, or set clusterApi.mode" -}}
 {{- end -}}

@@ -146,6 +146,8 @@ async fn the_binary_accepts_what_every_value_renders() {
 async fn values_that_cannot_work_are_refused_by_name() {
     for (values, named) in [
         ("clusterId=", "clusterId is required"),
+        ("image.repository=", "image.repository is empty"),
+        ("image.repository=null", "image.repository is empty"),
         ("grafana.existingSecrets=x", "existingSecrets"),
         ("reconcile.interval=1d", "interval"),
         ("leaderElection.enabled=false", "replicas=1"),
