@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         for program in ["promtool", "prometheus", "prometheus-alertmanager", "amtool", "actionlint", "shellcheck"] {
             tools::find(program)?;
         }
-        if let Err(cause) = try_bubblewrap() {
+        if let Err(cause) = tools::try_bubblewrap() {
             ensure!(!args.complete, "the tests {WRAPPED:?} cannot run: {cause:#}");
             eprintln!("Leaving out the tests {WRAPPED:?}, which need Linux user namespaces: {cause:#}");
             cargo.args(WRAPPED.iter().flat_map(|tests| ["--skip", tests]));
@@ -109,14 +109,6 @@ fn ensure_a_live_backend() -> anyhow::Result<()> {
     ];
     let endpoints = [live::GRAFANA[0], live::SIGNOZ[0], live::FLEET_MANAGEMENT[0]].join(", ");
     ensure!(given.contains(&true), "--live needs one of {endpoints} in the environment, with its credentials");
-    Ok(())
-}
-
-/// Only Linux has user namespaces, and some distributions keep them from ordinary users.
-fn try_bubblewrap() -> anyhow::Result<()> {
-    let mut bwrap = Command::new(tools::find("bwrap")?);
-    let tried = bwrap.args(["--unshare-user", "--ro-bind", "/", "/", "true"]).output().context("cannot run bwrap")?;
-    ensure!(tried.status.success(), "{}", String::from_utf8_lossy(&tried.stderr).trim());
     Ok(())
 }
 

@@ -118,6 +118,17 @@ impl Alertmanager {
         self.post("alerts", &alerts.iter().map(|labels| json!({"labels": labels})).collect()).await
     }
 
+    /// Its host and port.
+    pub fn address(&self) -> &str {
+        self.url.trim_start_matches("http://")
+    }
+
+    /// The alerts that it has, each with its `labels` and the `receivers` that it is routed to.
+    pub async fn alerts(&self) -> Result<Vec<Value>> {
+        let reply = background::http_client().get(format!("{}/api/v2/alerts", self.url)).send().await?;
+        Ok(reply.error_for_status()?.json().await?)
+    }
+
     /// All that it has logged.
     pub fn log(&self) -> String {
         self.process.log()

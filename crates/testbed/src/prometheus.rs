@@ -6,8 +6,10 @@ use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use serde_json::{Value, json};
 
-use crate::process::{Output, Process, Scratch, free_port};
+use crate::alertmanager::Alertmanager;
+use crate::process::{Output, Process, Scratch, Signal, free_port};
 use crate::server::Reply;
 use crate::{tools, wait};
 
@@ -17,8 +19,8 @@ pub type History = (String, Vec<Option<f64>>);
 /// It stops when this is dropped.
 pub struct Prometheus {
     address: SocketAddr,
-    _process: Process,
-    _folder: Scratch,
+    process: Process,
+    folder: Scratch,
 }
 
 impl Prometheus {
@@ -40,6 +42,8 @@ impl Prometheus {
         let mut command = Command::new(tools::find("prometheus")?);
         command.current_dir(folder.path()).arg(format!("--web.listen-address={address}")).args(flags);
         command.args(["--config.file=prometheus.yml", "--storage.tsdb.path=data", "--storage.tsdb.retention.time=50y"]);
+        // An alert that fires before Prometheus has found its Alertmanager is dropped, and must come again.
+        command.arg("--rules.alert.resend-delay=1s");
         let process = Process::start(&mut command, &folder.path().join("log"))?;
         let prefix = flags.iter().find_map(|flag| flag.strip_prefix("--web.route-prefix=")).unwrap_or_default();
         let is_ready = async || match get(address, &format!("{prefix}/-/ready")) {
@@ -47,7 +51,23 @@ impl Prometheus {
             _ => Err(process.log_tail(20)),
         };
         wait::within(wait::PATIENCE, "Prometheus", is_ready).await?;
-        Ok(Self { address, _process: process, _folder: folder })
+        Ok(Self { address, process, folder })
+    }
+
+    /// From now on it evaluates these Prometheus rules every second, and sends their alerts on.
+    pub async fn alert(&mut self, rules: &[Value], alertmanager: &Alertmanager) -> Result<()> {
+        self.folder.write("rules.yml", json!({"groups": [{"name": "all", "rules": rules}]}).to_string())?;
+        let configuration = json!({
+            "global": {"evaluation_interval": "1s"},
+            "rule_files": ["rules.yml"],
+            "alerting": {"alertmanagers": [{"static_configs": [{"targets": [alertmanager.address()]}]}]},
+        });
+        // A reload that fails is only logged.
+        let mut promtool = Command::new(tools::find("promtool")?);
+        promtool.args(["check", "config"]).arg(self.folder.write("prometheus.yml", configuration.to_string())?);
+        Output::of(promtool).await?.success()?;
+        self.process.signal(Signal::SIGHUP);
+        Ok(())
     }
 
     /// Where it listens.

@@ -48,7 +48,7 @@ pub async fn run(args: &super::Args) -> Result<()> {
         }
     };
 
-    let stage = Stage::open(args, "fleet-management").await?;
+    let stage = Stage::open(args, &["fleet-management"]).await?;
     step("Starting the operator");
     show(&format!("Fleet Management{}: {}", if args.live { "" } else { " (a stand-in)" }, person.access[0]));
     let mut operator = stage.operator().envs(VARIABLES.iter().zip(&person.access));

@@ -1,5 +1,6 @@
 //! A service's life, told on a local control plane.
 
+mod cluster_api;
 mod fleet_management;
 mod grafana;
 mod signoz;
@@ -24,6 +25,7 @@ enum Backend {
     Grafana,
     Signoz,
     FleetManagement,
+    ClusterApi,
 }
 
 /// Runs the demo.
@@ -32,5 +34,6 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         Backend::Grafana => grafana::run(&args).await,
         Backend::Signoz => signoz::run(&args).await,
         Backend::FleetManagement => fleet_management::run(&args).await,
+        Backend::ClusterApi => cluster_api::run(&args).await,
     }
 }

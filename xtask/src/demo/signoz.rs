@@ -20,7 +20,7 @@ pub async fn run(args: &super::Args) -> Result<()> {
         None => (live_variable("SIGNOZ_URL")?, live_variable("SIGNOZ_API_KEY")?),
     };
     let person = Client::connect(&url, &key).await;
-    let stage = Stage::open(args, "signoz").await?;
+    let stage = Stage::open(args, &["signoz"]).await?;
     step("Starting the operator");
     show(&match stand_in {
         Some(_) => format!("SigNoz (a stand-in with no UI; its key is {API_KEY}): {url}"),

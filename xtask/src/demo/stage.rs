@@ -6,13 +6,15 @@ use anyhow::{Context, anyhow};
 use bowline_testbed::{
     cluster::{OperatorBuilder, Sandbox},
     control_plane::ControlPlane,
-    live, random_name, repository, tools,
+    live,
+    process::Output,
+    random_name, repository, tools,
 };
 use futures::FutureExt;
 
 use super::Args;
 
-/// A control plane with one backend's CRDs and the namespace `payments`.
+/// A control plane with some backends' CRDs and the namespace `payments`.
 pub struct Stage<'a> {
     args: &'a Args,
     /// The administrator's view of `payments`.
@@ -31,6 +33,18 @@ pub fn show(text: &str) {
     text.lines().for_each(|line| println!("{}", format!("    {line}").trim_end()));
 }
 
+/// Prints a command, runs it and prints what it says. It is an error if the command fails.
+pub async fn narrate(
+    name: &str,
+    args: &[&str],
+    run: impl Future<Output = anyhow::Result<Output>>,
+) -> anyhow::Result<String> {
+    show(&format!("$ {name} {}", args.join(" ")));
+    let said = run.await?.success()?;
+    show(&said);
+    Ok(said)
+}
+
 /// A variable that `--live` needs.
 pub fn live_variable(name: &str) -> anyhow::Result<String> {
     let [value] = live::credential([name])?.with_context(|| format!("--live needs {name} in the environment"))?;
@@ -39,13 +53,13 @@ pub fn live_variable(name: &str) -> anyhow::Result<String> {
 
 impl<'a> Stage<'a> {
     /// Builds the binary and starts the control plane, fetching it if need be.
-    pub async fn open(args: &'a Args, backend: &str) -> anyhow::Result<Self> {
+    pub async fn open(args: &'a Args, backends: &[&str]) -> anyhow::Result<Self> {
         step("Building bowline");
         let binary = repository::build_bowline(false)?;
         step("Starting a Kubernetes control plane and installing the CRDs");
         let plane = ControlPlane::start(&[]).await?;
         show(&format!("API server: {}", plane.url()));
-        let sandbox = Sandbox::named("payments", &plane, &binary, &[backend]).await;
+        let sandbox = Sandbox::named("payments", &plane, &binary, backends).await;
         Ok(Self { args, sandbox, cluster_id: format!("demo-{}", random_name(6)) })
     }
 
@@ -64,11 +78,16 @@ impl<'a> Stage<'a> {
         operator.envs(network).env("NO_PROXY", &direct).flag("default-resources-interval", "10s")
     }
 
+    /// Runs `kubectl` or `helm` in the demo's folder, and prints the command and what it says.
+    pub async fn tool(&self, name: &str, args: &[&str]) -> anyhow::Result<String> {
+        let mut command = self.sandbox.plane().tool(name)?;
+        command.args(args).env("KUBECONFIG", self.sandbox.kubeconfig()).current_dir(self.sandbox.scratch().path());
+        narrate(name, args, Output::of(command)).await
+    }
+
     /// Prints a `kubectl` command and what it says.
     pub async fn kubectl(&self, args: &[&str]) -> anyhow::Result<()> {
-        show(&format!("$ kubectl {}", args.join(" ")));
-        show(&self.sandbox.tool("kubectl", args).await.success()?);
-        Ok(())
+        self.tool("kubectl", args).await.map(drop)
     }
 
     /// Deletes `payments` and waits for it. With no controller manager, deletes its resources.

@@ -86,6 +86,15 @@ pub fn has_controller_manager() -> bool {
     is_available("kube-controller-manager")
 }
 
+/// Whether bubblewrap works here. Only Linux has user namespaces, and some distributions keep
+/// them from ordinary users.
+pub fn try_bubblewrap() -> anyhow::Result<()> {
+    let mut bwrap = Command::new(find("bwrap")?);
+    let tried = bwrap.args(["--unshare-user", "--ro-bind", "/", "/", "true"]).output().context("cannot run bwrap")?;
+    ensure!(tried.status.success(), "{}", String::from_utf8_lossy(&tried.stderr).trim());
+    Ok(())
+}
+
 fn conda() -> Option<PathBuf> {
     ["micromamba", "mamba", "conda", "pixi"].into_iter().find_map(on_path)
 }
