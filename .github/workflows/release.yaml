@@ -53,7 +53,8 @@ jobs:
           sudo apt-get install --yes musl-tools
           echo "CC_${TARGET//-/_}=musl-gcc" >> "$GITHUB_ENV"
       - run: cargo build --locked --release --package bowline --target "$TARGET"
-      - run: tar -czf "bowline-$TARGET.tar.gz" LICENSE -C "target/$TARGET/release" bowline
+      - name: Pack the binary
+        run: tar -czf "bowline-$TARGET.tar.gz" LICENSE -C "target/$TARGET/release" bowline
       - uses: actions/upload-artifact@v4
         with:
           name: bowline-${{ matrix.target }}
@@ -109,13 +110,16 @@ jobs:
           sed "s|image: \"\?bowline:$VERSION\"\?$|image: $IMAGE:$VERSION|" deploy/install.yaml > dist/install.yaml
           grep -F "$IMAGE" charts/bowline/values.yaml
           grep -F "$IMAGE" dist/install.yaml
+      - name: Pack the chart
+        run: helm package charts/bowline --destination dist
+      - name: Write the checksums
+        run: |
+          (cd dist && sha256sum -- *) > SHA256SUMS
+          mv SHA256SUMS dist
       - name: Publish the chart
         run: |
-          helm package charts/bowline --destination dist
           helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
           helm push "dist/bowline-$VERSION.tgz" "oci://${IMAGE%/*}/charts"
       - name: Publish the release
         working-directory: dist
-        run: |
-          sha256sum -- * > ../SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- * ../SHA256SUMS
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *

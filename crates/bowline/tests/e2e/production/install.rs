@@ -4,7 +4,7 @@
 //! Deployment's arguments and service account.
 
 use bowline_testbed::{
-    cluster::{Operator, Sandbox, documents},
+    cluster::{Object, Operator, Sandbox, documents},
     control_plane::ControlPlane,
     grafana::{self, Grafana, Kind},
     process::free_port,
@@ -71,6 +71,20 @@ pub(super) async fn run_pod_in(sandbox: &Sandbox, namespace: &str, port: u16, en
     pod.flag("webhook-bind-address", "127.0.0.1").flag("webhook-port", &port.to_string()).start().await
 }
 
+/// Writes the status that the Deployment's controller would, once the pods of `wanted` are ready.
+pub(super) async fn report_available(deployment: &Object, wanted: &Value) {
+    let count = &wanted["spec"]["replicas"];
+    let status = json!({
+        "observedGeneration": wanted["metadata"]["generation"],
+        "replicas": count, "updatedReplicas": count, "readyReplicas": count, "availableReplicas": count,
+        "conditions": [
+            {"type": "Available", "status": "True"},
+            {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"},
+        ],
+    });
+    deployment.patch_status(status).await;
+}
+
 pub(super) fn assert_was_never_refused(operator: &Operator) {
     let refused: Vec<_> = operator.kube_calls().into_iter().filter(|call| call.status == 403).collect();
     assert!(refused.is_empty(), "{refused:?}");
@@ -92,7 +106,7 @@ async fn assert_webhook_is_trusted(sandbox: &Sandbox, port: u16) {
     assert_serves_webhook(&client.build().unwrap(), &format!("https://{host}:{port}")).await;
 }
 
-async fn crds(sandbox: &Sandbox) -> Vec<Value> {
+pub(super) async fn crds(sandbox: &Sandbox) -> Vec<Value> {
     sandbox.list("apiextensions.k8s.io/v1", "CustomResourceDefinition").await
 }
 

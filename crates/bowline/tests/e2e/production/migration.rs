@@ -1,6 +1,6 @@
 //! Runs docs/migrating.md as it is written, once for each replaced operator.
 
-use std::{collections::BTreeMap, process::Command};
+use std::collections::BTreeMap;
 
 use bowline_testbed::{
     cluster::{Kube, Object, Sandbox, documents},
@@ -10,24 +10,19 @@ use bowline_testbed::{
     repository,
     server::Wire,
     signoz::{self, Generation, SigNoz, samples},
-    tools,
 };
 use serde_json::{Value, json};
 
 use super::{
-    install::{assert_was_never_refused, empty_cluster, run_pod_in},
-    pipeline, shipped, using,
+    guide,
+    install::{assert_was_never_refused, empty_cluster, report_available, run_pod_in},
+    pipeline, using,
 };
 use crate::support;
 
 /// The fenced blocks of a language under the first heading that begins with `heading`.
 fn blocks(heading: &str, language: &str) -> String {
-    let page = shipped("docs/migrating.md");
-    let (_, section) = page.split_once(&format!("\n### {heading}")).unwrap_or_else(|| panic!("no heading {heading}"));
-    let fenced = section.split("\n##").next().unwrap().split("```").skip(1).step_by(2);
-    let text: String = fenced.filter_map(|block| block.strip_prefix(language)).collect();
-    assert!(!text.is_empty(), "{heading} has no {language} block");
-    text
+    guide::blocks("docs/migrating.md", heading, language).concat()
 }
 
 /// A cluster that runs an old operator, and a person's shell.
@@ -84,14 +79,9 @@ impl Migration {
     }
 
     async fn shell(&self, script: &str) -> Output {
-        let programs = [support::binary().to_owned(), tools::find("kubectl").unwrap(), tools::find("helm").unwrap()];
-        let folders = programs.iter().map(|program| program.parent().unwrap());
-        let path = std::env::join_paths(folders.chain(["/usr/bin", "/bin"].map(AsRef::as_ref))).unwrap();
-        let home = self.sandbox.scratch().path();
-        let mut shell = Command::new("bash");
-        shell.env_clear().current_dir(home).env("HOME", home).env("PATH", path).env("IMAGE", "example.test/bowline");
-        shell.env("KUBECONFIG", self.sandbox.kubeconfig());
-        shell.args(["-euao", "pipefail", "-c", &format!("{}\n{script}", self.preamble)]);
+        let script = format!("{}\n{script}", self.preamble);
+        let mut shell = guide::shell(self.sandbox.scratch(), &[support::binary()], &script);
+        shell.env("KUBECONFIG", self.sandbox.kubeconfig()).env("IMAGE", "example.test/bowline");
         Output::of(shell).await.unwrap()
     }
 
@@ -110,17 +100,7 @@ impl Migration {
                 assert!(old.stop().await.success());
                 assert_was_never_refused(&old);
             }
-            let count = &wanted["spec"]["replicas"];
-            deployment
-                .patch_status(json!({
-                    "observedGeneration": generation,
-                    "replicas": count, "updatedReplicas": count, "readyReplicas": count, "availableReplicas": count,
-                    "conditions": [
-                        {"type": "Available", "status": "True"},
-                        {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"},
-                    ],
-                }))
-                .await;
+            report_available(&deployment, &wanted).await;
         }
         std::future::pending().await
     }

@@ -3,12 +3,16 @@
 mod chart;
 mod chart_settings;
 mod failover;
+mod getting_started;
+mod guide;
 mod install;
+mod manual;
 mod metrics;
 mod migration;
 mod monitoring;
 mod pod;
 mod process;
+mod release;
 mod secrets;
 mod shipped_alerts;
 mod status;
