@@ -103,7 +103,7 @@ staleCheck:
   # Such as 6h. Empty is never. Setting it lets the operator list namespaces, services, pods and
   # workloads in all namespaces.
   interval: ""
-  # How long a source must have been without series. Empty means 7d.
+  # How long a job, namespace or other subject of a query must have been without series. Empty means 7d.
   lookback: ""
 
 # Bowline leaves a backend alone while the operator that it replaces renews its Lease.

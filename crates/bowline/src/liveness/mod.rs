@@ -13,7 +13,7 @@ pub use self::gather::Inquiry;
 pub use self::inventory::Inventory;
 pub use self::judge::{Judgement, Verdict};
 
-/// Reads how long a source must have been without series to count as gone.
+/// Reads how long a job, namespace or other subject of a query must have been without series to count as gone.
 pub fn parse_lookback(text: &str) -> Result<Duration, &'static str> {
     let millis = duration::parse_or_seconds(text).filter(|millis| *millis > 0);
     millis.map(Duration::from_millis).ok_or("write a duration above zero, such as 12h or 30d")

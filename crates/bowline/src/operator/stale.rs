@@ -20,7 +20,7 @@ pub(super) struct Flags {
     #[arg(long, value_name = "DURATION", default_value = "0", value_parser = parse_duration)]
     stale_check_interval: Duration,
 
-    /// How long a source must have been without series for that check to count it as gone
+    /// How long a job, namespace or other subject of a query must have been without series for that check to count it as gone
     #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = parse_lookback)]
     stale_check_lookback: Duration,
 }

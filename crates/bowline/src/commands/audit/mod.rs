@@ -37,7 +37,7 @@ pub struct Args {
     /// Also write the report to this file, as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// How long a source must have been without series to count as gone
+    /// How long a job, namespace or other subject of a query must have been without series to count as gone
     #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = parse_lookback)]
     lookback: Duration,
     /// Ask the datasources for no series, and judge by the cluster alone
