@@ -42,7 +42,9 @@ impl FormatEvent<Registry, JsonFields> for Flat {
         let mut own = String::new();
         context.format_fields(Writer::new(&mut own), event)?;
         fields.extend(parse(&own));
-        fields.entry("target").or_insert_with(|| to_raw_value(event.metadata().target()).unwrap_or_default());
+        fields
+            .entry("target".to_owned())
+            .or_insert_with(|| to_raw_value(event.metadata().target()).unwrap_or_default());
 
         out.write_str(r#"{"timestamp":""#)?;
         self.0.format_time(&mut out)?;
