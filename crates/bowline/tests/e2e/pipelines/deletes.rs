@@ -35,8 +35,11 @@ async fn a_shared_call_deletes_only_what_was_read_and_found_to_be_ours() {
     scene.foreign("theirs", json!({}));
     let (resources, operator) = doomed(&scene).await;
     resources[0].patch(json!({"spec": {"reclaimPolicy": "Orphan"}})).await;
-    let another_clusters = format!("1d{}", "a".repeat(30));
-    scene.stack.edit_pipeline("p1", |pipeline| pipeline["metadata"]["bowline.dev/owner"] = json!(another_clusters));
+    // Another cluster has taken this one over.
+    scene.stack.edit_pipeline("p1", |pipeline| {
+        let mark = &mut pipeline["metadata"]["bowline.dev/owner"];
+        *mark = json!(format!("1dother{}", &mark.as_str().unwrap()[7..]));
+    });
     let _operator = operator.start().await;
     join_all(resources.iter().map(Object::gone)).await;
     assert_eq!(scene.names(), ["p0", "p1", "theirs"]);
