@@ -14,6 +14,12 @@ fn bulk() -> When {
     When::writes().path("BulkDeletePipelines")
 }
 
+fn names_in_first_batch(scene: &Scene) -> Vec<String> {
+    let asked: Value = serde_json::from_slice(&scene.stack.server().matching(&bulk())[0].request.body).unwrap();
+    let named = scene.stack.pipelines().into_iter().filter(|it| asked["ids"].as_array().unwrap().contains(&it["id"]));
+    named.map(|pipeline| pipeline["name"].as_str().unwrap().to_owned()).collect()
+}
+
 /// Pipelines whose resources are being deleted, and an operator that is yet to start on them. It
 /// may make five calls a second.
 async fn doomed(scene: &Scene) -> (Vec<Object>, OperatorBuilder) {
@@ -53,9 +59,7 @@ async fn a_pipeline_that_vanishes_from_a_batch_keeps_no_other_from_going() {
     let gate = scene.stack.server().hold(bulk().times(1), Moment::BeforeEffect);
     let _operator = operator.start().await;
     gate.reached().await;
-    let asked: Value = serde_json::from_slice(&scene.stack.server().matching(&bulk())[0].request.body).unwrap();
-    let first = scene.stack.pipelines().into_iter().find(|pipeline| pipeline["id"] == asked["ids"][0]).unwrap();
-    scene.stack.delete_pipeline(first["name"].as_str().unwrap());
+    scene.stack.delete_pipeline(&names_in_first_batch(&scene)[0]);
     gate.release();
     join_all(resources.iter().map(Object::gone)).await;
     assert_eq!(scene.names(), [""; 0]);
@@ -71,4 +75,18 @@ async fn pipelines_go_where_the_bulk_delete_is_missing_or_its_reply_is_lost() {
         join_all(resources.iter().map(Object::gone)).await;
         assert!(scene.names().is_empty() && injected.hits() > 0, "{:?}", scene.names());
     }
+}
+
+#[tokio::test]
+async fn a_batch_that_is_held_up_spares_a_pipeline_whose_resource_has_given_up() {
+    let scene = Scene::new(Behaviour::default()).await;
+    let (resources, operator) = doomed(&scene).await;
+    let refusals = scene.stack.server().inject(bulk().times(2), Fault::RetryAfter(2));
+    let _operator = operator.start().await;
+    refusals.hit(1).await;
+    // The first to be read sends the batch, so the last is most likely one that only waits for it.
+    let last = names_in_first_batch(&scene).pop().unwrap();
+    scene.pipeline(&last).patch(json!({"metadata": {"finalizers": null}})).await;
+    join_all(resources.iter().map(Object::gone)).await;
+    assert_eq!(scene.names(), [last]);
 }
