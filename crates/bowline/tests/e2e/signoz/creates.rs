@@ -142,3 +142,12 @@ async fn the_finalizer_and_the_attempt_are_one_write_that_comes_before_the_creat
     gate.release();
     each_has_one_object(&scene, vec![(Kind::Dashboard, resource)]).await;
 }
+
+#[tokio::test]
+async fn a_resource_gets_its_finalizer_while_the_server_hangs() {
+    let scene = Scene::on_stand_in(Generation::Newer).await;
+    let _operator = scene.start().await;
+    let _hang = scene.signoz().inject(When::reads().path("dashboards"), Fault::Hang);
+    let resource = scene.sample(Kind::Dashboard, "it", json!({"timeout": "1s"})).await;
+    resource.wait("to have its finalizer", |it| it["metadata"]["finalizers"][0].is_string()).await;
+}

@@ -12,7 +12,7 @@ use super::cache::Entry;
 use super::finalize::Finalizer;
 use super::kind::ObjectKind;
 use super::run::{Ending, Run, is_passing};
-use super::schedule::{self, KUBERNETES_RETRY, within};
+use super::schedule::{self, KUBERNETES_RETRY};
 use super::staleness::Staleness;
 use super::status::StatusWriter;
 use super::sync::Syncer;
@@ -136,7 +136,7 @@ impl ObjectController {
         if entry.controls.orphan {
             self.finalizer.adopt_debts(run, Owed::Keep).await?;
         }
-        let ending = within(entry.controls.timeout, self.syncer.sync(run)).await;
+        let ending = self.syncer.sync(run).await;
         let confirmed = matches!(ending, Ok(Ending::InSync(..) | Ending::Untouched));
         if !entry.controls.keeps() || (confirmed && !at_risk(run)) {
             self.ledger.set_keep(&entry.owner, None).await?;

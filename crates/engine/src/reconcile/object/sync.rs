@@ -49,8 +49,9 @@ pub(crate) struct Syncer {
 }
 
 impl Syncer {
+    /// Gives up at the resource's timeout. However it ends, a resource that was loaded has its finalizer.
     pub(super) async fn sync(&self, run: &mut Run<'_>) -> Result<Ending, Failure> {
-        let ending = self.check(run).await;
+        let ending = within(run.entry.controls.timeout, self.check(run)).await;
         let is_gone = run.owes_finalizer && !self.writer.add_finalizer(run, &run.entry.outline()).await?;
         if is_gone { Ok(Ending::Nothing) } else { ending }
     }
