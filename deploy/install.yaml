@@ -12,7 +12,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-cluster
 rules:
 - apiGroups:
@@ -203,7 +203,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: bowline-edit
 rules:
@@ -285,7 +285,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-metrics-reader
 rules:
 - nonResourceURLs:
@@ -299,7 +299,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: bowline-view
 rules:
@@ -360,7 +360,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-watched
 rules:
 - apiGroups:
@@ -410,7 +410,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-cluster
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -427,7 +427,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-watched
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -444,7 +444,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline
   namespace: bowline-system
 spec:
@@ -461,7 +461,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-operator
   namespace: bowline-system
 rules:
@@ -522,7 +522,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-operator
   namespace: bowline-system
 roleRef:
@@ -540,7 +540,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-webhook-tls
   namespace: bowline-system
 type: Opaque
@@ -551,7 +551,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-metrics
   namespace: bowline-system
 spec:
@@ -571,7 +571,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline-webhook
   namespace: bowline-system
 spec:
@@ -589,7 +589,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline
   namespace: bowline-system
 ---
@@ -599,7 +599,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline
 webhooks:
 - admissionReviewVersions:
@@ -1474,7 +1474,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: bowline
     app.kubernetes.io/name: bowline
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   name: bowline
   namespace: bowline-system
 spec:
@@ -1494,7 +1494,7 @@ spec:
       labels:
         app.kubernetes.io/instance: bowline
         app.kubernetes.io/name: bowline
-        app.kubernetes.io/version: "0.1.0"
+        app.kubernetes.io/version: "0.2.0"
     spec:
       affinity:
         podAntiAffinity:
@@ -1533,7 +1533,7 @@ spec:
         - configMapRef:
             name: bowline
             optional: true
-        image: bowline:0.1.0
+        image: bowline:0.2.0
         imagePullPolicy: IfNotPresent
         lifecycle:
           preStop:

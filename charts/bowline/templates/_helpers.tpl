@@ -124,6 +124,9 @@ type: Recreate
 {{- if not (.Values.image.repository | default "" | trim) -}}
 {{- fail "image.repository is empty: name the image without its tag, such as --set image.repository=registry.example.com/bowline. If you passed a shell variable, it is not set." -}}
 {{- end -}}
+{{- if regexMatch "^[^@]*:[^/@]*$" .Values.image.repository -}}
+{{- fail "image.repository has a tag: leave it out there, and set image.tag" -}}
+{{- end -}}
 {{- if not (include "bowline.backends" .) -}}
 {{- fail "no backend is on: enable grafana, signoz or fleetManagement, or set clusterApi.mode" -}}
 {{- end -}}

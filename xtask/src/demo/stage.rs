@@ -21,6 +21,8 @@ pub struct Stage<'a> {
     pub sandbox: Sandbox,
     /// Random, so that a live demo cannot meet a real cluster's objects.
     pub cluster_id: String,
+    /// What else the commands need with `--keep`.
+    pub variables: Vec<(&'static str, String)>,
 }
 
 /// Starts a step of the story.
@@ -60,7 +62,7 @@ impl<'a> Stage<'a> {
         let plane = ControlPlane::start(&[]).await?;
         show(&format!("API server: {}", plane.url()));
         let sandbox = Sandbox::named("payments", &plane, &binary, backends).await;
-        Ok(Self { args, sandbox, cluster_id: format!("demo-{}", random_name(6)) })
+        Ok(Self { args, sandbox, cluster_id: format!("demo-{}", random_name(6)), variables: Vec::new() })
     }
 
     /// An operator for all namespaces that looks for drift every few seconds.
@@ -108,6 +110,8 @@ impl<'a> Stage<'a> {
             if self.args.keep {
                 step("Everything stays up until you press Ctrl-C");
                 show(&format!("export KUBECONFIG={}", self.sandbox.plane().kubeconfig().display()));
+                show(&format!("export CLUSTER_ID={}", self.cluster_id));
+                self.variables.iter().for_each(|(name, value)| show(&format!("export {name}={value}")));
                 show(&format!("{} get bowline --all-namespaces", tools::find("kubectl")?.display()));
                 std::future::pending::<()>().await;
             }

@@ -46,7 +46,7 @@ pub async fn run(args: &super::Args) -> Result<()> {
     let datasource = args.live.then(|| live_variable("GRAFANA_DATASOURCE_UID").ok()).flatten();
     let has_slos = person.call("GET", SLOS, None).await?.is_some();
 
-    let stage = Stage::open(args, &["grafana"]).await?;
+    let mut stage = Stage::open(args, &["grafana"]).await?;
     prometheus_operator::install_crd(&stage.sandbox).await;
     chart::write(&stage, datasource.as_deref().unwrap_or(PROMETHEUS), has_slos)?;
     step("Starting the operator");
@@ -60,6 +60,8 @@ pub async fn run(args: &super::Args) -> Result<()> {
     show(&format!("Cluster id: {}", stage.cluster_id));
     show("The manifests are in xtask/src/demo/grafana.");
     let connection = [("GRAFANA_CLOUD_URL", &person.url), ("GRAFANA_CLOUD_API_KEY", &person.token)];
+    // A real token is not printed.
+    stage.variables.extend(connection.iter().filter(|_| !args.live).map(|(name, value)| (*name, (*value).clone())));
     let operator = stage.operator().envs(connection).start().await;
 
     let story = Story { stage: &stage, operator: &operator, person, stand_in, has_slos };
@@ -105,6 +107,7 @@ impl Story<'_> {
         }
         stage.kubectl(&["get", "grafanaalertrules"]).await?;
         let found = self.person.inventory(&stage.cluster_id).await?;
+        show("In Grafana, where the placeholders are filled in:");
         show(&found.join("\n"));
         for title in [ERRORS, QUEUE, "Payments"].into_iter().chain(self.has_slos.then_some("API Availability")) {
             ensure!(found.iter().any(|line| line.contains(title)), "{title:?} did not reach Grafana");

@@ -148,6 +148,7 @@ async fn values_that_cannot_work_are_refused_by_name() {
         ("clusterId=", "clusterId is required"),
         ("image.repository=", "image.repository is empty"),
         ("image.repository=null", "image.repository is empty"),
+        ("image.repository=registry.example.com:5000/bowline:1.0", "image.repository has a tag"),
         ("grafana.existingSecrets=x", "existingSecrets"),
         ("reconcile.interval=1d", "interval"),
         ("leaderElection.enabled=false", "replicas=1"),
