@@ -35,6 +35,8 @@ pub(super) struct Pipelines {
     pub scope: NameScope,
     /// Whether anything in this process lists collectors.
     pub counts_collectors: bool,
+    /// The calls a second that a stack allows.
+    pub rate: f64,
     pub shared: Arc<Shared>,
 }
 
@@ -94,8 +96,9 @@ impl Adapter for Pipelines {
             // Any write makes every matching collector fetch its configuration again.
             mark_eagerly: false,
             rename: Rename::Move,
-            // Enough for deletes to share calls. At three calls a second, many more would time out.
-            workers: 6,
+            // As many as the rate limit lets through in three seconds. That is enough for deletes
+            // to share calls, and many more would only wait until they time out.
+            workers: (self.rate * 3.0).clamp(3.0, 12.0) as usize,
             ..Traits::new("pipeline")
         }
     }
@@ -274,7 +277,7 @@ mod tests {
 
     #[test]
     fn reasons_that_the_replaced_operator_lacked_keep_their_own_words() {
-        let adapter = Pipelines { scope: NameScope::None, counts_collectors: false, shared: Arc::default() };
+        let adapter = Pipelines { scope: NameScope::None, counts_collectors: false, rate: 3.0, shared: Arc::default() };
         for reason in [reason::NOT_APPLIED, reason::UNSUPPORTED] {
             assert_eq!(
                 [Word::Condition(reason), Word::Event(reason)].map(|word| adapter.compat().word(word)),

@@ -28,7 +28,7 @@ pub(crate) fn kind() -> KindId {
 pub(crate) fn register(backend: &mut Backend, flags: &Flags, shared: &Arc<Shared>) {
     let scope = flags.pipeline_name_scope;
     let counts_collectors = flags.collectors.enable_collector_controller;
-    let adapter = adapter::Pipelines { scope, counts_collectors, shared: shared.clone() };
+    let adapter = adapter::Pipelines { scope, counts_collectors, rate: flags.fleet_api_rps, shared: shared.clone() };
     backend.kinds.push(
         Kind::mirror(kind(), crd::build, adapter)
             .checked_by(crate::with_samples(move |resource| check::check(resource, scope)))
