@@ -83,7 +83,7 @@ impl Trouble {
         match blow {
             Blow::RestartApiServer => {
                 note("API servers killed and restarted", String::new());
-                place.sandbox.plane().start_api_server().await?;
+                place.sandbox.plane().restart_api_server().await?;
             }
             Blow::FreezeLeader => {
                 let replica = place.leader().await?;

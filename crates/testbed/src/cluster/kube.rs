@@ -37,7 +37,7 @@ pub fn documents(text: &str) -> Vec<Value> {
 #[derive(Clone)]
 pub struct Kube {
     plane: Arc<ControlPlane>,
-    http: reqwest::Client,
+    pub(crate) http: reqwest::Client,
     /// The user and groups to act as.
     impersonate: Option<(String, Vec<String>)>,
     namespace: String,

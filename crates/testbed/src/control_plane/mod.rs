@@ -5,6 +5,7 @@
 mod audit;
 mod backup;
 mod programs;
+mod restart;
 #[cfg(test)]
 mod tests;
 
