@@ -5,7 +5,7 @@ use bowline_engine::tooling::Plugin;
 use clap::builder::PossibleValuesParser;
 use clap::{ArgMatches, Args, Command};
 
-use crate::registry::{BUILT_IN, BackendFlags};
+use crate::registry::{BUILT_IN, BackendFlags, select};
 
 /// The id of `--backends`.
 const SELECTION: &str = "backends";
@@ -60,7 +60,16 @@ impl Plugins {
     }
 }
 
-/// The backends with these names. No names means all.
-pub fn select(registry: &Registry, names: &[String]) -> Registry {
-    registry.only(|backend| names.is_empty() || names.iter().any(|name| name == backend.name))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::registry::BACKENDS;
+
+    #[test]
+    fn each_plugin_builds_the_backend_of_its_name() {
+        let plugins = Plugins::with(&[]);
+        let built: Vec<_> = plugins.defaults(&[]).unwrap().backends().iter().map(|backend| backend.name).collect();
+        assert_eq!(built, plugins.iter().map(|plugin| plugin.name()).collect::<Vec<_>>());
+        assert!(built.starts_with(&BACKENDS), "{built:?}");
+    }
 }

@@ -56,13 +56,18 @@ impl BackendFlags {
             bowline_fleet_management::backend(&self.fleet_management),
             bowline_cluster_api::backend(&self.cluster_api),
         ];
-        crate::plugins::select(&Registry::new(backends), &self.backends)
+        select(&Registry::new(backends), &self.backends)
     }
 
     /// Whether a flag asks for a check that only the webhook can make.
     pub(crate) fn need_the_webhook(&self) -> bool {
         self.fleet_management.enforces_tenant_policies()
     }
+}
+
+/// The backends with these names. No names means all.
+pub(crate) fn select(registry: &Registry, names: &[String]) -> Registry {
+    registry.only(|backend| names.is_empty() || names.iter().any(|name| name == backend.name))
 }
 
 #[cfg(test)]
@@ -73,7 +78,6 @@ mod tests {
     use regex::Regex;
 
     use super::*;
-    use crate::plugins::Plugins;
 
     fn files(folder: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -89,15 +93,7 @@ mod tests {
         let mut naming = files(&source);
         naming.retain(|path| named.is_match(&fs::read_to_string(path).unwrap()));
         naming.sort();
-        let allowed = ["arguments.rs", "cli/help.rs", "registry.rs"].map(|file| source.join(file));
+        let allowed = ["arguments.rs", "help.rs", "registry.rs"].map(|file| source.join(file));
         assert_eq!(naming, allowed, "ask the backend through bowline_engine::tooling");
-    }
-
-    #[test]
-    fn each_plugin_builds_the_backend_of_its_name() {
-        let plugins = Plugins::with(&[]);
-        let built: Vec<_> = plugins.defaults(&[]).unwrap().backends().iter().map(|backend| backend.name).collect();
-        assert_eq!(built, plugins.iter().map(|plugin| plugin.name()).collect::<Vec<_>>());
-        assert!(built.starts_with(&BACKENDS), "{built:?}");
     }
 }

@@ -17,7 +17,7 @@ use k8s_openapi::{
 use kube::{Api, api::PostParams};
 
 use super::keyring::Keyring;
-use crate::operator::tls::{self, ServedCertificate};
+use crate::serving::tls::{self, ServedCertificate};
 
 /// Also how long a bundle that a deployment tool wiped stays wiped.
 const PERIOD: Duration = Duration::from_secs(10);

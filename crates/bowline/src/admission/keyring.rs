@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use k8s_openapi::ByteString;
 use rcgen::{CertificateParams, DnType, ExtendedKeyUsagePurpose, KeyPair, date_time_ymd};
 
-use crate::operator::tls::{self, ServedCertificate};
+use crate::serving::tls::{self, ServedCertificate};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 /// How long one certificate is served.

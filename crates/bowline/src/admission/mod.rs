@@ -13,7 +13,7 @@ use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 
 pub use self::configuration::webhooks;
-use crate::operator::{
+use crate::serving::{
     server::{self, BindAddress},
     tls::{self, ServedCertificate},
 };

@@ -1,7 +1,5 @@
 //! The command line: which commands there are, and what each is given.
 
-pub(crate) mod help;
-
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -10,11 +8,12 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::installed::Installed;
 use crate::commands::link::{self, Link};
+use crate::commands::namespace::Namespace;
 use crate::commands::of_backend::{self, Invoked};
 use crate::commands::{self, audit, backtest, diff, doctor, generate, import, retire, status, sync, test, validate};
-use crate::flags::{BackendFlags, KubeFlags, OperatorFlags};
+use crate::flags::{BackendFlags, OperatorFlags};
 use crate::plugins::Plugins;
-use crate::{arguments, terminal};
+use crate::{arguments, help, terminal};
 
 /// Each thread keeps freed memory of its own, so one for each core of a large node would multiply
 /// what a pod without a CPU limit needs. The API server is the bottleneck long before these are.
@@ -101,24 +100,6 @@ struct With<Own: clap::Args, Shared: clap::Args> {
     own: Own,
     #[command(flatten)]
     shared: Shared,
-}
-
-#[derive(clap::Args)]
-#[group(skip)]
-pub(crate) struct Namespace {
-    /// The namespace [default: the kubeconfig's]
-    #[arg(short, long, value_parser = commands::parse_namespace)]
-    namespace: Option<String>,
-    #[command(flatten)]
-    kube: KubeFlags,
-}
-
-impl Namespace {
-    pub(crate) async fn connect(self) -> Result<(kube::Client, String)> {
-        let client = self.kube.client().await?;
-        let namespace = self.namespace.unwrap_or_else(|| client.default_namespace().to_owned());
-        Ok((client, namespace))
-    }
 }
 
 fn definition(plugins: &Plugins) -> clap::Command {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use crate::cli::help;
+use crate::help;
 use crate::plugins::Plugins;
 use crate::terminal;
 

@@ -20,6 +20,7 @@ pub mod validate;
 
 pub mod installed;
 pub mod link;
+pub mod namespace;
 mod pages;
 mod report;
 mod saving;

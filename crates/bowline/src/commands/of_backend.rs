@@ -7,7 +7,7 @@ use bowline_engine::tooling::command::{Answer, Command, Run};
 use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::link::{self, Link};
-use crate::cli::Namespace;
+use super::namespace::Namespace;
 use crate::plugins::Plugins;
 use crate::terminal::{self, Format, Tone};
 

@@ -8,8 +8,8 @@ use bowline_engine::{Registry, workload};
 use k8s_openapi::api::rbac::v1::PolicyRule;
 use serde_json::{Value, json};
 
-use crate::cli::help;
 use crate::flags::{BackendFlags, tidy};
+use crate::help;
 use crate::liveness::Inventory;
 use crate::rbac::Rights;
 use crate::terminal;

@@ -12,7 +12,7 @@ use bowline_engine::{Key, Registry, WriteGate};
 use serde_json::json;
 
 use super::status::{Row, State};
-use crate::cli::help;
+use crate::help;
 use crate::manifest::nearest;
 use crate::terminal::{self, Format, Tone};
 

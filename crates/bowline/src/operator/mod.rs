@@ -9,9 +9,7 @@ mod logging;
 mod metrics;
 mod probes;
 mod replica;
-pub mod server;
 mod stale;
-pub mod tls;
 mod traces;
 
 use clap::{Arg, ArgAction, builder::BoolishValueParser};
@@ -19,6 +17,7 @@ use clap::{Arg, ArgAction, builder::BoolishValueParser};
 pub(crate) use self::replica::run_with;
 pub use self::replica::{Error, run};
 use self::server::BindAddress;
+pub use crate::serving::{server, tls};
 
 /// The flags of the process itself.
 #[derive(Clone, Debug, clap::Args)]

@@ -15,9 +15,9 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Destination, Entry, Names};
-use crate::cli::help;
 use crate::commands::link::{AT_ONCE, Link};
 use crate::commands::sync::find_kind;
+use crate::help;
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]

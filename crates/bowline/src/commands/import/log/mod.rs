@@ -17,9 +17,9 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Destination, Entry, Names};
-use crate::cli::help;
 use crate::commands::parse_namespace;
 use crate::commands::sync::find_kind;
+use crate::help;
 use crate::manifest::{is_dns_label, is_dns_subdomain};
 use crate::terminal::{self, count};
 

@@ -16,6 +16,8 @@ use rustls::{
 };
 use tokio_rustls::TlsAcceptor;
 
+/// Logs name this module by its public path.
+const TARGET: &str = "bowline::operator::tls";
 /// How often certificate files are read again. The kubelet takes longer to update a mounted Secret.
 const RELOAD_PERIOD: Duration = Duration::from_secs(5);
 
@@ -69,7 +71,7 @@ impl ServedCertificate {
                 tokio::time::sleep(RELOAD_PERIOD).await;
                 let Some(served) = followed.upgrade() else { return };
                 if let Err(error) = served.load(&certificate, &key).await {
-                    tracing::warn!(%error, file = %certificate.display(), "keeping the previous certificate");
+                    tracing::warn!(target: TARGET, %error, file = %certificate.display(), "keeping the previous certificate");
                 }
             }
         });

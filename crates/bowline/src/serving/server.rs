@@ -23,6 +23,8 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
+/// Logs name this module by its public path.
+const TARGET: &str = "bowline::operator::server";
 /// More connections than this wait in the listen queue, which bounds memory and file descriptors.
 const MAX_CONNECTIONS: usize = 512;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -99,13 +101,13 @@ pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, router: Rout
                     let served = connection(stream, tls.clone(), router.clone(), stop.clone());
                     connections.spawn(async move {
                         if let Err(error) = served.await {
-                            tracing::debug!(%error, "a client connection failed");
+                            tracing::debug!(target: TARGET, %error, "a client connection failed");
                         }
                         drop(slot);
                     });
                 }
                 Err(error) => {
-                    tracing::warn!(%error, "cannot accept a connection");
+                    tracing::warn!(target: TARGET, %error, "cannot accept a connection");
                     sleep(Duration::from_millis(500)).await;
                 }
             }
@@ -115,7 +117,7 @@ pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, router: Rout
     drop(listener);
     connections.close();
     if timeout(DRAIN_TIMEOUT, connections.wait()).await.is_err() {
-        tracing::debug!("closing connections that are still busy");
+        tracing::debug!(target: TARGET, "closing connections that are still busy");
     }
 }
 
