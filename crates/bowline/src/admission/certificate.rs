@@ -37,14 +37,14 @@ enum Error {
     Certificate(#[from] tls::Error),
 }
 
-pub(super) struct Keeper {
+pub(super) struct Renewer {
     configurations: Api<ValidatingWebhookConfiguration>,
     secrets: Api<Secret>,
     configuration: String,
     secret: String,
 }
 
-impl Keeper {
+impl Renewer {
     pub fn new(context: &Context, configuration: String, secret: String) -> Self {
         Self {
             configurations: Api::all(context.client.clone()),

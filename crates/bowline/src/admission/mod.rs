@@ -95,20 +95,20 @@ pub struct Webhook {
     listener: TcpListener,
     acceptor: TlsAcceptor,
     served: Arc<ServedCertificate>,
-    keeper: Option<certificate::Keeper>,
+    renewer: Option<certificate::Renewer>,
     context: Arc<Context>,
 }
 
 impl Webhook {
     /// Takes the port, unless `flags` leave the webhook off.
     pub async fn bind(flags: &Flags, http2: bool, context: Arc<Context>) -> Result<Option<Self>, Error> {
-        let (served, keeper) = if let Some(folder) = flags.cert_folder() {
+        let (served, renewer) = if let Some(folder) = flags.cert_folder() {
             let (cert, key) = (folder.join(&flags.webhook_cert_name), folder.join(&flags.webhook_cert_key));
             (ServedCertificate::from_files(cert, key).await.map_err(Error::Certificate)?, None)
         } else if let Some(configuration) = given(&flags.webhook_configuration) {
             let secret = given(&flags.webhook_secret).map_or_else(|| format!("{configuration}-tls"), str::to_owned);
-            let keeper = certificate::Keeper::new(&context, configuration.to_owned(), secret);
-            (Arc::default(), Some(keeper))
+            let renewer = certificate::Renewer::new(&context, configuration.to_owned(), secret);
+            (Arc::default(), Some(renewer))
         } else {
             let guarded = context.registry.backends().iter().filter(|backend| !backend.guards.is_empty());
             for backend in guarded {
@@ -123,7 +123,7 @@ impl Webhook {
         let address = flags.address();
         let listener = address.bind().await.map_err(|cause| Error::Bind(address.clone(), cause))?;
         tracing::info!(%address, "serving the webhook");
-        Ok(listener.map(|listener| Self { listener, acceptor, served, keeper, context }))
+        Ok(listener.map(|listener| Self { listener, acceptor, served, renewer, context }))
     }
 
     /// What it serves. The replica is ready once that [is set](ServedCertificate::is_set).
@@ -133,12 +133,12 @@ impl Webhook {
 
     /// Answers until `stop`, then finishes the reviews in progress.
     pub async fn serve(self, stop: CancellationToken) {
-        let keeping = stop.run_until_cancelled(async {
-            if let Some(keeper) = &self.keeper {
-                keeper.run(&self.served).await;
+        let renewing = stop.run_until_cancelled(async {
+            if let Some(renewer) = &self.renewer {
+                renewer.run(&self.served).await;
             }
         });
         let serving = server::serve(self.listener, Some(self.acceptor), review::router(self.context), stop.clone());
-        tokio::join!(keeping, serving);
+        tokio::join!(renewing, serving);
     }
 }

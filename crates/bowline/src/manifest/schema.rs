@@ -292,14 +292,14 @@ fn off_format(schema: &Value, text: &str) -> Option<String> {
 
 fn repeated_item(schema: &Value, items: &[Value], path: &str) -> Option<Problem> {
     let keys: Vec<_> = list(&schema["x-kubernetes-list-map-keys"]).iter().filter_map(Value::as_str).collect();
-    let identity = |item: &Value| match keys.as_slice() {
+    let list_key = |item: &Value| match keys.as_slice() {
         [] => item.to_string(),
         keys => keys.iter().map(|key| format!("{key} {}", item[*key])).collect::<Vec<_>>().join(", "),
     };
     schema["x-kubernetes-list-type"].as_str().filter(|kind| *kind != "atomic")?;
     let mut seen = HashSet::new();
-    let (index, item) = items.iter().enumerate().find(|(_, item)| !seen.insert(identity(item)))?;
-    Some(Problem::error(format!("{path}[{index}]"), format!("repeats {}", identity(item))).hint("remove or rename one"))
+    let (index, item) = items.iter().enumerate().find(|(_, item)| !seen.insert(list_key(item)))?;
+    Some(Problem::error(format!("{path}[{index}]"), format!("repeats {}", list_key(item))).hint("remove or rename one"))
 }
 
 #[cfg(test)]

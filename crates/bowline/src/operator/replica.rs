@@ -180,8 +180,8 @@ impl Replica<'_> {
     async fn start_webhook(&self, context: &Arc<Context>, engine: &OperatorFlags) -> Result<(), Error> {
         let webhook = Webhook::bind(&self.flags.webhook, self.flags.enable_http2, context.clone()).await;
         if let Some(webhook) = webhook.map_err(|error| Error::Start(error.into()))? {
-            let identity = webhook.identity();
-            self.probes.wait_for("the webhook's certificate", move || identity.is_set());
+            let certificate = webhook.identity();
+            self.probes.wait_for("the webhook's certificate", move || certificate.is_set());
             self.services.spawn(webhook.serve(self.stop.clone()));
         } else if engine.backends.need_the_webhook() {
             return Err(Error::Unenforced);

@@ -48,8 +48,8 @@ impl<'a> Sides<'a> {
             problems.extend(uncompared(&before, &derived_before, &after, link));
         }
 
-        let mut seen: HashSet<_> = after.iter().map(|manifest| identity(manifest, link)).collect();
-        let gone = Vec::from_iter(before.iter().rev().filter(|manifest| seen.insert(identity(manifest, link))));
+        let mut seen: HashSet<_> = after.iter().map(|manifest| full_name(manifest, link)).collect();
+        let gone = Vec::from_iter(before.iter().rev().filter(|manifest| seen.insert(full_name(manifest, link))));
         let mut origins = Origins::new(registry, &link.namespace);
         after.iter().for_each(|manifest| origins.note(manifest, None));
         gone.iter().for_each(|manifest| origins.note_removed(manifest));
@@ -61,7 +61,7 @@ impl<'a> Sides<'a> {
             let kind = registry.find(manifest.api_version(), manifest.kind())?;
             Some(Removed {
                 kind,
-                key: identity(manifest, link).2,
+                key: full_name(manifest, link).2,
                 start: manifest.start(),
                 written: written(manifest),
                 is_derived: false,
@@ -69,7 +69,7 @@ impl<'a> Sides<'a> {
         });
         let pruned = expanded.pruned.into_iter().filter_map(|Pruned { kind, key, origin }| {
             let is_it =
-                |child: &&Manifest| child.value["metadata"]["name"] == key.name && identity(child, link).2 == key;
+                |child: &&Manifest| child.value["metadata"]["name"] == key.name && full_name(child, link).2 == key;
             let written =
                 derived_before.iter().filter(is_it).find(|child| child.kind() == kind.name()).and_then(written);
             Some(Removed {
@@ -90,10 +90,10 @@ impl<'a> Sides<'a> {
 /// Warnings of the changes to those of `before` that nothing is `derived` from.
 fn uncompared(before: &[Manifest], derived: &[Manifest], after: &[Manifest], link: &Link) -> Vec<Diagnostic> {
     let served: HashSet<_> = derived.iter().map(Manifest::start).collect();
-    let after: HashMap<_, _> = after.iter().map(|manifest| (identity(manifest, link), manifest)).collect();
+    let after: HashMap<_, _> = after.iter().map(|manifest| (full_name(manifest, link), manifest)).collect();
     let named = unserved::named_config_maps(before);
     let others = before.iter().filter(|old| !served.contains(&old.start()));
-    others.filter_map(|old| unserved::warning(old, after.get(&identity(old, link)).copied(), &named)).collect()
+    others.filter_map(|old| unserved::warning(old, after.get(&full_name(old, link)).copied(), &named)).collect()
 }
 
 /// A base that cannot be parsed is only a warning, or no change could mend it.
@@ -115,7 +115,7 @@ fn read_base(base: &[PathBuf], paths: &[PathBuf], problems: &mut Vec<Diagnostic>
 }
 
 /// The group, the kind and the key by which Kubernetes knows a manifest's resource.
-fn identity(manifest: &Manifest, link: &Link) -> (String, String, Key) {
+fn full_name(manifest: &Manifest, link: &Link) -> (String, String, Key) {
     let (metadata, kind) = (&manifest.value["metadata"], manifest.kind());
     let is_global = link.context.registry.find(manifest.api_version(), kind).is_some_and(|it| !it.kind.id.namespaced);
     let namespace = metadata["namespace"].as_str().filter(|it| !it.is_empty()).unwrap_or(&link.namespace);

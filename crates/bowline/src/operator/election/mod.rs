@@ -102,7 +102,7 @@ impl Election {
         while self.attempt().await != Some(Move::Claim) {
             self.pause().await;
         }
-        tracing::info!(identity = self.candidate.identity, "became the leader");
+        tracing::info!(identity = self.candidate.name, "became the leader");
     }
 
     /// Renews until another replica has led.
@@ -129,7 +129,7 @@ impl Election {
         let release = async {
             let mut lease = self.leases.get(LEASE).await?;
             let spec = lease.spec.get_or_insert_default();
-            if holder(spec) == Some(&self.candidate.identity) {
+            if holder(spec) == Some(&self.candidate.name) {
                 spec.holder_identity = None;
                 spec.lease_duration_seconds = Some(RELEASED_SECONDS);
                 self.leases.replace(LEASE, &PostParams::default(), &lease).await?;
@@ -187,8 +187,8 @@ impl Election {
     fn claim(&self, stored: Option<LeaseSpec>) -> LeaseSpec {
         let now = Some(MicroTime(jiff::Timestamp::now()));
         let mut spec = stored.unwrap_or_default();
-        if holder(&spec) != Some(&self.candidate.identity) {
-            spec.holder_identity = Some(self.candidate.identity.clone());
+        if holder(&spec) != Some(&self.candidate.name) {
+            spec.holder_identity = Some(self.candidate.name.clone());
             spec.acquire_time.clone_from(&now);
             spec.lease_transitions = Some(spec.lease_transitions.map_or(0, |n| n.saturating_add(1)));
         }

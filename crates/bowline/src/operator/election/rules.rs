@@ -24,7 +24,7 @@ pub(super) enum Move {
 /// One replica's view of the Lease over time.
 #[derive(Debug)]
 pub(super) struct Candidate {
-    pub(super) identity: String,
+    pub(super) name: String,
     /// Until when we may write. It stays set after that, as the sign that we have led.
     pub(super) term_ends: Option<Instant>,
     sighting: Option<Sighting>,
@@ -39,14 +39,14 @@ struct Sighting {
 }
 
 impl Candidate {
-    pub(super) fn new(identity: String) -> Self {
-        Self { identity, term_ends: None, sighting: None }
+    pub(super) fn new(name: String) -> Self {
+        Self { name, term_ends: None, sighting: None }
     }
 
     /// Decides on a Lease (`None` if there is none) whose read returned at `now`.
     pub(super) fn consider(&mut self, lease: Option<&LeaseSpec>, now: Instant) -> Move {
-        // An identity is never used by two processes, so no one has led in between.
-        if lease.and_then(holder) == Some(&self.identity) {
+        // A name is never used by two processes, so no one has led in between.
+        if lease.and_then(holder) == Some(&self.name) {
             return Move::Claim;
         }
         if let Some(term_ends) = self.term_ends {
@@ -146,7 +146,7 @@ mod tests {
                 match pending.take() {
                     Some((read, started)) if read == lease => {
                         takeovers += usize::from(replica.term_ends.is_none() && lease.is_some());
-                        lease = Some(held(&replica.identity, 15, step));
+                        lease = Some(held(&replica.name, 15, step));
                         replica.term_ends = Some(started + 10 * SECOND);
                     }
                     Some(_conflict) => {}

@@ -80,7 +80,7 @@ fn channel(settings: &Settings) -> Result<Channel, Cause> {
             Some(pem) => tls.ca_certificate(Certificate::from_pem(pem)),
             None => tls.with_native_roots(),
         };
-        if let Some((certificate, key)) = &settings.identity {
+        if let Some((certificate, key)) = &settings.client_certificate {
             tls = tls.identity(Identity::from_pem(certificate, key));
         }
         endpoint = endpoint.tls_config(tls)?;
@@ -98,7 +98,7 @@ fn channel(settings: &Settings) -> Result<Channel, Cause> {
 
 fn http_client(settings: &Settings) -> Result<reqwest::Client, Cause> {
     let mut client = client_builder(&Tls { ca: settings.ca.clone(), insecure: false })?;
-    if let Some((certificate, key)) = &settings.identity {
+    if let Some((certificate, key)) = &settings.client_certificate {
         client = client.identity(reqwest::Identity::from_pem(format!("{certificate}\n{key}").as_bytes())?);
     }
     Ok(client.default_headers(settings.headers.clone()).build()?)

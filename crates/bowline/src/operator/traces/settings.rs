@@ -32,7 +32,7 @@ pub(super) struct Settings {
     /// PEM certificates to trust in place of the system's.
     pub(super) ca: Option<String>,
     /// Our own PEM certificate and key.
-    pub(super) identity: Option<(String, String)>,
+    pub(super) client_certificate: Option<(String, String)>,
     pub(super) resource: BTreeMap<String, String>,
     /// The share of traces that is kept.
     pub(super) ratio: f64,
@@ -137,7 +137,7 @@ impl Settings {
             headers,
             timeout: timeout.map_or(DEFAULT_TIMEOUT, |millis: u32| Duration::from_millis(millis.into())),
             ca: otlp("CERTIFICATE").map(Variable::pem_file).transpose()?,
-            identity: identity(otlp("CLIENT_CERTIFICATE"), otlp("CLIENT_KEY"))?,
+            client_certificate: client_certificate(otlp("CLIENT_CERTIFICATE"), otlp("CLIENT_KEY"))?,
             resource: resource(variable("OTEL_RESOURCE_ATTRIBUTES"), variable("OTEL_SERVICE_NAME"), ignored),
             ratio: ratio(variable("OTEL_TRACES_SAMPLER"), variable("OTEL_TRACES_SAMPLER_ARG"), ignored).unwrap_or(1.0),
         }))
@@ -174,7 +174,10 @@ fn take_credentials(url: &mut Url) -> Option<(HeaderName, HeaderValue)> {
     header(AUTHORIZATION.as_str(), &format!("Basic {encoded}"))
 }
 
-fn identity(certificate: Option<Variable>, key: Option<Variable>) -> Result<Option<(String, String)>, Invalid> {
+fn client_certificate(
+    certificate: Option<Variable>,
+    key: Option<Variable>,
+) -> Result<Option<(String, String)>, Invalid> {
     match (certificate, key) {
         (Some(certificate), Some(key)) => Ok(Some((certificate.pem_file()?, key.pem_file()?))),
         (Some(alone), None) => Err(alone.invalid("set together with OTEL_EXPORTER_OTLP_CLIENT_KEY")),

@@ -110,14 +110,14 @@ async fn let_others_run(scene: &Scene, name: &str) {
 async fn no_rule_is_written_while_its_groups_interval_is_being_set() {
     let scene = Scene::new().await;
     let _operator = scene.operator().start().await;
-    let no_wish = || json!({"ruleGroup": in_group("")["ruleGroup"]});
-    let (edited, edited_uid) = scene.ready(RULE, "edited", no_wish()).await;
-    let (deleted, deleted_uid) = scene.ready(RULE, "deleted", no_wish()).await;
+    let no_interval = || json!({"ruleGroup": in_group("")["ruleGroup"]});
+    let (edited, edited_uid) = scene.ready(RULE, "edited", no_interval()).await;
+    let (deleted, deleted_uid) = scene.ready(RULE, "deleted", no_interval()).await;
 
     let gate = scene.grafana.hold(group_puts(), Moment::BeforeEffect);
     let first = scene.apply(RULE, "first", in_group("5m")).await;
     gate.reached().await;
-    let created = scene.apply(RULE, "created", no_wish()).await;
+    let created = scene.apply(RULE, "created", no_interval()).await;
     edited.patch(json!({"spec": {"title": "changed"}})).await;
     deleted.delete().await;
     let_others_run(&scene, "clock").await;
