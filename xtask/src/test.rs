@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use bowline_testbed::{databases, live, process::Scratch, repository, tools};
+use bowline_testbed::{control_plane::ControlPlane, databases, live, process::Scratch, repository, tools};
 
 /// Runs every test and a short chaos run, first fetching the programs that they need.
 #[derive(clap::Args)]
@@ -30,6 +30,15 @@ const TESTS_PER_CORE: usize = 2;
 /// The tests that run a pod or Alertmanager under bubblewrap.
 const WRAPPED: [&str; 2] = ["production::pod::", "notify::delivery::each_teams_alert"];
 
+/// The tests that take a snapshot of etcd.
+const SNAPSHOTTING: [&str; 2] = [
+    "neighbours::kubernetes::the_operator_follows_a_cluster_that_is_restored",
+    "ownership::drills::a_cluster_started_from_a_snapshot",
+];
+
+/// The tests that hold a call to the backend, which only a stand-in can do.
+const CRASHING: &str = "conforms_after_a_crash";
+
 /// Runs the task.
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut cargo = cargo_test()?;
@@ -45,6 +54,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         tools::find(program)?;
     }
     cargo.arg("--").args(&filters);
+    if args.live {
+        eprintln!("Leaving out the tests {CRASHING:?}, which need a stand-in");
+        cargo.args(["--skip", CRASHING]);
+    }
     // A filtered run fetches these only if one of its tests asks.
     if filters.is_empty() {
         databases::provision()?;
@@ -55,6 +68,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             ensure!(!args.complete, "the tests {WRAPPED:?} cannot run: {cause:#}");
             eprintln!("Leaving out the tests {WRAPPED:?}, which need Linux user namespaces: {cause:#}");
             cargo.args(WRAPPED.iter().flat_map(|tests| ["--skip", tests]));
+        }
+        if !ControlPlane::can_back_up() {
+            ensure!(!args.complete, "the tests {SNAPSHOTTING:?} cannot run: there is no etcdctl beside etcd");
+            eprintln!("Leaving out the tests {SNAPSHOTTING:?}, which need etcdctl beside etcd");
+            cargo.args(SNAPSHOTTING.iter().flat_map(|tests| ["--skip", tests]));
         }
     }
     if ["corpus", "specs"].into_iter().all(|folder| repository::shared(folder).is_some()) {

@@ -19,9 +19,7 @@ async fn kill_at(gate: Gate, operator: &mut Operator, work: impl Future) -> bool
 }
 
 pub async fn crashes(trial: &Trial<'_>) {
-    let Some(wire) = trial.subject.wire() else {
-        return eprintln!("skipped: calls to a real backend cannot be held");
-    };
+    let wire = trial.subject.wire().expect("this test needs a stand-in, since calls to a real backend cannot be held");
     let mut operator = trial.operator(&trial.sandbox).await.start().await;
     // What is made only once, such as a folder, would shift the steps between rounds.
     let (bystander, bystander_id) = trial.create("bystander", "quiet").await;

@@ -57,9 +57,7 @@ async fn a_silent_watch_is_found_out_and_a_sound_one_is_left_alone() {
 
 #[tokio::test]
 async fn the_operator_follows_a_cluster_that_is_restored_under_it() {
-    if !ControlPlane::can_back_up() {
-        return eprintln!("skipped: there is no etcdctl beside etcd");
-    }
+    assert!(ControlPlane::can_back_up(), "this test needs etcdctl beside etcd");
     let (sandbox, grafana) = (support::exclusive(&["grafana"]).await, Grafana::cloud());
     let mut operator = sandbox.operator().envs(grafana.env()).start().await;
     let old = sandbox.apply_value(&rule("old")).await;

@@ -15,9 +15,7 @@ use crate::support;
 /// Production looks at its marks every second, and the copy's notice lasts twelve.
 #[tokio::test]
 async fn a_cluster_started_from_a_snapshot_deletes_nothing_that_production_holds() {
-    if !ControlPlane::can_back_up() {
-        return eprintln!("there is no etcdctl to take a snapshot with");
-    }
+    assert!(ControlPlane::can_back_up(), "this test needs etcdctl beside etcd");
     let (production, grafana) = (support::exclusive(&["grafana"]).await, Grafana::cloud());
     let _operator = operator(&production, &grafana).flag("default-resources-interval", "1s").start().await;
     let older = rules(&production, "older", 4).await;

@@ -13,9 +13,7 @@ const ABSENT: &str = "01900000-0000-7000-8000-000000000000";
 async fn the_stand_in_answers_as_the_older_server_does() {
     let (server, name) = (Server::real_or(Generation::Older).await, random_name(8));
     let person = &server.person;
-    if person.generation() != Generation::Older {
-        return eprintln!("skipped: this SigNoz is of the newer generation");
-    }
+    assert!(person.generation() == Generation::Older, "this test needs a SigNoz of the older generation");
     let status = async |method, kind: Kind, id: &str, body: Option<&Value>| {
         person.try_call(method, person.path(kind, id).trim_end_matches('/'), body).await.0
     };
