@@ -4,9 +4,10 @@
 mod escape;
 mod table;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
+use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -50,12 +51,15 @@ impl Tone {
     }
 }
 
+/// Whether `stream` gets colour, by what it is and what the environment says.
+pub fn is_coloured(stream: &impl RawStream) -> bool {
+    // anstream takes any value of the variable for a yes.
+    let unforced = std::env::var_os("CLICOLOR_FORCE").is_some_and(|value| value == "0");
+    AutoStream::choice(stream) != ColorChoice::Never && (!unforced || stream.is_terminal())
+}
+
 fn wants_colour() -> bool {
-    static WANTED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        // anstream takes any value of the variable for a yes.
-        let unforced = std::env::var_os("CLICOLOR_FORCE").is_some_and(|value| value == "0");
-        AutoStream::choice(&io::stdout()) != ColorChoice::Never && (!unforced || io::stdout().is_terminal())
-    });
+    static WANTED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| is_coloured(&io::stdout()));
     *WANTED
 }
 

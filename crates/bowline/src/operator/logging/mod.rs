@@ -122,7 +122,7 @@ impl Flags {
     /// The layer that writes the log.
     pub(super) fn layer(&self) -> Box<dyn Layer<Registry> + Send + Sync> {
         let terminal = std::io::stderr().is_terminal();
-        let coloured = terminal && std::env::var_os("NO_COLOR").is_none();
+        let coloured = terminal && crate::terminal::is_coloured(&std::io::stderr());
         let lines = tracing_subscriber::fmt::layer()
             .with_writer(move || crate::terminal::Escaping { coloured })
             .log_internal_errors(false)
