@@ -18,6 +18,7 @@ pub mod sync;
 pub mod test;
 pub mod validate;
 
+mod html;
 pub mod installed;
 pub mod link;
 pub mod namespace;

@@ -17,18 +17,26 @@ pub struct Args {
     /// Files, folders, or - for stdin
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+// The flags that `test` takes too.
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Flags {
     /// The namespace of manifests that name none
     #[arg(short, long, default_value = "default", value_parser = super::parse_namespace)]
-    namespace: String,
+    pub namespace: String,
     /// The value of ${bowline.cluster}, for checks on length
     #[arg(long, value_name = "ID")]
-    cluster_id: Option<String>,
+    pub cluster_id: Option<String>,
     /// Fail on warnings too
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
     /// The report's format
     #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
-    output: Format,
+    pub output: Format,
 }
 
 #[derive(Default, Serialize)]
@@ -59,11 +67,11 @@ impl Report {
 }
 
 /// Manifests are checked one by one and not kept: parsed, they take many times their text.
-pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
-    let sources = Sources::read(&args.paths, Dialect::Kubectl);
-    let mut checker = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace).linting();
-    let (files, mut claims, mut report) = (sources.files(&args.namespace), Claims::default(), Report::default());
-    let (mut origins, mut names) = (Origins::new(registry, &args.namespace), Names::default());
+pub async fn run(Args { paths, flags }: Args, registry: &Registry) -> Result<ExitCode> {
+    let sources = Sources::read(&paths, Dialect::Kubectl);
+    let mut checker = Checker::new(registry, flags.cluster_id.as_deref(), &flags.namespace).linting();
+    let (files, mut claims, mut report) = (sources.files(&flags.namespace), Claims::default(), Report::default());
+    let (mut origins, mut names) = (Origins::new(registry, &flags.namespace), Names::default());
     for manifest in sources.manifests() {
         let Ok(manifest) = manifest.map_err(|unread| report.add(*unread)) else { continue };
         match checker.check_one(&manifest, &files, &mut claims).await {
@@ -90,8 +98,8 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
     report.checked += expanded.origins;
     claims.collisions().chain(claims.loose_references()).chain(names.near_misses()).for_each(|found| report.add(found));
     report.problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
-    args.output.print(&report, text, digest)?;
-    Ok(ExitCode::from(u8::from(report.errors > 0 || args.strict && report.warnings > 0)))
+    flags.output.print(&report, text, digest)?;
+    Ok(ExitCode::from(u8::from(report.errors > 0 || flags.strict && report.warnings > 0)))
 }
 
 fn text(report: &Report) -> String {

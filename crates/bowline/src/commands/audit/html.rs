@@ -2,6 +2,7 @@
 
 use super::details::Details;
 use super::report::{Item, Report, Section};
+use crate::commands::html;
 use crate::liveness::Verdict;
 
 const STYLE: &str = include_str!("report.css");
@@ -93,6 +94,5 @@ fn facts(details: &Details) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let text = text.replace(|c: char| crate::terminal::is_hidden(c) && !c.is_ascii_whitespace(), "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    html::escape(text, "\t\n\x0c\r")
 }

@@ -8,7 +8,7 @@ use super::chart::{Chart, Line};
 use super::history::time;
 use super::text::{figures, length};
 use super::{Outcome, Report, Window};
-use crate::terminal::is_hidden;
+use crate::commands::html;
 
 const STYLE: &str = include_str!("report.css");
 /// The plot, within a picture of 1000 by 230.
@@ -140,8 +140,7 @@ fn written(labels: &Labels) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let visible = text.replace(|c| is_hidden(c) && !matches!(c, '\n' | '\t'), "\u{fffd}");
-    visible.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    html::escape(text, "\t\n")
 }
 
 #[cfg(test)]

@@ -17,28 +17,22 @@ use serde::Serialize;
 use self::promtool::Promtool;
 use self::rules::Rules;
 use self::suite::Suite;
-use super::report::{Digest, Format, Level, Note};
+use super::report::{Digest, Level, Note};
+use super::validate::Flags;
 use crate::manifest::{Checker, Diagnostic, Dialect, Manifest, Problem, Sources};
 use crate::terminal::{self, Tone, count};
 
+const CLUSTER_ID_HELP: &str = "The value of ${bowline.cluster}, in rules and in tests [default: cluster]";
+
 #[derive(Debug, clap::Args)]
 #[group(skip)]
+#[command(mut_args(|flag| if flag.get_id() == "cluster_id" { flag.help(CLUSTER_ID_HELP) } else { flag }))]
 pub struct Args {
     /// Test files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The namespace of manifests that name none
-    #[arg(short, long, default_value = "default", value_parser = super::parse_namespace)]
-    namespace: String,
-    /// The value of ${bowline.cluster}, in rules and in tests [default: cluster]
-    #[arg(long, value_name = "ID")]
-    cluster_id: Option<String>,
-    /// Fail on warnings too
-    #[arg(long)]
-    strict: bool,
-    /// The report's format
-    #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
-    output: Format,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 #[derive(Serialize)]
@@ -58,16 +52,16 @@ struct Report {
     problems: Vec<Diagnostic>,
 }
 
-pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
+pub async fn run(Args { paths, flags }: Args, registry: &Registry) -> Result<ExitCode> {
     let promtool = Promtool::find()?;
     let mut report = Report::default();
     let mut files = Vec::new();
-    for path in &args.paths {
+    for path in &paths {
         files.extend(find(path, &mut report.problems));
     }
     let bar = terminal::progress("Testing", Some(files.len()));
     let test = async |file: &Manifest| {
-        let outcome = test(file, &args, registry, &promtool).await;
+        let outcome = test(file, &flags, registry, &promtool).await;
         bar.inc(1);
         outcome
     };
@@ -81,8 +75,8 @@ pub async fn run(args: Args, registry: &Registry) -> Result<ExitCode> {
     // Several tests may read the same manifests.
     let mut seen = std::collections::HashSet::new();
     report.problems.retain(|found| seen.insert(found.to_string()));
-    args.output.print(&report, text, digest)?;
-    let has_failed = report.problems.iter().any(|found| args.strict || found.problem.is_error());
+    flags.output.print(&report, text, digest)?;
+    let has_failed = report.problems.iter().any(|found| flags.strict || found.problem.is_error());
     Ok(ExitCode::from(u8::from(has_failed || report.files.iter().any(|file| !file.passed))))
 }
 
@@ -102,14 +96,14 @@ fn find(path: &PathBuf, problems: &mut Vec<Diagnostic>) -> Vec<Manifest> {
 
 async fn test(
     file: &Manifest,
-    args: &Args,
+    flags: &Flags,
     registry: &Registry,
     promtool: &Promtool,
 ) -> Result<(Outcome, Vec<Diagnostic>)> {
-    let mut checker = Checker::new(registry, args.cluster_id.as_deref(), &args.namespace);
+    let mut checker = Checker::new(registry, flags.cluster_id.as_deref(), &flags.namespace);
     let mut tests = file.value.clone();
-    Placeholders { cluster: checker.cluster_id(), namespace: &args.namespace }.fill(&mut tests);
-    let rules = Rules::read(file, &mut checker, registry, &args.namespace).await?;
+    Placeholders { cluster: checker.cluster_id(), namespace: &flags.namespace }.fill(&mut tests);
+    let rules = Rules::read(file, &mut checker, registry, &flags.namespace).await?;
     let Suite { rule_files, tests, probes, cases, mut problems } = Suite::new(file, tests, rules);
     let failures = promtool.test(&rule_files, &tests).await?;
     if let Some(probes) = probes
