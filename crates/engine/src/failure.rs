@@ -185,6 +185,18 @@ impl Failure {
     }
 }
 
+/// The message for a server's `answer` to a `call`, which is a method and a path.
+pub(crate) fn answered(call: &str, answer: impl std::fmt::Display) -> String {
+    format!("{call} answered {answer}")
+}
+
+/// The server's answer without the call, if `message` reports one. For a stored condition, which
+/// has only the text.
+pub fn answer_in(message: &str) -> Option<&str> {
+    let (call, answer) = message.split_once(" answered ")?;
+    (call.split(' ').count() == 2).then_some(answer)
+}
+
 /// The cause of a failed call, on one line.
 pub fn describe(error: &kube::Error) -> String {
     match error {
@@ -196,4 +208,17 @@ pub fn describe(error: &kube::Error) -> String {
 /// The innermost cause of `error`, which is the one that says what happened.
 pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_comes_back_without_its_call() {
+        for answer in ["500", "502: the proxy answered 500"] {
+            assert_eq!(answer_in(&answered("GET /things/1", answer)), Some(answer));
+        }
+        assert_eq!(answer_in("cannot download: it answered 404"), None);
+    }
 }

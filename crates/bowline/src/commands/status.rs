@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use bowline_engine::failure::answer_in;
 use bowline_engine::kubernetes::list_paged;
 use bowline_engine::record::Record;
 use bowline_engine::status::{STALE, condition, lasting_cause};
@@ -87,9 +88,8 @@ impl Row {
     /// What resources that fail for one reason have in common: the server, and the message without
     /// the call that met the failure or any passing detail.
     fn cause(&self) -> (Option<&str>, String) {
-        let call = self.message.split_once(" answered ").filter(|(call, _)| call.split(' ').count() == 2);
-        let answer = call.map_or(self.message.as_str(), |(_, answer)| answer);
-        (call.and(self.connection.as_deref()), lasting_cause(answer))
+        let answer = answer_in(&self.message);
+        (answer.and(self.connection.as_deref()), lasting_cause(answer.unwrap_or(&self.message)))
     }
 
     pub fn of(kind: &Kind, resource: &Resource) -> Self {

@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
         let mut missed = source.missed.into_inner();
         if let Err(failure) = &rendered {
             if failure.class == Class::Terminal || missed.is_empty() {
-                problems.push(unrendered(failure));
+                problems.push(Finding::of_failure(failure).into());
                 return None;
             }
             if let Some(name) = resource.spec["configMapRef"]["name"].as_str() {
@@ -262,26 +262,14 @@ fn oversized(size: usize) -> Option<Problem> {
         .then(|| Problem::warning("spec", cause("a plain kubectl apply takes")).hint("apply it with --server-side"))
 }
 
-/// The engine's messages read "cause; fix".
-fn with_fix(mut problem: Problem) -> Problem {
-    if let Some((cause, fix)) = problem.message.rsplit_once("; ").filter(|(_, fix)| fix.matches('"').count() % 2 == 0) {
-        (problem.message, problem.hint) = (cause.to_owned(), Some(fix.to_owned()));
-    }
-    problem
-}
-
-fn unrendered(failure: &Failure) -> Problem {
-    let named = failure.message.split_once(": ").filter(|(field, _)| field.starts_with("spec") && !field.contains(' '));
-    let (field, message) = named.unwrap_or(("spec", &failure.message));
-    with_fix(Problem::error(field, message))
-}
-
 impl From<Finding> for Problem {
     fn from(finding: Finding) -> Self {
-        with_fix(match finding.severity {
-            Severity::Warning => Self::warning(finding.path, finding.message),
-            Severity::Lint | Severity::Error => Self::error(finding.path, finding.message),
-        })
+        let (cause, fix) = finding.cause_and_fix();
+        let problem = match finding.severity {
+            Severity::Warning => Self::warning(&finding.path, cause),
+            Severity::Lint | Severity::Error => Self::error(&finding.path, cause),
+        };
+        Self { hint: fix.map(str::to_owned), ..problem }
     }
 }
 

@@ -5,6 +5,7 @@ use reqwest::Response;
 
 use super::Request;
 use crate::content::document::{MAX_WEIGHT, Meter, Size};
+use crate::failure::answered;
 use crate::runtime::memory;
 use crate::{Failure, reason};
 
@@ -26,7 +27,7 @@ pub(super) async fn receive(
 ) -> Result<Bytes, Failure> {
     let too_large = |limit: usize, of: &str| {
         let reason = if request.max_reply < max_reply { reason::REPLY_TOO_LARGE } else { reason::BACKEND_ERROR };
-        Failure::recoverable(reason, format!("{call} answered with more than the limit of {} MiB{of}", limit >> 20))
+        Failure::recoverable(reason, answered(call, format!("with more than the limit of {} MiB{of}", limit >> 20)))
             .in_doubt()
     };
     let limit = max_reply.min(request.max_reply);

@@ -6,6 +6,7 @@ use bytes::Bytes;
 use serde::Deserialize;
 
 use crate::content::document::{self, MAX_DEPTH, Size};
+use crate::failure::answered;
 use crate::{Failure, reason};
 
 /// A complete answer of any status.
@@ -45,10 +46,8 @@ impl Reply {
         };
         serde_json::from_slice(&self.body).or_else(deep).map_err(|_| {
             let what = if self.is_html() { "a web page" } else { "an unexpected body" };
-            Failure::backend(format!(
-                "{} answered {} with {what}; check that the endpoint is the server's API",
-                self.call, self.status
-            ))
+            let answer = format!("{} with {what}; check that the endpoint is the server's API", self.status);
+            Failure::backend(answered(&self.call, answer))
         })
     }
 
@@ -59,9 +58,9 @@ impl Reply {
     pub fn summary(&self, message: &str) -> String {
         let (call, status, message) = (&self.call, self.status, message.trim());
         if self.quotable && UNQUOTED.try_with(|()| ()).is_err() && !message.is_empty() {
-            format!("{call} answered {status}: {message}")
+            answered(call, format!("{status}: {message}"))
         } else {
-            format!("{call} answered {status}")
+            answered(call, status)
         }
     }
 
