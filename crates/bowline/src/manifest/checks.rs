@@ -1,7 +1,7 @@
 //! The checks that have names, and how a resource silences one.
 
 use bowline_engine::registry::Severity;
-use bowline_engine::tooling::review::{Check, IGNORE_CHECKS, INVALID_QUERY};
+use bowline_engine::tooling::review::{Check, IGNORE_CHECKS};
 use bowline_engine::{Finding, Kind, Resource};
 
 use super::{Checked, Problem, nearest};
@@ -23,10 +23,9 @@ fn named(resource: &Resource, check: Check, finding: Finding) -> Option<Problem>
 pub(super) fn of_kind(kind: &Kind, resource: &Resource) -> Vec<Problem> {
     let problem = |finding: Finding| match finding.severity {
         Severity::Error => Some(finding.into()),
-        _ if INVALID_QUERY.iter().any(|start| finding.message.starts_with(start)) => {
-            named(resource, Check::QuerySyntax, finding)
+        _ => {
+            named(resource, kind.tooling().review().check_of(resource, &finding).unwrap_or(Check::FieldValue), finding)
         }
-        _ => named(resource, kind.tooling().review().check_of(&finding).unwrap_or(Check::FieldValue), finding),
     };
     kind.check(resource).into_iter().filter_map(problem).collect()
 }

@@ -15,7 +15,7 @@ use crate::{Failure, Resource};
 
 /// The annotation that lists the checks which do not apply to a resource, with commas between them.
 pub const IGNORE_CHECKS: &str = "bowline.dev/ignore-checks";
-/// How a finding of [`Kind::check`](crate::Kind::check) starts if it is of [`Check::QuerySyntax`].
+/// The words in which every backend says that a query does not parse.
 pub const INVALID_QUERY: [&str; 2] = ["is not valid PromQL", "is not valid LogQL"];
 
 macro_rules! checks {
@@ -148,8 +148,9 @@ pub trait Review: Send + Sync {
         Vec::new()
     }
 
-    /// The check that a warning of [`Kind::check`](crate::Kind::check) belongs to, if it is a special one.
-    fn check_of(&self, _finding: &Finding) -> Option<Check> {
+    /// The check that a warning or a lint of [`Kind::check`](crate::Kind::check) belongs to, if not
+    /// [`Check::FieldValue`]. Go by its path and the resource, never by its words.
+    fn check_of(&self, _resource: &Resource, _finding: &Finding) -> Option<Check> {
         None
     }
 

@@ -11,7 +11,7 @@ use bowline_engine::schema::column;
 use bowline_engine::tooling::doctor::Scratch;
 use bowline_engine::tooling::review::{Check, Review};
 use bowline_engine::tooling::{KeyOrder, Tooling};
-use bowline_engine::{Finding, Kind, KindId};
+use bowline_engine::{Finding, Kind, KindId, Resource};
 use serde_json::{Value, json};
 
 use crate::marks::ClusterLabel;
@@ -38,7 +38,7 @@ pub(super) fn kind(label: ClusterLabel) -> Kind {
 struct Silences;
 
 impl Review for Silences {
-    fn check_of(&self, finding: &Finding) -> Option<Check> {
+    fn check_of(&self, _: &Resource, finding: &Finding) -> Option<Check> {
         (finding.path == "spec.matchers").then_some(Check::MutesEverything)
     }
 }

@@ -18,8 +18,6 @@ use super::naming;
 use crate::json;
 use crate::text::{self, Placeholders};
 
-const ALWAYS: &str = "holds at all times, so whatever it mutes is never sent; name some times or days";
-
 /// Recurring times at which routes and rules send nothing, or outside which they send nothing.
 #[derive(JsonSchema)]
 struct Spec {}
@@ -74,7 +72,10 @@ fn intervals(resource: &Resource, here: Placeholders<'_>) -> (Vec<Interval>, Vec
                 found.push(Finding::error(path, "is the mark of another mute timing; remove it"));
             }
             Ok(interval) => {
-                found.extend(interval.is_always().then(|| Finding::warning(path, ALWAYS)));
+                if interval.is_always() {
+                    let finding = Finding::warning(path, "holds at all times, so whatever it mutes is never sent");
+                    found.push(finding.with_fix("name some times or days"));
+                }
                 intervals.push(interval);
             }
         }
@@ -87,8 +88,9 @@ impl Review for adapter::Timings {
         super::review::TIMING.names(subject)
     }
 
-    fn check_of(&self, finding: &Finding) -> Option<Check> {
-        (finding.message == ALWAYS).then_some(Check::MutesEverything)
+    /// The only warning about a whole interval is that it always holds.
+    fn check_of(&self, _: &Resource, finding: &Finding) -> Option<Check> {
+        (finding.path.rsplit_once('[')?.0 == "spec.timeIntervals").then_some(Check::MutesEverything)
     }
 }
 

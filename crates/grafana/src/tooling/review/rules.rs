@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use async_trait::async_trait;
+use bowline_engine::registry::Severity;
 use bowline_engine::tooling::review::{Check, Lint, Name, Presence, Review, Subject, Untranslated};
-use bowline_engine::{Call, Failure};
+use bowline_engine::{Call, Failure, Finding, Resource};
 use bowline_prometheus::alert::judge::{self, Flaw};
 use bowline_prometheus::alert::replay::Series;
 use bowline_prometheus::alert::{Condition, Evaluation, Language, Rule};
@@ -43,6 +44,11 @@ const IN_QUERIES: [&str; 8] = [
 impl Review for Rules {
     fn lint(&self, subject: Subject<'_>) -> Vec<Lint> {
         [variables(subject), templates(subject), behaviour(subject).into_iter().collect()].concat()
+    }
+
+    /// The only lint of a query is that it does not parse.
+    fn check_of(&self, _: &Resource, finding: &Finding) -> Option<Check> {
+        (finding.severity == Severity::Lint && finding.path.ends_with(".expr")).then_some(Check::QuerySyntax)
     }
 
     fn provides(&self, subject: Subject<'_>) -> Vec<Name> {
