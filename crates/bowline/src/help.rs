@@ -46,6 +46,8 @@ Examples:
   bowline backtest deploy/ --since 7d
   bowline backtest --no-cluster high-error-rate.yaml --since 30d --html backtest.html";
 
+pub const NOTHING_TO_REPLAY: &str = "There is no alert rule to replay here. A PrometheusRule needs its source.\n";
+
 pub const SCHEMAS: &str = "\
 Examples:
   bowline schemas --output-dir schemas

@@ -2,18 +2,10 @@
 
 use bowline_engine::Registry;
 use bowline_engine::tooling::Plugin;
-#[cfg(test)]
-pub(crate) use bowline_signoz::from_filter;
 
 /// The backends that `bowline` is built with. A new one needs only its entry here.
 pub(crate) const BUILT_IN: &[&dyn Plugin] =
     &[bowline_grafana::PLUGIN, bowline_signoz::PLUGIN, bowline_fleet_management::PLUGIN, bowline_cluster_api::PLUGIN];
-
-/// The default of `doctor --datasource`.
-pub(crate) const DEFAULT_DATASOURCE: &str = bowline_grafana::DEFAULT_DATASOURCE;
-
-/// The label of a ConfigMap whose keys are dashboards.
-pub(crate) const DASHBOARD_LABEL: &str = "grafana_dashboard";
 
 /// The names of the backends that [`BackendFlags`] has a field for.
 pub const BACKENDS: [&str; 4] = ["grafana", "signoz", "fleet-management", "cluster-api"];
@@ -95,5 +87,29 @@ mod tests {
         naming.sort();
         let allowed = ["arguments.rs", "help.rs", "registry.rs"].map(|file| source.join(file));
         assert_eq!(naming, allowed, "ask the backend through bowline_engine::tooling");
+    }
+
+    /// Comments and tests may. A kind whose name is one word, such as Rule, cannot be told from our types.
+    #[test]
+    fn only_the_help_names_a_kind() {
+        let registry = BackendFlags::defaults(&[]).unwrap().registry();
+        let kinds = registry.backends().iter().flat_map(|backend| &backend.kinds).map(|kind| kind.id.name());
+        // Kubernetes has a ServiceAccount too.
+        let kinds = kinds.filter(|name| name.matches(char::is_uppercase).count() > 1 && *name != "ServiceAccount");
+        let names = Vec::from_iter(kinds.chain(["PrometheusRule", "gzipJson"]));
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        for path in files(&source).into_iter().filter(|path| *path != source.join("help.rs")) {
+            let text = fs::read_to_string(&path).unwrap();
+            let code = text.lines().take_while(|line| *line != "mod tests {");
+            let mut code = code.filter(|line| !line.trim_start().starts_with("//"));
+            let naming = code.find(|line| names.iter().any(|name| line.contains(name)));
+            assert_eq!(naming, None, "{}: ask the kind through bowline_engine::tooling", path.display());
+        }
+    }
+
+    #[test]
+    fn this_file_hands_on_no_item_of_a_backend() {
+        let handed_on = Regex::new(r"(?m)^pub\S* (use|(const|static|type) .*=) bowline_").unwrap();
+        assert_eq!(handed_on.find(include_str!("registry.rs")), None, "let the backend register it");
     }
 }

@@ -37,7 +37,7 @@ pub use client::Client;
 pub use folder::FolderPath;
 pub use release::Release;
 pub use server::Server;
-pub use tooling::{DEFAULT_DATASOURCE, PLUGIN};
+pub use tooling::PLUGIN;
 
 /// The backend's name in `--backends` and in a Connection's `type`.
 pub const NAME: &str = "grafana";

@@ -21,7 +21,7 @@ use bowline_engine::{Backend, Kind, KindId};
 use clap::ArgAction;
 
 use crate::adapter::Mirrored;
-pub use crate::tooling::{PLUGIN, from_filter};
+pub use crate::tooling::PLUGIN;
 
 const NAME: &str = "signoz";
 const GROUP: &str = "resources.signoz.io";

@@ -116,6 +116,7 @@ fn definition(plugins: &Plugins) -> clap::Command {
         match command.get_name() {
             "generate" => command.subcommands(generate::commands(plugins)),
             "import" => command.subcommands(importers()),
+            "doctor" => doctor::command(command, plugins),
             _ => command,
         }
     });

@@ -210,11 +210,25 @@ fn unnamed(selector: &Selector) -> Judgement {
 
 #[cfg(test)]
 mod tests {
+    use bowline_engine::tooling::audit::Audit;
     use bowline_prometheus::selectors::{from_logql, from_promql};
+    use serde_json::json;
 
     use super::Verdict::{LikelyDead, Live, NotJudged};
     use super::*;
-    use crate::registry::from_filter;
+    use crate::plugins::Plugins;
+
+    /// What a rule with this filter selects, to the kind of alert that is judged by the cluster alone.
+    fn from_filter(filter: &str) -> Needs {
+        let query = json!({"type": "builder_query", "spec": {"filter": {"expression": filter}}});
+        let rule = json!({"condition": {"compositeQuery": {"queries": [query]}}});
+        let registry = Plugins::with(&[]).defaults(&[]).unwrap();
+        let needs = registry.known_tooling().find_map(|tooling| match tooling.audit()? {
+            Audit::Alert(needs) => Some(needs(&rule)),
+            _ => None,
+        });
+        needs.unwrap()
+    }
 
     fn inventory() -> Inventory {
         let names = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();

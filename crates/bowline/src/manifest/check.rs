@@ -183,9 +183,9 @@ impl<'a> Checker<'a> {
                 problems.push(Finding::of_failure(failure).into());
                 return None;
             }
-            if let Some(name) = resource.spec["configMapRef"]["name"].as_str() {
+            if let Some((field, name)) = kind.tooling().config_map(&resource.spec) {
                 let problem = Problem::warning(
-                    "spec.configMapRef",
+                    field,
                     format!("ConfigMap {name:?} is not among the files, so its content was not checked"),
                 );
                 problems.push(problem.hint("pass its manifest too"));
@@ -205,7 +205,7 @@ impl<'a> Checker<'a> {
             Schema::new(json!(version.and_then(|version| version.schema?.open_api_v3_schema)), id.namespaced)
         });
         let length = manifest.value.to_string().len();
-        problems.extend(oversized(length));
+        problems.extend(oversized(length, self.registry));
         // Checking copies the manifest, which for one that no cluster takes may be huge.
         if length > MAX_STORED {
             return None;
@@ -251,12 +251,12 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn oversized(size: usize) -> Option<Problem> {
+fn oversized(size: usize, registry: &Registry) -> Option<Problem> {
     let cause = |limit: &str| format!("is {} KiB, more than {limit}", size >> 10);
     if size > MAX_STORED {
-        return Some(
-            Problem::error("spec", cause("Kubernetes stores")).hint("make it smaller; a dashboard can go in gzipJson"),
-        );
+        let ways = registry.known_tooling().filter_map(|tooling| tooling.size_hint());
+        let hint = ways.fold("make it smaller".to_owned(), |hint, way| format!("{hint}; {way}"));
+        return Some(Problem::error("spec", cause("Kubernetes stores")).hint(hint));
     }
     (size > MAX_APPLIED)
         .then(|| Problem::warning("spec", cause("a plain kubectl apply takes")).hint("apply it with --server-side"))

@@ -11,6 +11,11 @@ use serde_json::json;
 use super::place::Place;
 use super::{Diagnostic, Manifest, Problem};
 
+/// Whether the `spec` of `manifest` is a Prometheus rule file, to any backend in use or not.
+pub fn holds_rules(registry: &Registry, manifest: &Manifest) -> bool {
+    registry.known_tooling().filter_map(|tooling| tooling.expander()).any(|it| it.reads_rules(manifest.kind()))
+}
+
 /// The manifests that something may be derived from.
 pub struct Origins<'a> {
     expanders: Vec<&'a dyn Expander>,

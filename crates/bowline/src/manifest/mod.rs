@@ -25,7 +25,7 @@ pub use bowline_engine::resource::slug;
 pub use check::{Checked, Checker, Verdict};
 pub use checks::is_silenced;
 pub use claims::Claims;
-pub use expand::{Origins, Pruned};
+pub use expand::{Origins, Pruned, holds_rules};
 pub use files::Files;
 pub use metadata::{is_dns_label, is_dns_subdomain};
 pub use names::Names;

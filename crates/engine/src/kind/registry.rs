@@ -336,6 +336,11 @@ impl Registry {
         &self.kinds
     }
 
+    /// The tooling of every backend's kinds, in use or not.
+    pub fn known_tooling(&self) -> impl Iterator<Item = &'static dyn Tooling> {
+        self.known.iter().flat_map(|backend| &backend.kinds).map(Kind::tooling)
+    }
+
     /// The kind of a manifest.
     pub fn find(&self, api_version: &str, kind: &str) -> Option<&Registered> {
         self.kinds.iter().find(|known| known.kind.id.api.api_version == api_version && known.kind.id.name() == kind)

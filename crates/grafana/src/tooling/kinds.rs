@@ -125,6 +125,14 @@ impl Tooling for Dashboards {
         is_in_folder(spec, folder)
     }
 
+    fn config_map<'a>(&self, spec: &'a Value) -> Option<(&'static str, &'a str)> {
+        Some(("spec.configMapRef", spec["configMapRef"]["name"].as_str()?))
+    }
+
+    fn size_hint(&self) -> Option<&'static str> {
+        Some("a dashboard can go in gzipJson")
+    }
+
     fn refused_spec(&self) -> Option<Value> {
         Some(json!({"json": "not JSON"}))
     }

@@ -24,7 +24,7 @@ use crate::{Client, ContentFlags, Flags};
 pub const PLUGIN: &dyn Plugin = &Grafana;
 
 /// The uid of the Prometheus datasource that every Grafana Cloud stack has.
-pub const DEFAULT_DATASOURCE: &str = "grafanacloud-prom";
+const DEFAULT_DATASOURCE: &str = "grafanacloud-prom";
 
 struct Grafana;
 
@@ -68,6 +68,10 @@ impl Plugin for Grafana {
 
     async fn examine(&self, call: &Call, examination: &mut Examination) -> Result<(), Failure> {
         doctor::examine(Client::new(&call.remote), examination).await
+    }
+
+    fn datasource_flag(&self, flag: Arg) -> Arg {
+        flag.help("The datasource of the scratch SLO").default_value(DEFAULT_DATASOURCE)
     }
 
     fn probes(&self) -> Vec<Probe> {

@@ -7,7 +7,7 @@ use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_prometheus::selectors::{Needs, from_promql};
 use serde_json::{Value, json};
 
-use super::from_filter;
+use super::filter::from_filter;
 use crate::kinds::items;
 
 pub(super) const KEY_ORDER: KeyOrder = KeyOrder {

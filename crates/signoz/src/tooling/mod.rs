@@ -14,7 +14,6 @@ use bowline_engine::{Backend, Call, Failure};
 use clap::{Arg, ArgMatches, FromArgMatches};
 use serde_json::Value;
 
-pub use self::filter::from_filter;
 pub(crate) use self::kinds::{Dashboards, Rules, Usual};
 pub(crate) use self::review::{Channels, MaintenanceWindows, RoutePolicies};
 use crate::Flags;

@@ -23,7 +23,7 @@ pub use self::outcome::Outcome;
 pub use self::text::{figures, timeline};
 use super::link::Link;
 use super::saving;
-use crate::manifest::{self, Checked, Checker, Diagnostic, Dialect, Manifest, Origins};
+use crate::manifest::{self, Checked, Checker, Diagnostic, Dialect, Manifest, Origins, holds_rules};
 use crate::terminal::{self, Format};
 
 /// Range queries are heavy, and the store has other users.
@@ -75,7 +75,7 @@ pub async fn run(args: Args, link: &Link) -> Result<ExitCode> {
     manifests.iter().for_each(|manifest| origins.note(manifest, None));
     let expanded = origins.expand(cluster_id, link.cluster()).await?;
     let served: HashSet<_> = expanded.manifests.iter().map(Manifest::start).collect();
-    for unserved in manifests.iter().filter(|it| it.kind() == "PrometheusRule" && !served.contains(&it.start())) {
+    for unserved in manifests.iter().filter(|it| holds_rules(&context.registry, it) && !served.contains(&it.start())) {
         terminal::note(format!(
             "{}: passed over {}, as no source sends its rules",
             unserved.location(),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bowline_prometheus::duration;
 
 use super::{Outcome, Report, Window};
+use crate::help;
 use crate::manifest::Diagnostic;
 use crate::terminal::{Table, Tone, count};
 
@@ -13,7 +14,7 @@ const COLUMNS: u64 = 42;
 pub(super) fn render(report: &Report) -> String {
     let mut out: String = report.problems.iter().map(Diagnostic::render).collect();
     if report.rules.is_empty() {
-        return out + "There is no alert rule to replay here. A PrometheusRule needs its source.\n";
+        return out + help::NOTHING_TO_REPLAY;
     }
     let mut table = Table::new(["RULE", "EPISODES", "FIRING", "FLAPS", "SERIES", "NO DATA", "TIMELINE"]);
     let replayed = Vec::from_iter(report.rules.iter().filter(|rule| rule.error.is_none()));

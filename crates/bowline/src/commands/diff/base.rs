@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use bowline_engine::registry::Registered;
+use bowline_engine::tooling::review::Check;
 use bowline_engine::{Key, Resource};
 use serde::Deserialize;
 
-use super::unserved;
 use crate::commands::link::Link;
-use crate::manifest::{self, Diagnostic, Dialect, Manifest, Origins, Problem, Pruned};
+use crate::manifest::{self, Diagnostic, Dialect, Manifest, Origins, Problem, Pruned, is_silenced};
 
 /// A resource that would be deleted.
 pub struct Removed<'a> {
@@ -91,9 +91,17 @@ impl<'a> Sides<'a> {
 fn uncompared(before: &[Manifest], derived: &[Manifest], after: &[Manifest], link: &Link) -> Vec<Diagnostic> {
     let served: HashSet<_> = derived.iter().map(Manifest::start).collect();
     let after: HashMap<_, _> = after.iter().map(|manifest| (full_name(manifest, link), manifest)).collect();
-    let named = unserved::named_config_maps(before);
-    let others = before.iter().filter(|old| !served.contains(&old.start()));
-    others.filter_map(|old| unserved::warning(old, after.get(&full_name(old, link)).copied(), &named)).collect()
+    let successor = |old: &Manifest| after.get(&full_name(old, link)).copied();
+    let changes = Vec::from_iter(before.iter().map(|old| (&old.value, successor(old).map(|new| &new.value))));
+    let diagnose = |(at, message): (usize, String)| {
+        let old = before.get(at).filter(|old| !served.contains(&old.start()))?;
+        let (place, check) = (successor(old).unwrap_or(old), Check::MissingReference);
+        let is_ignored = Resource::deserialize(&place.value).is_ok_and(|it| is_silenced(&it, check));
+        let problem = Problem::warning("", message).hint("pass its source both as a PATH and with --base");
+        (!is_ignored).then(|| place.diagnose(Problem { check: Some(check.name()), ..problem }))
+    };
+    let expanders = link.context.registry.known_tooling().filter_map(|tooling| tooling.expander());
+    expanders.flat_map(|expander| expander.uncompared(&changes)).filter_map(diagnose).collect()
 }
 
 /// A base that cannot be parsed is only a warning, or no change could mend it.

@@ -5,7 +5,6 @@ mod names;
 mod removal;
 mod replay;
 mod text;
-mod unserved;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

@@ -108,7 +108,7 @@ async fn connection(
     if args.write_test {
         readable.retain(|kind| !examination.lacking.contains(&kind.id));
         readable.retain(|kind| args.include_shared || !kind.tooling().scratch_is_shared());
-        scratch::run(report, link, backend, reference, &readable, &args.datasource).await;
+        scratch::run(report, link, backend, reference, &readable, args.datasource.as_deref().unwrap_or_default()).await;
         for Probe { question, request, answer } in plugin.probes() {
             let reply = call.remote.call(request).await;
             let said = reply.map_or_else(|failure| format!("not known: {failure}"), |reply| answer(&reply));

@@ -17,7 +17,6 @@ use serde::Serialize;
 use super::installed::Installed;
 use super::link::{self, Link};
 use crate::plugins::Plugins;
-use crate::registry::DEFAULT_DATASOURCE;
 use crate::terminal::{self, Format, Tone, count};
 
 #[derive(Debug, clap::Args)]
@@ -29,15 +28,23 @@ pub struct Args {
     /// In the write test, also add and remove a scratch route in the policy tree that everyone shares
     #[arg(long, requires = "write_test")]
     include_shared: bool,
-    /// The datasource of the scratch SLO
-    #[arg(long, value_name = "UID", default_value = DEFAULT_DATASOURCE)]
-    datasource: String,
+    // The backend that needs it gives its help and its default, in `command`.
+    #[arg(long, value_name = "UID")]
+    datasource: Option<String>,
     /// The service account whose rights to check, in the operator's namespace [default: the Deployment's]
     #[arg(long, value_name = "NAME")]
     service_account: Option<String>,
     /// The report's format
     #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: Format,
+}
+
+/// Completes the definition of the command with what the backends register.
+pub fn command(command: clap::Command, plugins: &Plugins) -> clap::Command {
+    command.mut_args(|flag| match flag.get_long() {
+        Some("datasource") => plugins.iter().fold(flag, |flag, plugin| plugin.datasource_flag(flag)),
+        _ => flag,
+    })
 }
 
 #[derive(Debug, Serialize)]

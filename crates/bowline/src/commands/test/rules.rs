@@ -10,9 +10,7 @@ use bowline_prometheus::alert::Rule;
 use serde_json::{Value, json};
 
 use super::suite::is_test;
-use crate::manifest::{Checker, Diagnostic, Dialect, Manifest, Origins, Problem, Sources};
-
-const RULE_RESOURCE: &str = "PrometheusRule";
+use crate::manifest::{Checker, Diagnostic, Dialect, Manifest, Origins, Problem, Sources, holds_rules};
 
 /// The rules that one test file runs on.
 #[derive(Default)]
@@ -38,7 +36,7 @@ impl Rules {
             match read.map(|(manifest, verbatim)| (verbatim.unwrap_or_else(|| manifest.value.clone()), manifest)) {
                 Err(unread) if unread.is_of_no_documents() => {}
                 Err(unread) => rules.problems.push(*unread),
-                Ok((verbatim, manifest)) if manifest.kind() == RULE_RESOURCE => {
+                Ok((verbatim, manifest)) if holds_rules(registry, &manifest) => {
                     resources.push((manifests.len(), verbatim["spec"]["groups"].clone()));
                     manifests.push(manifest);
                 }
@@ -75,7 +73,7 @@ impl Rules {
         Ok(rules)
     }
 
-    /// For a PrometheusRule from which nothing is derived.
+    /// For a resource with rules, from which nothing is derived.
     fn note_unserved(&mut self, manifest: &Manifest, groups: Value, has_source: bool) {
         let place = manifest.diagnose(Problem::warning("", ""));
         if !has_source {

@@ -1,6 +1,7 @@
 //! What `validate` and `diff` need to see the resources that the operator would derive.
 
 use async_trait::async_trait;
+use serde_json::Value;
 
 use crate::resource::finding::Finding;
 use crate::runtime::kubernetes::Cluster;
@@ -11,6 +12,18 @@ use crate::{Failure, Key, KindId, Resource};
 pub trait Expander: Send + Sync {
     /// Whether objects of this kind have a part in it.
     fn reads(&self, api_version: &str, kind: &str) -> bool;
+
+    /// Whether it reads the `spec` of objects of this kind as a Prometheus rule file.
+    fn reads_rules(&self, _kind: &str) -> bool {
+        false
+    }
+
+    /// For `diff --base`: the changes that would matter if something were derived from their objects,
+    /// each by its position and with the warning to give if nothing is. `changes` has every manifest
+    /// of the base, and what takes its place.
+    fn uncompared(&self, _changes: &[(&Value, Option<&Value>)]) -> Vec<(usize, String)> {
+        Vec::new()
+    }
 
     /// What the operator would make of `objects` once they are applied. Each has a namespace, even if
     /// its kind has none. With a `cluster`, what is there already counts too.

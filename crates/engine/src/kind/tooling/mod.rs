@@ -77,6 +77,11 @@ pub trait Plugin: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Gives `doctor --datasource` its help and its default, if a scratch object needs [`Scratch::datasource`].
+    fn datasource_flag(&self, flag: Arg) -> Arg {
+        flag
+    }
+
     /// The questions that `doctor --write-test` puts to a server.
     fn probes(&self) -> Vec<Probe> {
         Vec::new()
@@ -120,6 +125,18 @@ pub trait Tooling: Send + Sync + 'static {
     /// these `import file` finds the manifest that it wrote for the same object before.
     fn import_keys(&self, _spec: &Value) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The field of a spec that names a ConfigMap with its content, and that name. `validate` warns
+    /// if the ConfigMap is not among the files.
+    fn config_map<'a>(&self, _spec: &'a Value) -> Option<(&'static str, &'a str)> {
+        None
+    }
+
+    /// A way to make a manifest smaller, for the hint on any that Kubernetes would not store. It
+    /// must say what it applies to.
+    fn size_hint(&self) -> Option<&'static str> {
+        None
     }
 
     /// For a kind that derives resources from other objects: how `validate` and `diff` do the same.

@@ -1,5 +1,7 @@
 //! What sources would derive from files, for `validate` and `diff`.
 
+mod unserved;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ use bowline_engine::tooling::Tooling;
 use bowline_engine::tooling::expand::{Expander, Expansion};
 use bowline_engine::{Failure, Key, KindId, Resource};
 use kube::core::SelectorExt;
+use serde_json::Value;
 
 use super::child::Child;
 use super::plan::{Plan, Problem, Surroundings};
@@ -35,6 +38,14 @@ impl Expander for Sources {
     fn reads(&self, api_version: &str, kind: &str) -> bool {
         let others = [super::kind(true), super::kind(false), super::namespaces()];
         Part::ALL.map(Part::object_kind).iter().chain(&others).any(|known| is(known, api_version, kind))
+    }
+
+    fn reads_rules(&self, kind: &str) -> bool {
+        Part::Rules.object_kind().name() == kind
+    }
+
+    fn uncompared(&self, changes: &[(&Value, Option<&Value>)]) -> Vec<(usize, String)> {
+        unserved::warnings(changes)
     }
 
     async fn expand(

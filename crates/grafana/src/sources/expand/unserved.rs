@@ -2,37 +2,34 @@
 
 use std::collections::HashSet;
 
-use bowline_engine::Resource;
-use bowline_engine::tooling::review::Check;
-use serde::Deserialize;
 use serde_json::Value;
 
-use crate::manifest::{Diagnostic, Manifest, Problem, is_silenced};
-use crate::registry::DASHBOARD_LABEL;
+use super::Part;
 
-/// The names of the ConfigMaps that resources read for themselves, with no source.
-pub fn named_config_maps(manifests: &[Manifest]) -> HashSet<&str> {
-    manifests.iter().filter_map(|manifest| manifest.value["spec"]["configMapRef"]["name"].as_str()).collect()
+/// The label of a ConfigMap whose keys are dashboards.
+const DASHBOARD_LABEL: &str = "grafana_dashboard";
+
+pub(super) fn warnings(changes: &[(&Value, Option<&Value>)]) -> Vec<(usize, String)> {
+    let named = changes.iter().filter_map(|(old, _)| old["spec"]["configMapRef"]["name"].as_str()).collect();
+    changes.iter().enumerate().filter_map(|(at, (old, new))| Some((at, warning(old, *new, &named)?))).collect()
 }
 
-/// A warning if `old`, from which nothing was derived, holds rules or dashboards that change or go.
-pub fn warning(old: &Manifest, new: Option<&Manifest>, named: &HashSet<&str>) -> Option<Diagnostic> {
-    let metadata = &old.value["metadata"];
-    let (field, contents): (_, fn(&Value) -> Vec<&str>) = match old.kind() {
-        "PrometheusRule" => ("spec", rules),
-        "ConfigMap" if !metadata["labels"][DASHBOARD_LABEL].is_null() => ("data", keys),
-        "ConfigMap" if !named.contains(metadata["name"].as_str()?) => ("data", dashboards),
-        _ => return None,
+/// A warning if `old` holds rules or dashboards that change or go. `named` has the ConfigMaps that
+/// resources read for themselves, with no source.
+fn warning(old: &Value, new: Option<&Value>, named: &HashSet<&str>) -> Option<String> {
+    let metadata = &old["metadata"];
+    let part = Part::ALL.into_iter().find(|part| old["kind"] == part.object_kind().name())?;
+    let (field, contents): (_, fn(&Value) -> Vec<&str>) = match part {
+        Part::Rules => ("spec", rules),
+        Part::Dashboards if !metadata["labels"][DASHBOARD_LABEL].is_null() => ("data", keys),
+        Part::Dashboards if !named.contains(metadata["name"].as_str()?) => ("data", dashboards),
+        Part::Dashboards => return None,
     };
-    let (before, after) = (&old.value[field], new.map_or(&Value::Null, |new| &new.value[field]));
-    let (mut gone, place) = (contents(before), new.unwrap_or(old));
-    let is_ignored = Resource::deserialize(&place.value).is_ok_and(|it| is_silenced(&it, Check::MissingReference));
-    if before == after || gone.is_empty() || is_ignored {
-        return None;
-    }
+    let (before, after) = (&old[field], new.map_or(&Value::Null, |new| &new[field]));
+    let mut gone = (before != after).then(|| contents(before)).filter(|names| !names.is_empty())?;
     // Several rules may have one name.
-    for kept in contents(after) {
-        if let Some(at) = gone.iter().position(|name| *name == kept) {
+    for staying in contents(after) {
+        if let Some(at) = gone.iter().position(|name| *name == staying) {
             gone.remove(at);
         }
     }
@@ -44,8 +41,7 @@ pub fn warning(old: &Manifest, new: Option<&Manifest>, named: &HashSet<&str>) ->
         let names = Vec::from_iter(gone.iter().map(|name| format!("{name:?}"))).join(", ");
         message += &format!("; a source elsewhere would delete {names}");
     }
-    let problem = Problem::warning("", message).hint("pass its source both as a PATH and with --base");
-    Some(place.diagnose(Problem { check: Some(Check::MissingReference.name()), ..problem }))
+    Some(message)
 }
 
 fn rules(spec: &Value) -> Vec<&str> {
@@ -74,8 +70,8 @@ mod tests {
     fn only_config_maps_that_a_source_could_read_are_warned_of() {
         let removed = |name: &str, labels: Value, text: &str| {
             let metadata = json!({"name": name, "labels": labels});
-            let old = Manifest::made(json!({"kind": "ConfigMap", "metadata": metadata, "data": {"a.json": text}}));
-            warning(&old, None, &HashSet::from(["named"])).map(|found| found.problem.message)
+            let old = json!({"kind": "ConfigMap", "metadata": metadata, "data": {"a.json": text}});
+            warning(&old, None, &HashSet::from(["named"]))
         };
         let expected = "is removed, and was not compared, as no source among the files sends it; \
             a source elsewhere would delete \"a.json\"";
