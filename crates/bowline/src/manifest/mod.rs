@@ -41,7 +41,6 @@ use crate::terminal::Tone;
 pub const MAX_PROBLEMS: usize = 25_000;
 /// Kubernetes takes no longer kind or name, and each problem repeats both.
 const MAX_NAME: usize = 253;
-const NO_DOCUMENT: &str = "there is no YAML or JSON document here";
 
 /// One document of a file, or one item of a `kind: List`.
 #[derive(Clone, Debug)]
@@ -62,6 +61,9 @@ pub struct Diagnostic {
     pub resource: Option<String>,
     #[serde(flatten)]
     pub problem: Problem,
+    /// It only says that the paths hold no document.
+    #[serde(skip)]
+    pub is_of_no_documents: bool,
 }
 
 impl Manifest {
@@ -133,7 +135,7 @@ impl Diagnostic {
 
     fn new(file: &str, position: Option<Position>, problem: Problem) -> Self {
         let (line, column) = position.map(|at| (at.line, at.column)).unzip();
-        Self { file: file.to_owned(), line, column, resource: None, problem }
+        Self { file: file.to_owned(), line, column, resource: None, problem, is_of_no_documents: false }
     }
 
     fn location(&self) -> String {
@@ -151,11 +153,6 @@ impl Diagnostic {
         self.resource
             .as_ref()
             .map_or_else(|| self.problem.to_string(), |resource| format!("{resource}: {}", self.problem))
-    }
-
-    /// Whether it only says that the paths hold no document.
-    pub fn is_of_no_documents(&self) -> bool {
-        self.problem.message == NO_DOCUMENT
     }
 
     /// For stdout, in the form that editors and CI systems link to the line.
@@ -233,8 +230,9 @@ impl Sources {
         let mut all = all.peekable();
         // This is what a failed `helm template` leaves in a pipe, and it must not pass for success.
         let nothing = self.name.as_ref().filter(|_| all.peek().is_none()).map(|name| {
-            let problem = Problem::error("", NO_DOCUMENT);
-            Err(Diagnostic::new(name, None, problem.hint("check the path, or the command that wrote this")).into())
+            let problem = Problem::error("", "there is no YAML or JSON document here")
+                .hint("check the path, or the command that wrote this");
+            Err(Diagnostic { is_of_no_documents: true, ..Diagnostic::new(name, None, problem) }.into())
         });
         all.chain(nothing)
     }

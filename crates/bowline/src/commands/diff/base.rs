@@ -37,7 +37,7 @@ impl<'a> Sides<'a> {
         let (mut after, mut problems) = manifest::load(paths, Dialect::Kubectl);
         // A change may remove a folder's last manifest. An empty pipe or file is still what a failed command leaves.
         let may_be_empty = !base.is_empty() && paths.iter().all(|path| path.is_dir());
-        problems.retain(|found| !(may_be_empty && found.is_of_no_documents()));
+        problems.retain(|found| !(may_be_empty && found.is_of_no_documents));
         let mut before = read_base(base, paths, &mut problems)?;
 
         let mut origins = Origins::new(registry, &link.namespace);
@@ -114,7 +114,7 @@ fn read_base(base: &[PathBuf], paths: &[PathBuf], problems: &mut Vec<Diagnostic>
         bail!("--base {} does not exist; if there was nothing before, name an empty folder", missing.display());
     }
     let (manifests, unread) = manifest::load(base, Dialect::Kubectl);
-    for found in unread.into_iter().filter(|found| !(found.is_of_no_documents() && base.iter().all(|it| it.is_dir()))) {
+    for found in unread.into_iter().filter(|found| !(found.is_of_no_documents && base.iter().all(|it| it.is_dir()))) {
         let problem =
             Problem::warning("", found.problem.message.clone()).hint("what the change removes from here is not shown");
         problems.push(Diagnostic { problem, ..found });

@@ -54,7 +54,7 @@ pub struct Digest {
 }
 
 impl From<&Diagnostic> for Note {
-    fn from(Diagnostic { file, line, column, resource, problem }: &Diagnostic) -> Self {
+    fn from(Diagnostic { file, line, column, resource, problem, .. }: &Diagnostic) -> Self {
         let hint = problem.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
         Self {
             level: if problem.is_error() { Level::Error } else { Level::Warning },

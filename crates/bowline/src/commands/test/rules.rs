@@ -34,7 +34,7 @@ impl Rules {
         let (mut manifests, mut resources) = (Vec::new(), Vec::new());
         for read in Sources::read(&paths, Dialect::Kubectl).with_verbatim() {
             match read.map(|(manifest, verbatim)| (verbatim.unwrap_or_else(|| manifest.value.clone()), manifest)) {
-                Err(unread) if unread.is_of_no_documents() => {}
+                Err(unread) if unread.is_of_no_documents => {}
                 Err(unread) => rules.problems.push(*unread),
                 Ok((verbatim, manifest)) if holds_rules(registry, &manifest) => {
                     resources.push((manifests.len(), verbatim["spec"]["groups"].clone()));
