@@ -50,4 +50,4 @@ pub use reconcile::object::{Comparison, LoggedCopy, Loss, Preview};
 pub use registry::{Backend, Controller, Finding, Guard, Kind, Registry};
 pub use remote::http;
 pub use resource::{Key, KindId, Resource, status};
-pub use runtime::{identity, inputs, kubernetes, locks, memory, metrics, shared};
+pub use runtime::{batch, identity, inputs, kubernetes, locks, memory, metrics, shared};

@@ -1,5 +1,6 @@
 //! The process and its cluster: the controller loop, watches, writes, metrics and the memory budget.
 
+pub mod batch;
 pub(crate) mod gate;
 pub mod identity;
 pub mod inputs;

@@ -108,6 +108,32 @@ async fn a_route_that_makes_grafana_fail_keeps_no_other_out_of_the_tree() {
 }
 
 #[tokio::test]
+async fn a_write_that_is_held_up_spares_a_route_whose_resource_has_given_up() {
+    let (sandbox, grafana, operator) = scene(Profile::Cloud).await;
+    let _operator = operator.start().await;
+    let route = async |name| apply(&sandbox, ROUTE, name, json!({"matchers": [format!("name={name}")]})).await;
+    let (sender, follower) = (route("sender").await, route("follower").await);
+    futures::future::join(sender.ready(), follower.ready()).await;
+    // While a third route is being written, the two deletes queue up in this order.
+    let gate = grafana.hold(When::writes().times(1), Moment::BeforeEffect);
+    let third = route("third").await;
+    gate.reached().await;
+    for doomed in [&sender, &follower] {
+        let reads = || grafana.count(&When::call("GET", "policies"));
+        let before = reads();
+        doomed.delete().await;
+        wait::until("the route has been read", || reads() > before).await;
+    }
+    let refusals = grafana.inject(When::writes().times(2), Fault::RetryAfter(2));
+    gate.release();
+    refusals.hit(1).await;
+    follower.patch(json!({"metadata": {"finalizers": null}})).await;
+    futures::future::join(sender.gone(), third.ready()).await;
+    let routes = json!(grafana.routes()).to_string();
+    assert!(routes.contains("follower") && !routes.contains("sender"), "{routes}");
+}
+
+#[tokio::test]
 async fn a_tree_from_grafanas_files_is_never_written() {
     let (sandbox, grafana, operator) = scene(Profile::Cloud).await;
     grafana.with(|state| state.notifications.tree["provenance"] = "file".into());

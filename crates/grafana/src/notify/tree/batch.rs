@@ -6,9 +6,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use bowline_engine::batch::{Member, Queue, unless_one_leaves};
 use bowline_engine::{Failure, reason};
-use parking_lot::Mutex;
-use tokio::sync::oneshot;
+use tokio::sync::Mutex;
 use tokio::time::sleep;
 
 use super::layout::{Edit, Tree};
@@ -26,49 +26,33 @@ const SECOND_LOOK: Duration = Duration::from_millis(500);
 const TRIES: u32 = 10;
 
 type Outcome = Result<Arc<Tree>, Failure>;
+type Waiting = Member<Edit, Outcome>;
 
-struct Waiting {
-    edit: Edit,
-    reply: oneshot::Sender<Outcome>,
-}
-
-impl Waiting {
-    fn end(self, outcome: Outcome) {
-        // Its author may have given up.
-        drop(self.reply.send(outcome));
-    }
-}
-
+/// The edits of one connection.
 #[derive(Default)]
-struct Queue {
-    waiting: Mutex<Vec<Waiting>>,
+struct Edits {
+    queue: Queue<Edit, Outcome>,
     /// Held by whoever writes. It has the end and the size of the last batch.
-    writer: tokio::sync::Mutex<Option<(Instant, u32)>>,
+    writer: Mutex<Option<(Instant, u32)>>,
 }
 
 impl Client<'_> {
     /// Makes `edit`, and gives the tree as it is afterwards. An edit that is cancelled before its
-    /// write begins is not made.
+    /// write begins is not made, and no call leaves with a delete that was cancelled.
     pub(in crate::notify) async fn edit_tree(&self, edit: Edit) -> Outcome {
-        let (queue, (reply, mut outcome)) = (self.state::<Queue>(), oneshot::channel());
-        queue.waiting.lock().push(Waiting { edit, reply });
-        let outcome = tokio::select! {
-            biased;
-            outcome = &mut outcome => outcome,
-            mut last = queue.writer.lock() => {
-                let pause = last.map(|(ended, size)| (GATHER * size).min(MAX_GATHER).saturating_sub(ended.elapsed()));
-                sleep(pause.unwrap_or_default().max(GATHER)).await;
-                let batch = std::mem::take(&mut *queue.waiting.lock());
-                let size = batch.len().try_into().unwrap_or(1);
-                self.write_all(batch).await;
-                *last = Some((Instant::now(), size));
-                drop(last);
-                outcome.await
-            }
+        let edits = self.state::<Edits>();
+        let turn = async {
+            let last = edits.writer.lock().await;
+            let pause = last.map(|(ended, size)| (GATHER * size).min(MAX_GATHER).saturating_sub(ended.elapsed()));
+            sleep(pause.unwrap_or_default().max(GATHER)).await;
+            last
         };
-        outcome.unwrap_or_else(|_| {
-            Err(Failure::pending("the write of the policy tree was cut short").in_doubt().after(GATHER))
-        })
+        let outcome = edits.queue.join(edit, turn, |mut last, batch| async move {
+            let size = batch.len().try_into().unwrap_or(1);
+            self.write_all(batch).await;
+            *last = Some((Instant::now(), size));
+        });
+        outcome.await.unwrap_or_else(|| Err(cut_short()))
     }
 
     /// Grafana refuses a whole tree for one bad route, so a refused batch is halved until that is found.
@@ -80,7 +64,7 @@ impl Client<'_> {
                     let second_half = batch.split_off(batch.len() / 2);
                     batches.extend([second_half, batch]);
                 }
-                outcome => batch.into_iter().for_each(|waiting| waiting.end(outcome.clone().flatten())),
+                outcome => batch.into_iter().for_each(|waiting| waiting.answer(outcome.clone().flatten())),
             }
         }
     }
@@ -89,22 +73,23 @@ impl Client<'_> {
     async fn write(&self, batch: &mut Vec<Waiting>) -> Result<Outcome, Failure> {
         for attempt in 1..=TRIES {
             let Some(base) = self.base().await? else { continue };
-            batch.retain(|waiting| !waiting.reply.is_closed());
-            for overtaken in batch.extract_if(.., |waiting| !base.tree.admits(&waiting.edit)) {
-                let failure = overtaken_by(&overtaken.edit);
-                overtaken.end(Err(failure));
+            batch.retain(Waiting::is_waiting);
+            for overtaken in batch.extract_if(.., |waiting| !base.tree.admits(&waiting.item)) {
+                let failure = overtaken_by(&overtaken.item);
+                overtaken.answer(Err(failure));
             }
-            let wanted = base.tree.with(batch.iter().map(|waiting| &waiting.edit));
+            let wanted = base.tree.with(batch.iter().map(|waiting| &waiting.item));
             if batch.is_empty() || wanted.has_same_routes(&base.tree) {
                 return Ok(Ok(base.tree));
             }
-            match self.store(&base, &wanted).await? {
+            let deletes = Vec::from_iter(batch.iter_mut().filter(|waiting| waiting.item.write.is_none()));
+            match unless_one_leaves(deletes, self.store(&base, &wanted)).await.ok_or_else(cut_short)?? {
                 Stored::Conditionally => return self.tree(Instant::now()).await.map(Ok),
                 Stored::Unconditionally => {
                     sleep(SECOND_LOOK).await;
                     let now = self.tree(Instant::now()).await?;
                     let content = |tree: &Tree, id: &str| tree.observe(id).map(|object| (object.mark, object.body));
-                    let is_undone = |Waiting { edit: Edit { id, .. }, .. }: &Waiting| {
+                    let is_undone = |Waiting { item: Edit { id, .. }, .. }: &Waiting| {
                         let (was, is) = (content(&base.tree, id), content(&now, id));
                         is == was && was != content(&wanted, id)
                     };
@@ -112,7 +97,7 @@ impl Client<'_> {
                     let is_overwritten = now.to_value() != base.tree.to_value();
                     batch
                         .extract_if(.., |waiting| !(is_overwritten && is_undone(waiting)))
-                        .for_each(|it| it.end(Ok(now.clone())));
+                        .for_each(|it| it.answer(Ok(now.clone())));
                     if batch.is_empty() {
                         return Ok(Ok(now));
                     }
@@ -125,6 +110,10 @@ impl Client<'_> {
         let message = "others keep writing the policy tree first; if this lasts, find the tool that rewrites it";
         Err(Failure::recoverable(reason::BACKEND_ERROR, message).after(MAX_GATHER))
     }
+}
+
+fn cut_short() -> Failure {
+    Failure::pending("the write of the policy tree was cut short").in_doubt().after(GATHER)
 }
 
 fn overtaken_by(edit: &Edit) -> Failure {
