@@ -4,19 +4,8 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use serde_json::{Value, json};
 
 use crate::KindId;
-use crate::kind::registry::{Kind, Role};
 use crate::kind::schema::{self, column, condition_column};
-use crate::remote::connection::{ConnectionKinds, spec};
-
-/// The two kinds of `pair`. `types` names the backends that share them.
-pub(super) fn kinds(pair: &ConnectionKinds, types: &[&'static str]) -> [Kind; 2] {
-    [&pair.namespaced, &pair.cluster].map(|id| {
-        let (kinds, own, types) = (pair.clone(), id.clone(), types.to_vec());
-        let mut kind = Kind::plain(id.clone(), move || build(&kinds, &own, &types)).checked_by(spec::check);
-        kind.role = Role::Connection;
-        kind
-    })
-}
+use crate::remote::connection::ConnectionKinds;
 
 fn text(description: &str) -> Value {
     json!({ "type": "string", "description": description })
@@ -56,7 +45,8 @@ fn given(description: &str) -> Value {
     })
 }
 
-fn build(kinds: &ConnectionKinds, id: &KindId, types: &[&str]) -> CustomResourceDefinition {
+/// The CRD of `id`, which is one of `kinds`. `types` names the backends that share them.
+pub(super) fn build(kinds: &ConnectionKinds, id: &KindId, types: &[&str]) -> CustomResourceDefinition {
     let mut header = given("A credential that is sent in a header.");
     header["properties"]["name"] = text(&format!("The header's name. Defaults to `{}`.", kinds.header));
     let usual = kinds.scheme.map(|scheme| format!(" Defaults to `{scheme}` unless `name` is set.")).unwrap_or_default();

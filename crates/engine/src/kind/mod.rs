@@ -9,6 +9,7 @@ mod note;
 pub mod placeholders;
 pub mod registry;
 pub(crate) mod resolver;
+mod rights;
 pub mod schema;
 pub mod tooling;
 pub mod upkeep;

@@ -10,9 +10,10 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use crate::content::document::Size;
 use crate::kind::adapter::Adapter;
 use crate::kind::context::Context;
-use crate::kind::schema;
+pub use crate::kind::rights::right;
 use crate::kind::tooling::Tooling;
-use crate::remote::connection::{ConnectionKinds, DefaultConnection};
+use crate::kind::{connection_crd, schema, workload};
+use crate::remote::connection::{ConnectionKinds, DefaultConnection, spec};
 use crate::remote::http::Policy;
 pub use crate::resource::finding::{Finding, Severity};
 use crate::{Failure, KindId, Resource};
@@ -235,15 +236,15 @@ impl Backend {
     }
 }
 
-/// An RBAC rule over one API group.
-pub fn right(group: &str, resources: &[&str], verbs: &[&str]) -> PolicyRule {
-    let owned = |words: &[&str]| words.iter().map(ToString::to_string).collect();
-    PolicyRule {
-        api_groups: Some(vec![group.to_owned()]),
-        resources: Some(owned(resources)),
-        verbs: owned(verbs),
-        ..PolicyRule::default()
-    }
+/// The two kinds of `pair`. `types` names the backends that share them.
+fn connection_kinds(pair: &ConnectionKinds, types: &[&'static str]) -> [Kind; 2] {
+    [&pair.namespaced, &pair.cluster].map(|id| {
+        let (kinds, own, types) = (pair.clone(), id.clone(), types.to_vec());
+        let mut kind =
+            Kind::plain(id.clone(), move || connection_crd::build(&kinds, &own, &types)).checked_by(spec::check);
+        kind.role = Role::Connection;
+        kind
+    })
 }
 
 /// A kind with the backend that registered it.
@@ -269,7 +270,7 @@ impl Registered {
             }
         }
         if self.kind.adapter().is_some_and(|adapter| adapter.upkeep().can_pause()) {
-            schema::add_workload_ref(&mut crd);
+            workload::add_to(&mut crd);
         }
         if !self.kind.enabled {
             schema::expect_no_status(&mut crd);
@@ -305,7 +306,7 @@ impl Registry {
         let with_types = |shared: &ConnectionKinds| {
             let shares = |other: &ConnectionKinds| other.namespaced == shared.namespaced;
             let users = known.iter().filter(|backend| backend.connections.as_ref().is_some_and(shares));
-            super::connection_crd::kinds(shared, &users.map(|backend| backend.name).collect::<Vec<_>>())
+            connection_kinds(shared, &users.map(|backend| backend.name).collect::<Vec<_>>())
         };
         let mut kinds: Vec<Registered> = Vec::new();
         for backend in &backends {

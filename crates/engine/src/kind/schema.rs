@@ -66,7 +66,12 @@ fn props(schema: Value) -> JSONSchemaProps {
 }
 
 /// Adds `fields` to the top-level property `section`, leaving those that the kind defines.
-fn extend(crd: &mut CustomResourceDefinition, section: &str, fields: Value, finish: impl Fn(&mut JSONSchemaProps)) {
+pub(super) fn extend(
+    crd: &mut CustomResourceDefinition,
+    section: &str,
+    fields: Value,
+    finish: impl Fn(&mut JSONSchemaProps),
+) {
     let roots = crd.spec.versions.iter_mut().filter_map(|version| version.schema.as_mut()?.open_api_v3_schema.as_mut());
     for root in roots {
         let section = root
@@ -103,12 +108,6 @@ pub fn add_controls(crd: &mut CustomResourceDefinition) {
         },
     });
     extend(crd, "spec", fields, |_| {});
-}
-
-/// Adds `workloadRef` to the spec, and its clock to the status.
-pub(crate) fn add_workload_ref(crd: &mut CustomResourceDefinition) {
-    extend(crd, "spec", super::workload::spec_schema(), |_| {});
-    extend(crd, "status", super::workload::status_schema(), |_| {});
 }
 
 /// Adds the field that names a connection to the spec.

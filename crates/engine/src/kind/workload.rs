@@ -4,11 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use k8s_openapi::api::rbac::v1::PolicyRule;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde_json::{Value, json};
 
 use crate::kind::controls::{LONGEST, parse_duration};
-use crate::kind::registry::right;
-use crate::kind::schema::DURATION_PATTERN;
+use crate::kind::rights::right;
+use crate::kind::schema::{self, DURATION_PATTERN};
 use crate::{Key, KindId, Resource};
 
 const DEFAULT_GRACE: Duration = Duration::from_secs(24 * 3600);
@@ -63,8 +64,14 @@ impl fmt::Display for WorkloadRef {
     }
 }
 
+/// Adds `workloadRef` to the spec, and its clock to the status.
+pub(super) fn add_to(crd: &mut CustomResourceDefinition) {
+    schema::extend(crd, "spec", spec_schema(), |_| {});
+    schema::extend(crd, "status", status_schema(), |_| {});
+}
+
 /// The field that a spec gains.
-pub(super) fn spec_schema() -> Value {
+fn spec_schema() -> Value {
     json!({"workloadRef": {
         "type": "object",
         "description": "The workload that this is about. While it is gone the resource is `Stale`, and after `grace` its alerts are paused. Nothing is deleted.",
@@ -79,7 +86,7 @@ pub(super) fn spec_schema() -> Value {
 }
 
 /// The field that a status gains.
-pub(super) fn status_schema() -> Value {
+fn status_schema() -> Value {
     json!({"missingWorkload": {
         "type": "object",
         "description": "Set while the workload in `spec.workloadRef` is gone.",

@@ -11,7 +11,6 @@ use serde_json::Value;
 
 use super::kind::ObjectKind;
 use super::packed::{Packed, Packer};
-use super::peers::Wanted;
 use crate::content::fingerprint::Fingerprint;
 use crate::kind::context::Context;
 use crate::kind::controls::{Controls, Mode};
@@ -49,6 +48,15 @@ pub(super) struct Entry {
     deleting: bool,
     metadata: Packed,
     spec: Option<Packed>,
+}
+
+/// The object that a spec asks for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wanted {
+    /// Ids and natural keys.
+    pub names: Vec<String>,
+    /// The spec cannot be rendered, so `names` may be incomplete.
+    pub unsure: bool,
 }
 
 /// A status, and what is read from it often.

@@ -131,7 +131,7 @@ impl ObjectController {
                 && run.record.as_ref().is_some_and(|record| record.is_held() && record.is_sweepable())
         };
         if at_risk(run) {
-            self.ledger.set_keep(&entry.owner, Some(&self.kind.describe(entry))).await?;
+            self.ledger.set_keep(&entry.owner, Some(&self.kind.describe(&entry.key))).await?;
         }
         if entry.controls.orphan {
             self.finalizer.adopt_debts(run, Owed::Keep).await?;

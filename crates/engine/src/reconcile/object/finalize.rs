@@ -249,7 +249,7 @@ impl Finalizer {
     ) -> Result<(), Failure> {
         // Without this entry the sweep would delete the object, so the resource waits for it.
         let protect = owed == Owed::Keep && self.kind.traits.marked;
-        self.ledger.set_keep(&entry.owner, protect.then(|| self.kind.describe(entry)).as_deref()).await?;
+        self.ledger.set_keep(&entry.owner, protect.then(|| self.kind.describe(&entry.key)).as_deref()).await?;
         // A ledger that cannot be written must not hold a namespace for good; the sweep remains.
         let overdue = entry.outline().deleting_for() > self.context.settings.delete_timeout + LEDGER_PATIENCE;
         for record in unpaid.iter().filter(|_| owed == Owed::Delete || self.kind.traits.marked) {
@@ -264,7 +264,7 @@ impl Finalizer {
                 let (noun, id, endpoint) = (self.kind.traits.noun, &record.id, &record.endpoint);
                 let message = format!(
                     "Released {} without deleting the {noun} {id} on {endpoint}; the delete is retried from the ledger. Cause: {failure}",
-                    self.kind.describe(entry)
+                    self.kind.describe(&entry.key)
                 );
                 self.announcer.warn(entry, LEFT_BEHIND, &message);
                 // A namespace that is being deleted takes no new events.

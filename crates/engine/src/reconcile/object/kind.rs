@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::cache::Entry;
 use crate::kind::adapter::{Adapter, Desired, Naming, Traits};
 use crate::kind::registry::{Backend, Kind, Registered};
 use crate::ownership::mark::{Fate, Mark, Marker, Owner};
 use crate::ownership::record::{Binding, Record};
 use crate::remote::connection::Remote;
 use crate::runtime::identity::Identity;
-use crate::{Failure, KindId};
+use crate::{Failure, Key, KindId};
 
 /// One kind, under one incarnation of its CRD.
 pub(crate) struct ObjectKind {
@@ -73,7 +72,7 @@ impl ObjectKind {
     }
 
     /// The resource, for a person who reads the ledger.
-    pub(super) fn describe(&self, entry: &Entry) -> String {
-        format!("{} {}", self.id.name(), entry.key)
+    pub(super) fn describe(&self, resource: &Key) -> String {
+        format!("{} {resource}", self.id.name())
     }
 }

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cache::Cache;
-use super::cache::Entry;
+use super::cache::{Cache, Entry, Wanted};
 use super::kind::ObjectKind;
 use super::objects::Objects;
 use super::render::Renderer;
@@ -21,15 +20,6 @@ use crate::{Failure, Key, reason};
 
 /// How long another resource's connection gets to show that it can read an object.
 const READ_PATIENCE: Duration = Duration::from_secs(5);
-
-/// The object that a spec asks for.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Wanted {
-    /// Ids and natural keys.
-    names: Vec<String>,
-    /// The spec cannot be rendered, so `names` may be incomplete.
-    unsure: bool,
-}
 
 /// Whether the resource may yet ask for an object that it does not hold.
 fn may_want(entry: &Entry) -> bool {
