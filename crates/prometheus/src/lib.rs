@@ -14,6 +14,7 @@ pub mod rules;
 pub mod scope;
 pub mod selectors;
 pub mod template;
+mod templated;
 mod tokens;
 
 pub use promql_parser;

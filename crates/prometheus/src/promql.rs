@@ -8,6 +8,8 @@ use promql_parser::parser::Expr;
 use promql_parser::util::unquote_string;
 use regex::{Captures, Regex};
 
+pub use crate::templated::VARIABLE;
+use crate::templated::is_templated;
 use crate::tokens::{Class, Tokens};
 use crate::{go_regex, newer};
 
@@ -79,7 +81,7 @@ fn parse_anew(query: &str) -> Result<Expr, String> {
 fn check_patterns(query: &str) -> Result<(), String> {
     let literals = TOKEN.captures_iter(query).filter_map(|found| found.name("literal"));
     for literal in literals.filter(|literal| query[..literal.start()].trim_end().ends_with('~')) {
-        if let Some(pattern) = unquoted(literal.as_str()).filter(|pattern| !crate::selectors::is_templated(pattern)) {
+        if let Some(pattern) = unquoted(literal.as_str()).filter(|pattern| !is_templated(pattern)) {
             go_regex::check(&pattern).map_err(|cause| format!("illegal regex {pattern:?}: {cause}"))?;
         }
     }
@@ -88,6 +90,18 @@ fn check_patterns(query: &str) -> Result<(), String> {
 
 fn unquoted(literal: &str) -> Option<String> {
     unquote_string(literal).ok()
+}
+
+/// The token at `at`: a word as it is, or a string without its quotes and escapes.
+pub(crate) fn word_or_string(tokens: &Tokens<'_>, at: usize) -> Option<String> {
+    match tokens.class(at)? {
+        Class::Word => Some(tokens.text(at).to_owned()),
+        Class::String => match parse(tokens.text(at)) {
+            Ok(Expr::StringLiteral(literal)) => Some(literal.val),
+            _ => None,
+        },
+        Class::Value | Class::Symbol => None,
+    }
 }
 
 /// Says which bracket or quote is left open. That is a mistake in every dialect, and whatever the
@@ -147,9 +161,6 @@ pub fn check_templated(query: &str) -> Result<(), String> {
 pub fn check(query: &str) -> Result<(), String> {
     parse(query).map(drop)
 }
-
-/// How the names that [`parse`] puts in place of variables begin.
-pub const VARIABLE: &str = "__variable_";
 
 /// Whether a pattern has what Go's regular expressions take and the parser's do not. [`parse`]
 /// puts one in its place that matches any value.

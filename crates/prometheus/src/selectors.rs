@@ -8,6 +8,7 @@ use promql_parser::parser::{Expr, VectorSelector};
 use regex::Regex;
 
 use crate::promql;
+pub use crate::templated::is_templated;
 
 /// A matcher that leaves out the series which rules write about their own alerts. Those would keep
 /// a removed service's labels alive.
@@ -69,12 +70,6 @@ pub enum Needs {
     Any(Vec<Needs>),
     /// We cannot tell, for this reason.
     Unknown(String),
-}
-
-/// Whether `text` holds a variable: `$a`, `${a}`, `[[a]]` or `{{.a}}`. A closing `$` is none.
-pub fn is_templated(text: &str) -> bool {
-    let variable = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '{'));
-    text.split('$').skip(1).any(variable) || ["{{", "[[", promql::VARIABLE].iter().any(|opening| text.contains(opening))
 }
 
 /// What a PromQL query needs.

@@ -5,7 +5,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use promql_parser::parser::Expr;
 use regex::Regex;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -89,18 +88,6 @@ impl<'a> Tokens<'a> {
     /// Whether the token is one of these keywords, which may be written in any case.
     pub fn is(&self, at: usize, keywords: &[&str]) -> bool {
         keywords.iter().any(|keyword| self.text(at).eq_ignore_ascii_case(keyword))
-    }
-
-    /// A word as it is, or a string without its quotes and escapes.
-    pub fn unquoted(&self, at: usize) -> Option<String> {
-        match self.class(at)? {
-            Class::Word => Some(self.text(at).to_owned()),
-            Class::String => match crate::promql::parse(self.text(at)) {
-                Ok(Expr::StringLiteral(literal)) => Some(literal.val),
-                _ => None,
-            },
-            Class::Value | Class::Symbol => None,
-        }
     }
 
     /// For each bracket, the position of its partner. `None` if they do not pair up.

@@ -6,6 +6,7 @@ use promql_parser::parser::Expr;
 
 use super::{AGGREGATIONS, CALENDAR, Error, Label, Language, SELECTIONS};
 use crate::promql;
+use crate::promql::word_or_string;
 use crate::tokens::{Class, Tokens};
 
 /// A part of a query, as positions among its tokens.
@@ -95,7 +96,7 @@ impl Rewriter<'_> {
     }
 
     fn is_label(&self, at: usize) -> bool {
-        self.tokens.unquoted(at).is_some_and(|name| name == self.label.name)
+        word_or_string(&self.tokens, at).is_some_and(|name| name == self.label.name)
     }
 
     fn append(&mut self, open: usize, item: String) {
@@ -221,7 +222,7 @@ impl Rewriter<'_> {
                 .items(at + 1)
                 .iter()
                 .skip(1)
-                .map(|argument| self.tokens.unquoted(argument.start))
+                .map(|argument| word_or_string(&self.tokens, argument.start))
                 .eq(expected.map(Some))
     }
 
