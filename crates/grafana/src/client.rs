@@ -13,6 +13,9 @@ use serde_json::Value;
 
 use crate::json;
 
+/// The provisioning API's collection of rules.
+pub(crate) const RULES: &str = "/api/v1/provisioning/alert-rules";
+
 /// The reason given when a limit of the Grafana organisation is reached.
 const QUOTA_REACHED: &str = "QuotaReached";
 

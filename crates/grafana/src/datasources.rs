@@ -1,12 +1,15 @@
-//! `default:<type>`, which stands for Grafana's default data source of a type.
+//! Grafana's data sources: which there are, what series they have, and `default:<type>`, which
+//! stands for the default one of a type.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use bowline_engine::http::Request;
 use bowline_engine::shared::Shared;
+use bowline_engine::tooling::audit::Store;
 use bowline_engine::{Call, Failure, Inputs};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::client::{Client, ago};
 
@@ -76,6 +79,33 @@ fn choose(all: &[Datasource], plugin: &str) -> Result<String, String> {
                 listed.join(", ")
             ))
         }
+    }
+}
+
+/// Whether the data source `uid` has had a series that matches `selector` within `lookback`.
+pub(crate) async fn has_series(
+    call: &Call,
+    uid: &str,
+    store: Store,
+    selector: &str,
+    lookback: Duration,
+) -> Result<bool, Failure> {
+    let client = Client::new(&call.remote);
+    let end = jiff::Timestamp::now().as_second();
+    let path = if store == Store::Loki { "loki/api/v1/series" } else { "api/v1/series" };
+    let request = path.split('/').fold(Request::get("/api/datasources/proxy/uid").segment(uid), Request::segment);
+    let request = request
+        .query("match[]", selector)
+        .query("start", end.saturating_sub_unsigned(lookback.as_secs()))
+        .query("end", end)
+        .query("limit", 1);
+    let reply: Value = client.json(request).await?;
+    // A store that could not reach all its parts says so in warnings, and still calls it a success.
+    let complete = reply["status"] == "success" && reply["warnings"].as_array().is_none_or(Vec::is_empty);
+    match &reply["data"] {
+        Value::Array(series) if complete || !series.is_empty() => Ok(!series.is_empty()),
+        Value::Null if complete && store == Store::Loki => Ok(false),
+        _ => Err(Failure::backend("its answer was incomplete")),
     }
 }
 

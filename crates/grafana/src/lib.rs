@@ -4,12 +4,15 @@
 //! to the server through [`Client`]. The kinds share folders, placeholders and the marks that
 //! the replaced operator also set.
 
+mod alerts;
 mod client;
 pub mod dashboard;
 mod datasources;
 mod folder;
+mod ids;
 mod json;
 mod marks;
+mod names;
 mod notes;
 mod notify;
 mod prometheus;
@@ -108,6 +111,7 @@ fn backend_with(flags: &Flags, content: ContentFlags) -> Backend {
         ..Backend::new(NAME)
     };
     notify::register(&mut backend, &label);
+    slo::register_burn_routes(&mut backend);
     sources::register(&mut backend, scope);
     backend
 }

@@ -7,9 +7,8 @@ use bowline_engine::registry::Finding;
 use bowline_engine::{Desired, Identity, Resource};
 use serde_json::{Map, Value, json};
 
-use crate::json;
 use crate::notes::LEGACY_LABEL;
-use crate::notify::tenancy;
+use crate::{alerts, json};
 
 /// What precedes the mark in a dashboard's tag and on the last line of an SLO's description.
 pub(crate) const MARK_PREFIX: &str = "bowline=";
@@ -109,7 +108,7 @@ impl ClusterLabel {
     pub(crate) fn strip(&self, body: &mut Value) {
         if let Some(labels) = body.get_mut("labels").filter(|labels| labels[CREATED_BY] == OPERATOR) {
             json::take(labels, CREATED_BY);
-            json::take(labels, tenancy::LABEL);
+            json::take(labels, alerts::NAMESPACE_LABEL);
             if json::take(labels, &self.0).is_null() {
                 json::take(labels, LEGACY_CLUSTER);
             }
@@ -127,7 +126,7 @@ impl ClusterLabel {
 
     /// The schemas of the status fields that remember labels.
     pub(crate) fn status_schema() -> Value {
-        let (namespace_field, namespace_schema) = tenancy::status_schema();
+        let (namespace_field, namespace_schema) = alerts::namespace_status_schema();
         json!({namespace_field: namespace_schema, STATUS_FIELD: {"type": "string", "description": "The label that carries the cluster id, if the object was adopted with another than the operator's."}})
     }
 }

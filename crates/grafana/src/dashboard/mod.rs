@@ -34,7 +34,7 @@ pub(crate) const SLO_PREFIX: &str = "grafana_slo_app-";
 
 /// The kind's names.
 pub fn id() -> KindId {
-    crate::kind_id("GrafanaDashboard", "grafanadashboards")
+    crate::ids::dashboard()
 }
 
 /// The page of the dashboard with this uid, on the Grafana at `base`.

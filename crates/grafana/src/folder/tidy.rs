@@ -13,9 +13,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Folders, may_be_ours};
-use crate::client::Client;
-use crate::notes;
-use crate::{dashboard, rule};
+use crate::client::{Client, RULES};
+use crate::{ids, notes};
 
 /// How many of the rules last seen in a folder are looked up before all rules are listed.
 const SAMPLE: usize = 3;
@@ -39,7 +38,7 @@ pub(crate) async fn tidy(call: &Call) -> Result<(), Failure> {
             return Ok(());
         }
         let folders = client.pages(Request::get("/api/search").query("type", "dash-folder")).await?;
-        let listed = [rule::id(), dashboard::id()].into_iter().filter_map(|kind| client.listing(&kind));
+        let listed = [ids::rule(), ids::dashboard()].into_iter().filter_map(|kind| client.listing(&kind));
         let objects: Vec<_> = listed.flat_map(|listing| listing.all()).collect();
         let mut in_use: HashSet<_> = objects.iter().map(|object| notes::folder_uid(object)).collect();
         in_use.extend(folders.iter().map(|folder| folder.parent_uid.as_str()));
@@ -94,9 +93,9 @@ impl Client<'_> {
     /// Whether a rule that was last seen in the folder is still there. That spares a bulk deletion
     /// a list of all rules after each.
     async fn has_known_rule(&self, uid: &str) -> Result<bool, Failure> {
-        let seen = self.listing(&rule::id()).map(|rules| rules.matching(|rule| notes::folder_uid(rule) == uid));
+        let seen = self.listing(&ids::rule()).map(|rules| rules.matching(|rule| notes::folder_uid(rule) == uid));
         for rule in seen.iter().flatten().take(SAMPLE) {
-            let reply = self.call(Request::get(rule::RULES).segment(&rule.id)).await?;
+            let reply = self.call(Request::get(RULES).segment(&rule.id)).await?;
             if reply.json::<ListedRule>().is_ok_and(|rule| rule.folder == uid) {
                 return Ok(true);
             }
@@ -127,7 +126,7 @@ impl Client<'_> {
             return Ok(false);
         }
         // Rules come last, since they are what the server's own check misses.
-        let rules: Vec<ListedRule> = self.json(Request::get(rule::RULES).items_at(1)).await?;
+        let rules: Vec<ListedRule> = self.json(Request::get(RULES).items_at(1)).await?;
         Ok(!rules.iter().any(|rule| rule.folder == uid))
     }
 }

@@ -19,7 +19,6 @@ mod timing;
 mod tree;
 mod users;
 
-use bowline_engine::registry::right;
 use bowline_engine::tooling::KeyOrder;
 use bowline_engine::{Backend, Observed};
 use serde_json::Value;
@@ -43,8 +42,6 @@ pub(crate) fn register(backend: &mut Backend, label: &ClusterLabel) {
         timing::kind(),
         template::kind(),
     ]);
-    backend.controllers.push(std::sync::Arc::new(crate::slo::BurnRoutes));
-    backend.rights.push(right(crate::GROUP, &["grafananotificationroutes"], &["create", "update", "delete"]));
 }
 
 fn body_of(observed: &Observed) -> &Value {

@@ -4,7 +4,7 @@ use bowline_engine::tooling::review::{Name, Subject};
 use bowline_engine::{Key, Resource};
 use serde_json::Value;
 
-use crate::json;
+use crate::{json, names};
 
 /// What is referred to by its name in Grafana, or by its resource.
 #[derive(Clone, Copy)]
@@ -13,8 +13,8 @@ pub(crate) struct Sort {
     kind: &'static str,
 }
 
-pub(crate) const CONTACT_POINT: Sort = Sort { noun: "contact point", kind: "GrafanaContactPoint" };
-pub(crate) const TIMING: Sort = Sort { noun: "mute timing", kind: "GrafanaMuteTiming" };
+pub(crate) const CONTACT_POINT: Sort = Sort { noun: names::CONTACT_POINT, kind: "GrafanaContactPoint" };
+pub(crate) const TIMING: Sort = Sort { noun: names::TIMING, kind: "GrafanaMuteTiming" };
 
 /// Each field that names something, the field that refers to its resource instead, and what it is.
 const FIELDS: [(&str, &str, Sort); 3] = [

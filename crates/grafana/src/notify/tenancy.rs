@@ -5,20 +5,17 @@ use bowline_engine::inputs::Selection;
 use bowline_engine::{Desired, Failure, Inputs, Key, KindId, Resource};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::matchers::{Matcher, Op};
 use super::references::{self, Missing};
+use crate::alerts::{NAMESPACE_LABEL, NAMESPACE_STATUS_FIELD};
 use crate::marks::{self, ClusterLabel};
 use crate::text::Placeholders;
-use crate::{json, rule, slo};
+use crate::{ids, json};
 
-/// The label on alerts whose value is `<cluster>/<namespace>` of their rule or SLO.
-pub(crate) const LABEL: &str = "bowline_namespace";
 /// The label that Grafana puts on every alert.
 pub(super) const RULE_UID: &str = "__alert_rule_uid__";
-/// The status field that says that an object has [`LABEL`].
-const STATUS_FIELD: &str = "namespaceLabel";
 const LABELLED: Note<bool> = Note::new("namespaceLabel");
 
 /// Which alerts can be caught.
@@ -56,8 +53,8 @@ pub(super) enum TargetKind {
 impl TargetKind {
     pub fn id(self) -> KindId {
         match self {
-            Self::Rule => rule::id(),
-            Self::Slo => slo::id(),
+            Self::Rule => ids::rule(),
+            Self::Slo => ids::slo(),
         }
     }
 
@@ -99,56 +96,53 @@ impl Reach {
         }
         let others = || {
             vec![
-                Matcher::new(LABEL, Op::NotEqual, value(here)),
+                Matcher::new(NAMESPACE_LABEL, Op::NotEqual, value(here)),
                 Matcher::new(&cluster_label.0, Op::Equal, here.cluster),
                 Matcher::new("namespace", Op::Equal, here.namespace),
             ]
         };
-        let own = vec![Matcher::new(LABEL, Op::Equal, value(here))];
+        let own = vec![Matcher::new(NAMESPACE_LABEL, Op::Equal, value(here))];
         Ok(std::iter::once(own).chain(self.include_namespace_alerts.then(others)).collect())
     }
 }
 
 /// Whether `matcher` is one that [`Reach::matchers`] makes for the namespace's own alerts.
 pub(super) fn is_boundary(matcher: &Matcher) -> bool {
-    matcher.name == LABEL && matcher.op == Op::Equal
+    matcher.name == NAMESPACE_LABEL && matcher.op == Op::Equal
 }
 
 fn value(here: Placeholders<'_>) -> String {
     format!("{}/{}", here.cluster, here.namespace)
 }
 
-/// The value of [`LABEL`] for a rule or an SLO, if it needs one. Once it has the label it keeps it,
+/// The value of [`NAMESPACE_LABEL`] for a rule or an SLO, if it needs one. Once it has the label it keeps it,
 /// since each change of labels resets its alerts.
 async fn label_for(resource: &Resource, inputs: &Inputs<'_>, is_stated: bool) -> Option<Value> {
     let selects = |resource: &Resource| resource.spec["targetRef"].is_null();
     let routes = Selection { name: "routes of a whole namespace", kind: super::route::id(true), selects };
     let silences = Selection { name: "silences of a whole namespace", kind: super::silence::id(), selects };
-    let is_needed =
-        is_stated || resource.status[STATUS_FIELD] == true || inputs.any(&routes).await || inputs.any(&silences).await;
+    let is_needed = is_stated
+        || resource.status[NAMESPACE_STATUS_FIELD] == true
+        || inputs.any(&routes).await
+        || inputs.any(&silences).await;
     is_needed.then(|| value(Placeholders::of(resource, inputs)).into())
 }
 
-/// Adds [`LABEL`] to the `labels` of the object at `pointer` in the body, if the resource needs it.
+/// Adds [`NAMESPACE_LABEL`] to the `labels` of the object at `pointer` in the body, if the resource needs it.
 pub(crate) async fn label(desired: &mut Desired, pointer: &str, resource: &Resource, inputs: &Inputs<'_>) {
     // A value in the spec may have been copied from another namespace, whose routes would catch it.
-    let is_stated =
-        ["", pointer].iter().any(|holder| desired.body.pointer(&format!("{holder}/labels/{LABEL}")).is_some());
+    let is_stated = ["", pointer]
+        .iter()
+        .any(|holder| desired.body.pointer(&format!("{holder}/labels/{NAMESPACE_LABEL}")).is_some());
     if let Some(holder) = desired.body.pointer_mut(pointer)
         && let Some(value) = label_for(resource, inputs, is_stated).await
     {
-        json::set(json::fields(holder).entry("labels").or_insert(Value::Null), LABEL, value);
+        json::set(json::fields(holder).entry("labels").or_insert(Value::Null), NAMESPACE_LABEL, value);
         LABELLED.set(&mut desired.notes, true);
     }
 }
 
-/// Keeps in the status that the object has [`LABEL`].
+/// Keeps in the status that the object has [`NAMESPACE_LABEL`].
 pub(crate) fn remember(desired: &Desired, report: &mut Report) {
-    report.fields.extend(LABELLED.get(&desired.notes).map(|labelled| (STATUS_FIELD.into(), labelled.into())));
-}
-
-/// The schema of the status field.
-pub(crate) fn status_schema() -> (&'static str, Value) {
-    let description = format!("Whether the alerts carry the label {LABEL}, for the namespace's routes and silences.");
-    (STATUS_FIELD, json!({"type": "boolean", "description": description}))
+    report.fields.extend(LABELLED.get(&desired.notes).map(|labelled| (NAMESPACE_STATUS_FIELD.into(), labelled.into())));
 }

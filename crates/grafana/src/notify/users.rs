@@ -8,7 +8,7 @@ use bowline_engine::{Failure, reason};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::client::Client;
+use crate::client::{Client, RULES};
 use crate::json;
 
 /// The most users that a message names.
@@ -46,7 +46,7 @@ impl Client<'_> {
     pub(super) async fn require_unused(&self, named: Named<'_>) -> Result<(), Failure> {
         let now = Instant::now();
         let fetch = async {
-            let mut rules: Vec<Rule> = self.json(Request::get(crate::rule::RULES).items_at(1)).await?;
+            let mut rules: Vec<Rule> = self.json(Request::get(RULES).items_at(1)).await?;
             rules.retain(|rule| rule.notification_settings.is_object());
             Ok(rules)
         };

@@ -15,8 +15,8 @@ use serde_json::value::RawValue;
 
 use super::group::{self, GroupKey};
 use super::locks::GroupLocks;
-use super::{RULES, api, convert, health, meaning, render};
-use crate::client::{Client, error_of, is_bare};
+use super::{api, convert, health, meaning, render};
+use crate::client::{Client, RULES, error_of, is_bare};
 use crate::folder::{self, Placed};
 use crate::marks::{self, ClusterLabel};
 use crate::notes;

@@ -4,19 +4,10 @@ use serde_json::{Map, Value, json};
 
 use super::spec::{AlertRuleSpec, Step, TimeRange};
 use super::{api, render, threshold};
+use crate::alerts::SETTINGS;
 use crate::release::Feature;
 use crate::{Converted, FolderPath, Release, duration, json, text};
 
-/// The API's names for notification settings, and the spec's.
-pub(crate) const SETTINGS: [(&str, &str); 7] = [
-    ("receiver", "receiver"),
-    ("group_by", "groupBy"),
-    ("group_wait", "groupWait"),
-    ("group_interval", "groupInterval"),
-    ("repeat_interval", "repeatInterval"),
-    ("mute_time_intervals", "muteTimeIntervals"),
-    ("active_time_intervals", "activeTimeIntervals"),
-];
 const RECORD: [(&str, &str); 3] =
     [("metric", "metric"), ("from", "from"), ("target_datasource_uid", "targetDatasourceUid")];
 const RULE: [(&str, &str); 12] = [

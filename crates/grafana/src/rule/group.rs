@@ -13,10 +13,10 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::api;
 use super::locks::{Access, GroupLocks};
 use super::write::with_provenance;
-use super::{RULES, api};
-use crate::client::{Client, error_of, is_bare};
+use crate::client::{Client, RULES, error_of, is_bare};
 use crate::{duration, json};
 
 /// The most rules that are read one by one, in place of a list of all.

@@ -25,7 +25,7 @@ use bowline_engine::schema::{column, condition_column};
 use bowline_engine::{Kind, KindId};
 
 pub(crate) use check::problems;
-pub(crate) use convert::{SETTINGS, from_provisioned};
+pub(crate) use convert::from_provisioned;
 pub use convert::{fit_release, offset_query};
 pub(crate) use export::read_export;
 pub use export::{Export, from_export};
@@ -38,14 +38,11 @@ use crate::marks::ClusterLabel;
 use crate::notify::references;
 use crate::scope::{self, Scope};
 
-/// The provisioning API's collection of rules.
-pub(crate) const RULES: &str = "/api/v1/provisioning/alert-rules";
-
 const NOTIFICATION_SETTINGS: &str = "notificationSettings";
 
 /// The kind's names.
 pub fn id() -> KindId {
-    crate::kind_id("GrafanaAlertRule", "grafanaalertrules")
+    crate::ids::rule()
 }
 
 /// The page of the rule with this uid, on the Grafana at `base`.

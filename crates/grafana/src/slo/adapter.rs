@@ -83,7 +83,7 @@ impl Adapter for Slos {
 
     async fn render(&self, resource: &Resource, inputs: &Inputs<'_>) -> Result<Desired, Failure> {
         // The references are the routes' to follow. Looking them up lets `validate` check them.
-        for burn in &super::BURNS {
+        for burn in &crate::alerts::BURNS {
             references::resolve(&mut resource.spec["alerting"][burn.field].clone(), resource, inputs, Missing::Assume)
                 .await?;
         }
@@ -240,7 +240,7 @@ impl Adapter for Slos {
         let mut body = observed.body.clone().unwrap_or_default();
         let relabelling = meaning::relabelling(&body, &self.label.adopted(&body["labels"], &call.identity.cluster_id));
         self.label.strip(&mut body);
-        body.pointer_mut("/alerting/labels").map(|labels| json::take(labels, tenancy::LABEL));
+        body.pointer_mut("/alerting/labels").map(|labels| json::take(labels, crate::alerts::NAMESPACE_LABEL));
         let mut converted =
             convert::from_body(body, &observed.id, Placed::of(observed).known_path()?).map_err(Failure::invalid)?;
         converted.notes.extend(relabelling.map(|change| format!("adopting the SLO {change}")));

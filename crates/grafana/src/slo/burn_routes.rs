@@ -17,11 +17,10 @@ use kube::core::{Expression, ObjectMeta};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use crate::alerts::{BURNS, Burn, SEVERITY_LABEL};
 use crate::json;
 use crate::notify::{references, route};
 
-/// The label that the SLO app gives each burn alert.
-pub(crate) const SEVERITY_LABEL: &str = "grafana_slo_severity";
 /// The label on a derived route.
 const DERIVED: &str = "bowline.dev/slo-route";
 /// Above the default, so that a namespace's general routes do not take the alerts first.
@@ -29,18 +28,6 @@ const PRIORITY: i32 = 100;
 /// The fields that a route has in common with its SLO.
 const CONTROLS: [&str; 5] = ["connectionRef", "reclaimPolicy", "suspend", "interval", "retryInterval"];
 const RETRY: Duration = Duration::from_secs(30);
-
-/// One of an SLO's two alerts.
-pub(crate) struct Burn {
-    pub field: &'static str,
-    pub name: &'static str,
-    pub severity: &'static str,
-}
-
-pub(crate) const BURNS: [Burn; 2] = [
-    Burn { field: "fastBurn", name: "fast-burn", severity: "critical" },
-    Burn { field: "slowBurn", name: "slow-burn", severity: "warning" },
-];
 
 /// The name and the spec of each route that `slo` asks for.
 fn wanted(slo: &Resource) -> Vec<(String, Value)> {
@@ -120,7 +107,7 @@ pub(super) async fn shortfall(slo: &Resource, inputs: &Inputs<'_>) -> Result<Opt
     Ok(None)
 }
 
-pub(crate) struct BurnRoutes;
+pub(super) struct BurnRoutes;
 
 #[async_trait]
 impl Controller for BurnRoutes {

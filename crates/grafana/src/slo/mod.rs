@@ -11,12 +11,13 @@ mod spec;
 mod tests;
 mod upkeep;
 
+use bowline_engine::registry::right;
 use bowline_engine::schema::column;
-use bowline_engine::{Kind, KindId};
+use bowline_engine::{Backend, Kind, KindId};
 
-pub(crate) use burn_routes::{BURNS, Burn, BurnRoutes, SEVERITY_LABEL};
 pub use spec::*;
 
+use crate::alerts::BURNS;
 use crate::dashboard;
 use crate::marks::ClusterLabel;
 use crate::notify::references;
@@ -24,7 +25,7 @@ use crate::scope::{self, Scope};
 
 /// The kind's names.
 pub fn id() -> KindId {
-    crate::kind_id("GrafanaSLO", "grafanaslos")
+    crate::ids::slo()
 }
 
 /// The dashboard of the SLO with this uuid, on the Grafana at `base`.
@@ -43,4 +44,10 @@ pub(crate) fn kind(label: ClusterLabel, scope: Scope) -> Kind {
         crd
     };
     Kind::mirror(id(), crd, adapter::Slos { label, scope }).checked_by(render::check)
+}
+
+/// Adds the controller that gives burn alerts their routes, and its rights.
+pub(crate) fn register_burn_routes(backend: &mut Backend) {
+    backend.controllers.push(std::sync::Arc::new(burn_routes::BurnRoutes));
+    backend.rights.push(right(crate::GROUP, &["grafananotificationroutes"], &["create", "update", "delete"]));
 }

@@ -11,7 +11,7 @@ use bowline_prometheus::selectors::{from_logql, from_promql, is_templated};
 use serde_json::Value;
 
 use crate::Client;
-use crate::rule::RULES;
+use crate::client::RULES;
 
 /// The uids of what Grafana has built in.
 const BUILT_IN: [&str; 5] = ["__expr__", "-100", "grafana", "-- Grafana --", "__ml__"];
@@ -61,23 +61,7 @@ impl Datasources for ThroughGrafana {
         selector: &str,
         lookback: Duration,
     ) -> Result<bool, Failure> {
-        let client = Client::new(&call.remote);
-        let end = jiff::Timestamp::now().as_second();
-        let path = if store == Store::Loki { "loki/api/v1/series" } else { "api/v1/series" };
-        let request = path.split('/').fold(Request::get("/api/datasources/proxy/uid").segment(uid), Request::segment);
-        let request = request
-            .query("match[]", selector)
-            .query("start", end.saturating_sub_unsigned(lookback.as_secs()))
-            .query("end", end)
-            .query("limit", 1);
-        let reply: Value = client.json(request).await?;
-        // A store that could not reach all its parts says so in warnings, and still calls it a success.
-        let complete = reply["status"] == "success" && reply["warnings"].as_array().is_none_or(Vec::is_empty);
-        match &reply["data"] {
-            Value::Array(series) if complete || !series.is_empty() => Ok(!series.is_empty()),
-            Value::Null if complete && store == Store::Loki => Ok(false),
-            _ => Err(Failure::backend("its answer was incomplete")),
-        }
+        crate::datasources::has_series(call, uid, store, selector, lookback).await
     }
 }
 

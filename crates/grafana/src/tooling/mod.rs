@@ -6,7 +6,7 @@ mod doctor;
 mod generate;
 mod import;
 mod kinds;
-pub(crate) mod review;
+mod review;
 
 use async_trait::async_trait;
 use bowline_engine::tooling::command::Command;

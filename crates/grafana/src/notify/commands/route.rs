@@ -10,13 +10,14 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::Subject;
+use crate::alerts::{BURNS, Burn, SEVERITY_LABEL};
 use crate::client::Client;
 use crate::notify::matchers::Labels;
 use crate::notify::tenancy::TargetKind;
 use crate::notify::timing::{self, Interval};
 use crate::notify::tree::delivery::{self, Delivery};
 use crate::notify::{body_of, silence};
-use crate::{json, marks, notes, slo};
+use crate::{json, marks, notes};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -107,9 +108,9 @@ fn alerts_of(
             vec![Alert { name: object.title.clone(), labels, settings: body["notification_settings"].clone() }]
         }
         TargetKind::Slo => {
-            let burns = slo::BURNS.iter().filter(|burn| body["alerting"][burn.field].is_object());
-            let alert = |burn: &slo::Burn| {
-                let (alerting, severity) = (&body["alerting"], json!({slo::SEVERITY_LABEL: burn.severity}));
+            let burns = BURNS.iter().filter(|burn| body["alerting"][burn.field].is_object());
+            let alert = |burn: &Burn| {
+                let (alerting, severity) = (&body["alerting"], json!({SEVERITY_LABEL: burn.severity}));
                 let labels =
                     labels(&[&body["labels"], &alerting["labels"], &alerting[burn.field]["labels"], &severity]);
                 Alert { name: format!("{} ({})", object.title, burn.name), labels, settings: Value::Null }

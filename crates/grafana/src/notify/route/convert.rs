@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::spec::MAX_NESTING;
 use crate::notify::tree::node;
 use crate::notify::{body_of, matchers};
-use crate::{Converted, json, rule, text};
+use crate::{Converted, alerts, json, text};
 
 /// A namespaced route loses the matcher that Bowline added, and its second part becomes a switch.
 pub(super) fn from_observed(observed: &Observed, namespaced: bool) -> Result<Converted, Failure> {
@@ -31,7 +31,7 @@ fn from_node(mut route: Value, depth: usize, notes: &mut Vec<String>) -> Result<
         let message = format!("it has more than {MAX_NESTING} levels of routes below it; flatten it in Grafana first");
         return Err(Failure::invalid(message));
     }
-    let fields = rule::SETTINGS.into_iter().chain([("continue", "continue")]);
+    let fields = alerts::SETTINGS.into_iter().chain([("continue", "continue")]);
     let mut spec = Value::from_iter(fields.map(|(api, field)| (field, json::take(&mut route, api))));
     json::set(
         &mut spec,

@@ -47,7 +47,7 @@ impl Review for Routes {
     }
 
     async fn look_up(&self, call: &Call, name: &Name) -> Result<Presence, Failure> {
-        crate::tooling::review::names::look_up(call, name).await
+        crate::names::look_up(call, name).await
     }
 }
 

@@ -91,7 +91,7 @@ fn findings(resource: &Resource, here: Placeholders<'_>, namespaced: bool) -> Ve
     if namespaced && matchers::parse(&top.route.matchers).iter().any(tenancy::is_boundary) {
         found.push(Finding::warning(
             "spec.matchers",
-            format!("Bowline adds the matcher on {} itself; remove it", tenancy::LABEL),
+            format!("Bowline adds the matcher on {} itself; remove it", crate::alerts::NAMESPACE_LABEL),
         ));
     }
     let has_receiver = references::check("spec", &resource.spec, true).is_none() || top.route.receiver.is_some();

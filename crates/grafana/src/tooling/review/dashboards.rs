@@ -8,9 +8,8 @@ use bowline_engine::{Call, Failure};
 use bowline_prometheus::{logql, promql};
 use serde_json::Value;
 
-use super::names;
-use crate::json;
 use crate::tooling::Dashboards;
+use crate::{json, names};
 
 /// The most different queries that are checked in one dashboard.
 const MAX_QUERIES: usize = 5000;

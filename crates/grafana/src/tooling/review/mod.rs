@@ -2,7 +2,6 @@
 
 mod dashboards;
 mod history;
-pub(crate) mod names;
 mod rules;
 
 use async_trait::async_trait;
@@ -10,6 +9,7 @@ use bowline_engine::tooling::review::{Name, Presence, Review, Subject};
 use bowline_engine::{Call, Failure};
 
 use super::Slos;
+use crate::names;
 
 #[async_trait]
 impl Review for Slos {

@@ -10,10 +10,10 @@ use bowline_prometheus::alert::replay::Series;
 use bowline_prometheus::alert::{Condition, Evaluation, Language, Rule};
 use bowline_prometheus::{go_template, promql, selectors};
 
-use super::{history, names};
+use super::history;
 use crate::rule::{Untranslatable, queries, struct_as_number, translate};
 use crate::tooling::Rules;
-use crate::{json, notify};
+use crate::{json, names, notify};
 
 /// What Grafana adds to Prometheus's templates.
 const IN_TEMPLATES: [&str; 9] = [

@@ -1,4 +1,4 @@
-//! Asks Grafana for what rules and dashboards name.
+//! Asks Grafana for what rules, SLOs, dashboards and routes name.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,20 +6,18 @@ use std::time::Duration;
 
 use bowline_engine::http::Request;
 use bowline_engine::shared::Shared;
-use bowline_engine::tooling::audit::{Datasources, Store};
+use bowline_engine::tooling::audit::Store;
 use bowline_engine::tooling::review::{Name, Presence};
 use bowline_engine::{Call, Failure};
 use bowline_prometheus::selectors::is_templated;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::notify::review;
-use crate::tooling::audit::ThroughGrafana;
 use crate::{Client, datasources};
 
 const DATASOURCE: &str = "data source";
-const CONTACT_POINT: &str = review::CONTACT_POINT.noun;
-const TIMING: &str = review::TIMING.noun;
+pub(crate) const CONTACT_POINT: &str = "contact point";
+pub(crate) const TIMING: &str = "mute timing";
 /// The data sources that no list shows.
 const BUILT_IN: [&str; 9] =
     ["", "__expr__", "-100", "__ml__", "default", "grafana", "-- Grafana --", "-- Mixed --", "-- Dashboard --"];
@@ -27,7 +25,7 @@ const BUILT_IN: [&str; 9] =
 const LOOKBACK: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// The data source that `uid` names, unless it is built in, a variable or a default.
-pub(super) fn datasource(uid: &Value) -> Option<Name> {
+pub(crate) fn datasource(uid: &Value) -> Option<Name> {
     let is_plain = |uid: &&str| !(BUILT_IN.contains(uid) || is_templated(uid) || uid.starts_with(datasources::PREFIX));
     uid.as_str().filter(is_plain).map(|uid| Name::new(DATASOURCE, uid))
 }
@@ -69,6 +67,6 @@ async fn has_series(call: &Call, store: &str, metric: &str) -> Result<Presence, 
         return Ok(Presence::Unknown);
     }
     let selector = format!("{{__name__={}}}", Value::from(metric));
-    let is_there = ThroughGrafana.has_series(call, &uid, Store::Prometheus, &selector, LOOKBACK).await?;
+    let is_there = datasources::has_series(call, &uid, Store::Prometheus, &selector, LOOKBACK).await?;
     Ok(if is_there { Presence::Present } else { Presence::Absent(Vec::new()) })
 }
