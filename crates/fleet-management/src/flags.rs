@@ -2,7 +2,7 @@
 
 use clap::ArgAction::Set;
 
-use crate::{collectors, pipeline::NameScope};
+use crate::collectors;
 
 /// Settings for Grafana Fleet Management.
 #[derive(Clone, Debug, clap::Args)]
@@ -56,6 +56,15 @@ impl Flags {
     pub fn enforces_tenant_policies(&self) -> bool {
         self.enable_tenant_policy_enforcement
     }
+}
+
+/// What a pipeline's name begins with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum NameScope {
+    /// Nothing: the name is used as it is
+    None,
+    /// The resource's namespace and a dot
+    Namespace,
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {

@@ -6,8 +6,9 @@
 //! | `pipeline_discovery`, `discovery` | PipelineDiscovery, and what both discoveries share |
 //! | [`collectors`], [`sources`] | Collectors, their attributes, and where those come from |
 //! | `tenancy` | TenantPolicy and the admission guards |
-//! | [`client`], [`matcher`], [`metrics`], [`populations`] | What all of them use |
+//! | `attributes`, [`client`], [`matcher`], [`metrics`], [`populations`] | What all of them use |
 
+mod attributes;
 pub mod client;
 pub mod collectors;
 mod discovery;
@@ -100,4 +101,14 @@ fn with_samples(check: impl Fn(&Resource) -> Vec<Finding>) -> impl Fn(&Resource)
 /// One of the group's namespaced kinds.
 pub(crate) fn kind_id(kind: &str, plural: &str) -> KindId {
     KindId::new(GROUP, VERSION, kind, plural, true)
+}
+
+/// Property tests that try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

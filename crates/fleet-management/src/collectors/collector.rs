@@ -11,10 +11,10 @@ use kube::core::ObjectMeta;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::attributes::{Attributes, Interner, Pool, Text};
 use super::merge::Owned;
 use super::spec::{self, CollectorSpec};
 use super::stack::{CollectorType, Facts, seconds};
+use crate::attributes::{Attributes, Interner, Pool, Text};
 use crate::discovery::COLLECTORS;
 
 /// Removes the attributes that were set, never the collector.

@@ -10,7 +10,6 @@
 //! `World`, and one *pass* per connection plans for all its collectors at once against one shared
 //! list. Only a pass writes to Fleet Management.
 
-pub mod attributes;
 mod collector;
 mod conditions;
 mod controller;
@@ -29,6 +28,7 @@ mod rule;
 mod spec;
 mod stack;
 mod sync;
+mod tooling;
 mod world;
 mod writer;
 
@@ -45,6 +45,11 @@ use self::rule::Rule;
 use self::world::World;
 use crate::sources::AllowList;
 use crate::{GROUP, Shared, kind_id};
+
+/// Attribute sets that cost little when thousands of collectors have much the same ones.
+pub mod attributes {
+    pub use crate::attributes::*;
+}
 
 static COLLECTOR: LazyLock<KindId> = LazyLock::new(|| kind_id("Collector", "collectors"));
 static DISCOVERY: LazyLock<KindId> = LazyLock::new(|| kind_id("CollectorDiscovery", "collectordiscoveries"));
@@ -103,7 +108,7 @@ pub(crate) fn register(mut backend: Backend, flags: &Flags, shared: &Arc<Shared>
     backend.kinds.extend([
         Kind::plain(COLLECTOR.clone(), crds::collector)
             .checked_by(crate::with_samples(spec::check_collector))
-            .with_tooling(&crate::tooling::Collectors)
+            .with_tooling(&tooling::Collectors)
             .enabled(flags.enable_collector_controller),
         Kind::plain(DISCOVERY.clone(), crds::discovery)
             .checked_by(crate::with_samples(spec::check_discovery))
@@ -135,14 +140,4 @@ pub(crate) fn register(mut backend: Backend, flags: &Flags, shared: &Arc<Shared>
         rights.push(right("", &["secrets"], &["get", "list", "watch"]));
     }
     backend
-}
-
-/// Property tests that try the same cases on every run.
-#[cfg(test)]
-pub(crate) fn seeded() -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Default::default()
-    }
 }

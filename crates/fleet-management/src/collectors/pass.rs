@@ -10,7 +10,6 @@ use futures::future::BoxFuture;
 use futures::{FutureExt, StreamExt, stream};
 use jiff::Timestamp;
 
-use super::attributes::Text;
 use super::collector::{Entry, SYNC_FAILED};
 use super::merge::OwnerKind;
 use super::plan::{self, Plan, Situation, Step, Verdict};
@@ -20,6 +19,7 @@ use super::stack::Stack;
 use super::world::Rules;
 use super::writer::{BATCH, Lessons, Work, Writer};
 use super::{COLLECTOR, Hub};
+use crate::attributes::Text;
 
 /// Kubernetes writes in flight.
 pub(super) const WRITES_AT_ONCE: usize = 16;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use bowline_engine::Failure;
 
-use super::attributes::{Attributes, Text};
+use crate::attributes::{Attributes, Text};
 
 /// The most collectors that a rule's status lists.
 pub(super) const SAMPLE: usize = 1000;

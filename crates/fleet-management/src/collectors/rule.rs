@@ -8,9 +8,9 @@ use std::time::Instant;
 use bowline_engine::Resource;
 use bowline_engine::adapter::FORCE_SYNC;
 
-use super::attributes::{Attributes, Text};
 use super::merge::OwnerKind;
 use super::spec::SelectorSpec;
+use crate::attributes::{Attributes, Text};
 use crate::matcher::{Anchoring, ID_KEY, Matchers};
 use crate::sources::Records;
 
@@ -112,7 +112,7 @@ impl Selector {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::collectors::attributes::Pool;
+    use crate::attributes::Pool;
 
     #[test]
     fn a_selector_takes_a_listed_id_or_all_its_matchers() {

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Hub;
-use super::attributes::{Attributes, Pool, Text};
+use crate::attributes::{Attributes, Pool, Text};
 use crate::client::{Client, Rpc};
 use crate::matcher::{Anchoring, ID_KEY, Matchers};
 use crate::populations::Population;

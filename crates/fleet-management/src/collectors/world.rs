@@ -11,11 +11,11 @@ use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
 
 use super::COLLECTOR;
-use super::attributes::Text;
 use super::collector::{Collector, Entry, FINALIZER, Pools, Stored};
 use super::merge::OwnerKind;
 use super::progress::{Progress, ProgressByRule};
 use super::rule::{Content, Rule};
+use crate::attributes::Text;
 
 /// The signal that a pass has counted the progress of rules.
 pub(super) const PROGRESSED: &str = "fleet-management/progress";

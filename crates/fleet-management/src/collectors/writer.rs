@@ -12,10 +12,10 @@ use bowline_engine::Failure;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::attributes::Text;
 use super::collector::{SYNC_FAILED, VALIDATION_ERROR};
 use super::merge::Operation;
 use super::stack::{CollectorType, Live, Stack};
+use crate::attributes::Text;
 use crate::client::{Code, Error, Rpc};
 
 // Neither is repeated blindly: what is right to send depends on a read.

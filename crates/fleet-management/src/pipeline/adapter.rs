@@ -19,12 +19,13 @@ use super::{
     api::{self, Content, Stored},
     check::misspells_id,
     contents, deletes, manifest,
-    naming::{self, IMPORT_MODE, NameScope, READ_ONLY},
+    naming::{self, IMPORT_MODE, READ_ONLY},
 };
 use crate::{
     Shared,
     client::{Client, Code, Error, RATE_LIMITED, Rpc},
     discovery::PIPELINES,
+    flags::NameScope,
 };
 
 const KIND: &str = "Pipeline";

@@ -4,11 +4,12 @@ use bowline_engine::{Finding, Resource};
 
 use super::{
     contents,
-    naming::{self, IMPORT_ADOPT, IMPORT_MODE, NAME_SCOPE, NameScope, READ_ONLY},
+    naming::{self, IMPORT_ADOPT, IMPORT_MODE, NAME_SCOPE, READ_ONLY},
     spec::{ConfigType, PipelineSpec, Source, SourceType},
 };
 use crate::{
     discovery::is_dns_label,
+    flags::NameScope,
     matcher::{self, ID_KEY, Matcher},
 };
 

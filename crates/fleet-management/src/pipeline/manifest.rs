@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 use super::{
     api::{Content, Source},
     contents,
-    naming::{NameScope, remote_name},
+    naming::remote_name,
     spec::{ConfigType, PipelineSpec, SourceType},
 };
+use crate::flags::NameScope;
 use crate::matcher::{Matcher, Matchers};
 
 /// What `resource` asks for.

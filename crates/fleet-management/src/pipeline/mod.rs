@@ -1,6 +1,7 @@
 //! Pipeline: a piece of collector configuration, and the matchers that say who gets it.
 
 mod adapter;
+mod alloy;
 pub(crate) mod api;
 mod check;
 mod contents;
@@ -9,6 +10,7 @@ mod deletes;
 mod manifest;
 mod naming;
 mod spec;
+mod tooling;
 
 use std::sync::Arc;
 
@@ -16,7 +18,7 @@ use bowline_engine::{Backend, Kind, KindId};
 
 pub(crate) use self::{
     manifest::{asks_for, spec_of},
-    naming::{IMPORT_MODE, NameScope, READ_ONLY, adoption_target, is_read_only, remote_name},
+    naming::{IMPORT_MODE, READ_ONLY, adoption_target, is_read_only, remote_name},
     spec::ConfigType,
 };
 use crate::{Flags, Shared};
@@ -32,7 +34,7 @@ pub(crate) fn register(backend: &mut Backend, flags: &Flags, shared: &Arc<Shared
     backend.kinds.push(
         Kind::mirror(kind(), crd::build, adapter)
             .checked_by(crate::with_samples(move |resource| check::check(resource, scope)))
-            .with_tooling(&crate::tooling::Pipelines)
+            .with_tooling(&tooling::Pipelines)
             .enabled(flags.enable_pipeline_controller),
     );
     backend.render_settings = format!("name-scope={scope:?}");

@@ -4,20 +4,12 @@ use bowline_engine::{Id, Resource, adapter::ADOPT};
 use serde_json::{Value, json};
 
 use crate::discovery::PIPELINES;
+use crate::flags::NameScope;
 
 pub(crate) const IMPORT_MODE: &str = "fleetmanagement.grafana.com/import-mode";
 pub(crate) const READ_ONLY: &str = "read-only";
 pub(super) const IMPORT_ADOPT: &str = "adopt";
 pub(super) const NAME_SCOPE: &str = "fleetmanagement.grafana.com/name-scope";
-
-/// What a pipeline's name begins with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum NameScope {
-    /// Nothing: the name is used as it is
-    None,
-    /// The resource's namespace and a dot
-    Namespace,
-}
 
 impl NameScope {
     /// The scope that `resource` asks for, else this one. The error is the unknown value.

@@ -25,8 +25,9 @@ use super::{
 use crate::{
     client::Client,
     discovery::{self, SAMPLE},
+    flags::NameScope,
     metrics::Metrics,
-    pipeline::{self, NameScope},
+    pipeline,
 };
 
 const INVALID_CONFIG: &str = "InvalidConfig";

@@ -17,8 +17,9 @@ use super::{children::Children, spec::DiscoverySpec};
 use crate::{
     client::Client,
     discovery::{ConflictReason, Discovery, PIPELINES},
+    flags::NameScope,
     pipeline::{
-        self, NameScope,
+        self,
         api::{self, Content},
     },
 };

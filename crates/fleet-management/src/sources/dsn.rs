@@ -145,7 +145,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::collectors::seeded;
+    use crate::seeded;
 
     fn shown(dsn: Result<Dsn, Error>) -> String {
         let d = dsn.unwrap();

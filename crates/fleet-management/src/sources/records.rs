@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 
 use super::{Error, MAX_BYTES, MAX_RECORDS};
-use crate::collectors::attributes::{Attributes, Pool};
+use crate::attributes::{Attributes, Pool};
 
 /// How one record becomes one collector's attributes.
 #[derive(Clone, Debug, Default, Deserialize)]

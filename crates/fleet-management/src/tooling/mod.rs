@@ -1,14 +1,12 @@
 //! What Fleet Management adds to the commands.
 
-mod alloy;
 mod generate;
 
+use bowline_engine::Backend;
 use bowline_engine::http::{Reply, Request};
-use bowline_engine::tooling::doctor::{NOTHING, Probe, Scratch, status};
+use bowline_engine::tooling::doctor::{NOTHING, Probe, status};
 use bowline_engine::tooling::generate::Generator;
-use bowline_engine::tooling::review::{Check, Lint, Review, Subject};
-use bowline_engine::tooling::{self, KeyOrder, Plugin, Tooling};
-use bowline_engine::{Backend, Desired, Observed, Resource};
+use bowline_engine::tooling::{self, Plugin};
 use clap::{Arg, ArgMatches, FromArgMatches};
 use serde_json::{Value, json};
 
@@ -96,51 +94,5 @@ fn limits(reply: &Reply) -> String {
     match reply.json::<Value>() {
         Ok(limits) if reply.is_success() => limits.to_string().chars().take(400).collect(),
         _ => status(reply),
-    }
-}
-
-pub(crate) struct Pipelines;
-
-impl Review for Pipelines {
-    fn lint(&self, subject: Subject<'_>) -> Vec<Lint> {
-        let spec = &subject.resource.spec;
-        let contents = spec["contents"].as_str().filter(|_| spec["configType"] != "OpenTelemetryCollector");
-        let mistake = contents.and_then(|contents| alloy::check(contents).err());
-        Vec::from_iter(mistake.map(|it| Check::AlloySyntax.error("spec.contents", format!("is not valid Alloy: {it}"))))
-    }
-}
-
-impl Tooling for Pipelines {
-    fn review(&self) -> &dyn Review {
-        self
-    }
-
-    fn key_order(&self) -> KeyOrder {
-        KeyOrder { first: &["type"], last: &["contents"] }
-    }
-
-    fn refused_spec(&self) -> Option<Value> {
-        Some(json!({"contents": "receivers: {}"}))
-    }
-
-    /// It is disabled, matches no collector, and is laid out as no formatter would leave it.
-    fn scratch(&self, &Scratch { name, edition, .. }: &Scratch<'_>) -> Option<Value> {
-        Some(json!({
-            "name": name, "enabled": false, "configType": "Alloy", "matchers": [format!("{name}=never")],
-            "contents": format!("prometheus.exporter.self   \"{edition}\"   {{\n\n}}\n"),
-        }))
-    }
-
-    fn scratch_fact(&self, sent: &Desired, stored: &Observed) -> Option<String> {
-        let is_kept = *sent.body.get("contents")? == stored.body.as_ref()?["contents"];
-        Some(format!("the server {} contents", if is_kept { "keeps the layout of" } else { "reformats" }))
-    }
-}
-
-pub(crate) struct Collectors;
-
-impl Tooling for Collectors {
-    fn claim(&self, resource: &Resource) -> Option<String> {
-        resource.spec["id"].as_str().map(str::to_owned)
     }
 }

@@ -8,8 +8,8 @@ use bowline_engine::{Failure, KindId, Resource};
 use kube::core::ObjectMeta;
 use serde_json::{Value, json};
 
+use crate::attributes::Text;
 use crate::collectors::COLLECTOR;
-use crate::collectors::attributes::Text;
 use crate::collectors::collector::{Entry, FINALIZER, reference};
 use crate::collectors::pass::WRITES_AT_ONCE;
 use crate::discovery::{COLLECTORS, ConflictReason, Discovery, OnRemoved, name_for};
@@ -117,7 +117,7 @@ mod tests {
     use bowline_engine::derive::Plan;
 
     use super::*;
-    use crate::collectors::attributes::Pool;
+    use crate::attributes::Pool;
     use crate::collectors::collector::Collector;
 
     #[test]

@@ -14,13 +14,13 @@ use bowline_engine::{Failure, Key, KindId, Resource};
 use serde_json::Value;
 
 use self::children::Children;
-use super::attributes::Text;
 use super::conditions::{set_failure, set_flag};
 use super::follow::{Attempt, Handler, Report, Tools, status_of};
 use super::spec::{self, DiscoverySpec};
 use super::stack::{Roster, Stack};
 use super::world::COLLECTORS_SYNCED;
 use super::{DISCOVERY, Hub};
+use crate::attributes::Text;
 use crate::discovery::{self, Discovery, SAMPLE};
 use crate::matcher::{Anchoring, Matchers};
 

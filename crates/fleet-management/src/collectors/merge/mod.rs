@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::attributes::{Attributes, MAX_ATTRIBUTES, RESERVED_PREFIX, Text, oversize};
+use crate::attributes::{Attributes, MAX_ATTRIBUTES, RESERVED_PREFIX, Text, oversize};
 
 /// The kinds that can own an attribute, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

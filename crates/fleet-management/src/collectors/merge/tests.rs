@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::OwnerKind::{Collector, ExternalAttributeSync as Sync, RemoteAttributePolicy as Policy};
 use super::*;
-use crate::collectors::attributes::Pool;
-use crate::collectors::seeded;
+use crate::attributes::Pool;
+use crate::seeded;
 
 /// `"a=1 b=2"` as attributes.
 fn set(text: &str) -> Attributes {

@@ -5,13 +5,13 @@ use std::sync::{Arc, LazyLock};
 
 use bowline_engine::Failure;
 
-use super::attributes::{Attributes, Interner, Text};
 use super::collector::{Entry, VALIDATION_ERROR};
 use super::merge::{self, Layer, Owned, OwnerKind, Says};
 use super::progress::Progress;
 use super::rule::{Content, Picks, Rule};
 use super::stack::{Live, Roster};
 use super::writer::Work;
+use crate::attributes::{Attributes, Interner, Text};
 
 pub(super) const NOT_REGISTERED: &str = "NotRegistered";
 /// The most refused keys that one message names.

@@ -3,7 +3,7 @@ use std::time::Instant;
 use jiff::Timestamp;
 
 use super::*;
-use crate::collectors::attributes::Pool;
+use crate::attributes::Pool;
 use crate::collectors::collector::{Collector, Stored};
 use crate::collectors::merge::Operation;
 use crate::collectors::rule::Selector;

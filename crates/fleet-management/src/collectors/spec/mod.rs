@@ -8,7 +8,7 @@ use bowline_engine::{Failure, Finding, Resource};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::attributes::{MAX_ATTRIBUTES, RESERVED_PREFIX, oversize};
+use crate::attributes::{MAX_ATTRIBUTES, RESERVED_PREFIX, oversize};
 use crate::discovery::OnRemoved;
 use crate::sources::{self, AllowList, Mapping, Schedule, Source};
 use crate::{discovery, matcher};
