@@ -31,7 +31,6 @@ pub(super) struct Mistake {
 }
 
 pub(super) fn check(text: &str) -> Result<(), Mistake> {
-    let text = text.trim_start_matches('\u{feff}');
     let mut tokens: Vec<(&str, usize)> = Vec::new();
     for found in TOKEN.find_iter(text) {
         let token = found.as_str();

@@ -9,7 +9,7 @@ use bowline_engine::{
 use regex::Regex;
 use serde_json::Value;
 
-use super::spec::ConfigType;
+use super::spec::{ConfigType, Contents};
 
 const FIELD: &str = "spec.contents";
 const OTEL_SECTIONS: [&str; 4] = ["receivers:", "processors:", "exporters:", "service:"];
@@ -18,8 +18,8 @@ const ALLOY_COMPONENTS: [&str; 7] =
 const ONLY_IN_ALLOY: [&str; 3] = ["prometheus.scrape", "loki.source", "otelcol.receiver"];
 
 /// Catches text that is of the other `configType`. The service checks the syntax in depth.
-pub(super) fn check(config_type: ConfigType, text: &str) -> Option<Finding> {
-    let text = text.trim_start_matches('\u{feff}');
+pub(super) fn check(config_type: ConfigType, contents: &Contents) -> Option<Finding> {
+    let text = contents.as_str();
     if text.trim().is_empty() {
         return Some(Finding::error(FIELD, "is blank; put the pipeline's configuration here"));
     }
@@ -142,6 +142,10 @@ mod tests {
     use bowline_engine::registry::Severity;
 
     use super::{ConfigType::*, *};
+
+    fn check(config_type: ConfigType, text: &str) -> Option<Finding> {
+        super::check(config_type, &text.to_owned().into())
+    }
 
     #[test]
     fn alloy_layout_is_not_a_difference() {

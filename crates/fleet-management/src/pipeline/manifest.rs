@@ -21,7 +21,7 @@ pub(super) fn content_of(resource: &Resource, scope: NameScope) -> Result<Conten
     let spec: PipelineSpec = resource.spec_as()?;
     Ok(Content {
         name: remote_name(resource, scope),
-        contents: spec.contents.trim_start_matches('\u{feff}').to_owned(),
+        contents: spec.contents.as_str().to_owned(),
         matchers: spec.matchers.iter().map(|text| text.trim().to_owned()).collect(),
         enabled: spec.enabled.unwrap_or(true),
         config_type: spec.config_type.wire().to_owned(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct PipelineSpec {
-    pub contents: String,
+    pub contents: Contents,
     #[serde(default)]
     pub matchers: Vec<String>,
     pub enabled: Option<bool>,
@@ -13,6 +13,23 @@ pub(super) struct PipelineSpec {
     pub config_type: ConfigType,
     #[serde(default)]
     pub source: Source,
+}
+
+/// `spec.contents`, without the byte-order mark that a file saved on Windows may begin with.
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+pub(super) struct Contents(String);
+
+impl From<String> for Contents {
+    fn from(text: String) -> Self {
+        Self(text.trim_start_matches('\u{feff}').to_owned())
+    }
+}
+
+impl Contents {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
 }
 
 /// The kind of collector that a pipeline configures.

@@ -7,6 +7,7 @@ use bowline_engine::{Desired, Observed};
 use serde_json::{Value, json};
 
 use super::alloy;
+use super::spec::Contents;
 
 pub(super) struct Pipelines;
 
@@ -14,7 +15,7 @@ impl Review for Pipelines {
     fn lint(&self, subject: Subject<'_>) -> Vec<Lint> {
         let spec = &subject.resource.spec;
         let contents = spec["contents"].as_str().filter(|_| spec["configType"] != "OpenTelemetryCollector");
-        let mistake = contents.and_then(|contents| alloy::check(contents).err());
+        let mistake = contents.and_then(|contents| alloy::check(Contents::from(contents.to_owned()).as_str()).err());
         Vec::from_iter(mistake.map(|it| Check::AlloySyntax.error("spec.contents", format!("is not valid Alloy: {it}"))))
     }
 }
