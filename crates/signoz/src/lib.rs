@@ -7,6 +7,7 @@ mod adapter;
 mod api;
 mod crd;
 mod credentials;
+mod filter;
 mod import;
 mod kinds;
 mod schemas;
@@ -21,7 +22,8 @@ use bowline_engine::{Backend, Kind, KindId};
 use clap::ArgAction;
 
 use crate::adapter::Mirrored;
-pub use crate::tooling::{PLUGIN, from_filter};
+pub use crate::filter::from_filter;
+pub use crate::tooling::PLUGIN;
 
 const NAME: &str = "signoz";
 const GROUP: &str = "resources.signoz.io";

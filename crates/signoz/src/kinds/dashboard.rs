@@ -38,7 +38,7 @@ impl Object for Dashboard {
     }
 
     fn tooling(&self) -> &'static dyn Tooling {
-        &crate::tooling::Dashboards
+        &super::tooling::Dashboards
     }
 
     fn complete(&self, template: &mut Template, name: &str) {

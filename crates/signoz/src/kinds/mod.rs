@@ -5,10 +5,12 @@ mod auth_domain;
 mod channel;
 mod dashboard;
 mod planned_maintenance;
+mod review;
 mod role;
 mod route_policy;
 mod rule;
 mod saved_view;
+mod tooling;
 
 pub use self::dashboard::Dashboard;
 
@@ -121,7 +123,7 @@ pub trait Object: Send + Sync {
 
     /// What the commands need to know of the kind.
     fn tooling(&self) -> &'static dyn Tooling {
-        &crate::tooling::Usual
+        &tooling::Usual
     }
 
     /// The name and schema of a field that the kind has beside its template.

@@ -34,7 +34,7 @@ impl Object for PlannedMaintenance {
     }
 
     fn tooling(&self) -> &'static dyn Tooling {
-        &crate::tooling::MaintenanceWindows
+        &super::review::MaintenanceWindows
     }
 
     fn own_field(&self) -> Option<(&'static str, Value)> {

@@ -26,7 +26,7 @@ impl Object for RoutePolicy {
     }
 
     fn tooling(&self) -> &'static dyn Tooling {
-        &crate::tooling::RoutePolicies
+        &super::review::RoutePolicies
     }
 
     fn origin(&self, row: &Value) -> Origin {

@@ -45,7 +45,7 @@ impl Object for Rule {
     }
 
     fn tooling(&self) -> &'static dyn Tooling {
-        &crate::tooling::Rules
+        &super::tooling::Rules
     }
 
     fn pause_switch(&self) -> Option<&'static str> {

@@ -1,9 +1,6 @@
 //! What SigNoz adds to the commands.
 
-mod filter;
 mod import;
-mod kinds;
-mod review;
 
 use async_trait::async_trait;
 use bowline_engine::http::Request;
@@ -14,9 +11,6 @@ use bowline_engine::{Backend, Call, Failure};
 use clap::{Arg, ArgMatches, FromArgMatches};
 use serde_json::Value;
 
-pub use self::filter::from_filter;
-pub(crate) use self::kinds::{Dashboards, Rules, Usual};
-pub(crate) use self::review::{Channels, MaintenanceWindows, RoutePolicies};
 use crate::Flags;
 
 /// The backend, for the command line.

@@ -136,7 +136,7 @@ impl Object for NotificationChannel {
     }
 
     fn tooling(&self) -> &'static dyn Tooling {
-        &crate::tooling::Channels
+        &super::review::Channels
     }
 
     fn complete(&self, template: &mut Template, name: &str) {

@@ -7,8 +7,8 @@ use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_prometheus::selectors::{Needs, from_promql};
 use serde_json::{Value, json};
 
-use super::from_filter;
-use crate::kinds::items;
+use super::items;
+use crate::filter::from_filter;
 
 pub(super) const KEY_ORDER: KeyOrder = KeyOrder {
     first: &["providerConfigRef", "title", "alert", "type", "threshold", "condition", "labels", "annotations", "from"],

@@ -5,8 +5,7 @@ use bowline_engine::tooling::{KeyOrder, Tooling};
 use bowline_prometheus::{go_template, promql, template};
 use serde_json::Value;
 
-use super::kinds::KEY_ORDER;
-use super::{Dashboards, Rules};
+use super::tooling::{Dashboards, KEY_ORDER, Rules};
 use crate::template::{Template, label};
 
 const CHANNEL: &str = "channel";
