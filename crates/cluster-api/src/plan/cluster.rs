@@ -67,7 +67,7 @@ pub fn plan(world: &World, settings: &Settings, subject: &Subject) -> Option<Clu
         let mapping_key = shared::mapping_key(&class.namespace, subject.key);
         let mapping = mapping_key.as_ref().and_then(|key| world.mappings.get(key));
         if mapping.is_none() && mapping_key.is_some_and(|key| shared::may_map(settings, &key)) {
-            write.keep_class_of(observed);
+            write.carry_over_class_of(observed);
         } else {
             write.labels.extend(shared::class_labels(class));
             if settings.legacy_labels || applied.labels.contains(names::LEGACY_CLASS_NAME) {
@@ -107,7 +107,7 @@ impl ClusterWrite {
     }
 
     /// Until the new class's mapping exists, a cluster keeps the class that it has.
-    fn keep_class_of(&mut self, observed: Option<&FleetCluster>) {
+    fn carry_over_class_of(&mut self, observed: Option<&FleetCluster>) {
         let Some(cluster) = observed else { return };
         let ours = cluster
             .labels

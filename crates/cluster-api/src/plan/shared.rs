@@ -113,7 +113,7 @@ pub fn plan_mappings(world: &World, settings: &Settings, subjects: &[Subject], p
                 // An empty selector is every bundle; a missing one is none.
                 "bundleSelector": {},
             });
-            keep(world, Kind::Mapping, key, Labels::new(), selectors, users, plan);
+            ensure(world, Kind::Mapping, key, Labels::new(), selectors, users, plan);
         } else if world.mappings.get(&key).is_none() {
             let message = format!(
                 "Bundles in namespace \"{}\" cannot reach this cluster, because no BundleNamespaceMapping may be \
@@ -157,7 +157,7 @@ pub fn plan_groups(world: &World, subjects: &[Subject], plan: &mut Plan) {
             (None, None) => Labels::new(),
         };
         labels.extend(class_labels(class));
-        keep(world, Kind::Group, key, labels, selectors(class), users, plan);
+        ensure(world, Kind::Group, key, labels, selectors(class), users, plan);
     }
     let needed = subjects.iter().filter_map(|subject| Some(group_key(subject.class?, subject.key)));
     let borne = world.clusters.iter().filter_map(|(key, cluster)| Some(group_key(&cluster.class()?, key)));
@@ -165,7 +165,7 @@ pub fn plan_groups(world: &World, subjects: &[Subject], plan: &mut Plan) {
 }
 
 /// Plans whatever makes the object under `key` as described, unless it is someone else's.
-fn keep(world: &World, kind: Kind, key: Key, mut labels: Labels, selectors: Value, users: Vec<Key>, plan: &mut Plan) {
+fn ensure(world: &World, kind: Kind, key: Key, mut labels: Labels, selectors: Value, users: Vec<Key>, plan: &mut Plan) {
     let store = world.shared(kind);
     let existing = store.get(&key);
     let mark = existing.and_then(|object| object.labels.get(names::MANAGED_BY));

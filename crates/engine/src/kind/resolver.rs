@@ -16,7 +16,7 @@ use crate::runtime::settings::Settings;
 use crate::{Failure, KindId, Resource, reason};
 
 /// How many of the servers that a connection led to keep their credential, for clean-up after a move.
-const SERVERS_KEPT: usize = 3;
+const SERVERS_REMEMBERED: usize = 3;
 
 type Name = (&'static str, ConnectionRef);
 
@@ -230,7 +230,7 @@ impl Connections {
             let theirs = known.remote.organisation();
             known.remote.address() != remote.address() || (theirs.is_some() && theirs != remote.organisation())
         });
-        all.drain(..all.len().saturating_sub(SERVERS_KEPT));
+        all.drain(..all.len().saturating_sub(SERVERS_REMEMBERED));
         all.push(Opened { remote: remote.clone(), allowed: allowed.clone() });
         Ok(Opened { remote, allowed })
     }

@@ -15,7 +15,7 @@ use super::moves::{Moves, Name};
 use crate::ownership::ledger::{Brake, Braking, Ledger, Owed, StoredDebt, Unasked};
 use crate::ownership::mark::Owner;
 use crate::ownership::record::{Place, Server};
-use crate::reconcile::object::{Mirror, Permission, Reclaimed, within};
+use crate::reconcile::object::{KindParts, Permission, Reclaimed, within};
 use crate::resource::status;
 use crate::{Failure, reason};
 
@@ -41,7 +41,7 @@ struct Memory {
 
 /// The debts in one place.
 struct Round {
-    debts: Vec<(Arc<Mirror>, StoredDebt)>,
+    debts: Vec<(Arc<KindParts>, StoredDebt)>,
     place: Place,
     brake: Brake,
     /// Why the brake should hold for the debts that nobody asked for, if it should.
@@ -92,18 +92,18 @@ impl Operator {
     }
 
     fn plan_rounds(&self, debts: &[StoredDebt], memory: &Arc<Mutex<Memory>>) -> Vec<Round> {
-        let mirrors = self.mirrors.all();
+        let running = self.running.all();
         let mut by_place: BTreeMap<(&str, Place), Vec<_>> = BTreeMap::new();
         for debt in debts {
-            if let Some(mirror) = mirrors.iter().find(|mirror| mirror.kind.id.full_name() == debt.kind) {
-                let place = (mirror.kind.backend.name, debt.binding().place());
-                by_place.entry(place).or_default().push((mirror.clone(), debt.clone()));
+            if let Some(parts) = running.iter().find(|parts| parts.kind.id.full_name() == debt.kind) {
+                let place = (parts.kind.backend.name, debt.binding().place());
+                by_place.entry(place).or_default().push((parts.clone(), debt.clone()));
             }
         }
         memory.lock().deleted.retain(|_, at| at.elapsed() < BRAKE_MEMORY);
         let mut verdicts = HashMap::new();
         let round = |((backend, place), own): ((&str, Place), _)| {
-            let served: Vec<_> = mirrors.iter().filter(|mirror| mirror.kind.backend.name == backend).collect();
+            let served: Vec<_> = running.iter().filter(|parts| parts.kind.backend.name == backend).collect();
             let judge = || self.too_many(debts, &served, &place.server, memory);
             let too_many = verdicts.entry((backend.to_owned(), place.server.clone())).or_insert_with(judge).clone();
             Round {
@@ -123,7 +123,7 @@ impl Operator {
     fn too_many(
         &self,
         debts: &[StoredDebt],
-        served: &[&Arc<Mirror>],
+        served: &[&Arc<KindParts>],
         server: &Server,
         memory: &Mutex<Memory>,
     ) -> Option<String> {
@@ -133,9 +133,9 @@ impl Operator {
         if left.is_empty() {
             return None;
         }
-        let held_by = |mirror: &&Arc<Mirror>| {
-            let kind = mirror.kind.id.full_name();
-            mirror.peers.held_on(server).into_iter().map(move |(id, connection)| ((kind.clone(), id), connection))
+        let held_by = |parts: &&Arc<KindParts>| {
+            let kind = parts.kind.id.full_name();
+            parts.peers.held_on(server).into_iter().map(move |(id, connection)| ((kind.clone(), id), connection))
         };
         let held = served.iter().flat_map(held_by).collect();
         let deleted =
@@ -171,13 +171,13 @@ impl Round {
         let (since, unanswered) = (Instant::now(), AtomicUsize::new(0));
         let (round, unanswered) = (&self, &unanswered);
         let each = futures::stream::iter(0..self.debts.len()).for_each_concurrent(AT_ONCE, |index| async move {
-            let (mirror, debt) = &round.debts[index];
+            let (parts, debt) = &round.debts[index];
             let is_held = debt.unasked.is_some() && round.memory.lock().held.contains(&debt.slot());
             if is_held || !round.ledger.has(debt) || unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED {
                 return;
             }
-            let span = tracing::info_span!("ledger", kind = mirror.kind.id.name(), resource = %debt.resource, id = debt.remote.id);
-            match round.pay(mirror, debt, since).instrument(span.clone()).await {
+            let span = tracing::info_span!("ledger", kind = parts.kind.id.name(), resource = %debt.resource, id = debt.remote.id);
+            match round.pay(parts, debt, since).instrument(span.clone()).await {
                 Err(failure) if failure.reason == reason::BACKEND_UNREACHABLE => {
                     span.in_scope(|| tracing::warn!(error = %failure, "cannot settle with the backend yet"));
                     unanswered.fetch_add(1, Ordering::Relaxed);
@@ -189,12 +189,12 @@ impl Round {
         each.await;
     }
 
-    async fn pay(&self, mirror: &Mirror, debt: &StoredDebt, since: Instant) -> Result<(), Failure> {
+    async fn pay(&self, parts: &KindParts, debt: &StoredDebt, since: Instant) -> Result<(), Failure> {
         let ledger = &self.ledger;
         let attempt = async {
-            let call = mirror.router.reach(&debt.binding(), since).await?;
+            let call = parts.router.reach(&debt.binding(), since).await?;
             let braked = self.too_many.is_some() || ledger.is_tripped(&self.brake);
-            mirror.reclaimer.pay(&call, debt, if braked { Permission::Withheld } else { Permission::Unattended }).await
+            parts.reclaimer.pay(&call, debt, if braked { Permission::Withheld } else { Permission::Unattended }).await
         };
         let outcomes = match within(self.timeout, attempt).await {
             Err(failure) if debt.since.parse().is_ok_and(|since| status::age(since) > DEBT_LIFE) => {
@@ -211,7 +211,7 @@ impl Round {
             // A resource that wants the object strikes the debt itself once it holds it.
             Some(Reclaimed::Wanted(_)) if !debt.remote.id.is_empty() => return Ok(()),
             Some(stopped @ (Reclaimed::Braked | Reclaimed::Contested)) => {
-                let (kind, id) = (mirror.kind.id.name(), &debt.remote.id);
+                let (kind, id) = (parts.kind.id.name(), &debt.remote.id);
                 let contested = format!("another cluster with this one's ids holds the {kind} {id}");
                 let why = self.too_many.as_ref().filter(|_| *stopped == Reclaimed::Braked).unwrap_or(&contested);
                 ledger.trip(&self.brake, why, &[]).await?;
@@ -223,9 +223,9 @@ impl Round {
         }
         tracing::info!(?outcomes, "settled with the backend");
         ledger.settle(debt).await?;
-        let owner = Owner::of(&mirror.kind.id, &debt.resource);
-        let more = !ledger.debts_of(&mirror.kind.id, &debt.resource).is_empty();
-        if debt.owed == Owed::Keep && !more && !mirror.peers.owners().contains(&owner) {
+        let owner = Owner::of(&parts.kind.id, &debt.resource);
+        let more = !ledger.debts_of(&parts.kind.id, &debt.resource).is_empty();
+        if debt.owed == Owed::Keep && !more && !parts.peers.owners().contains(&owner) {
             ledger.set_keep(&owner, None).await?;
         }
         Ok(())

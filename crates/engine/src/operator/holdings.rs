@@ -9,12 +9,12 @@ use crate::Failure;
 use crate::kind::adapter::Call;
 use crate::kind::registry::Kind;
 use crate::ownership::listing;
-use crate::reconcile::object::{Mirror, Subject};
+use crate::reconcile::object::{KindParts, Subject};
 use crate::remote::connection::ConnectionRef;
 
 /// The objects of one kind, behind one connection, that were in sync with their resources.
 pub struct Holding {
-    mirror: Arc<Mirror>,
+    parts: Arc<KindParts>,
     connection: ConnectionRef,
     subjects: Vec<Subject>,
 }
@@ -29,18 +29,18 @@ impl Operator {
     /// What the running kinds hold, once their caches are complete.
     pub async fn holdings(&self) -> Vec<Holding> {
         self.synced().await;
-        let of_kind = |mirror: Arc<Mirror>| {
-            let subjects = mirror.staleness.subjects().into_iter();
-            subjects.map(move |(connection, subjects)| Holding { mirror: mirror.clone(), connection, subjects })
+        let of_kind = |parts: Arc<KindParts>| {
+            let subjects = parts.staleness.subjects().into_iter();
+            subjects.map(move |(connection, subjects)| Holding { parts: parts.clone(), connection, subjects })
         };
-        self.mirrors.all().into_iter().flat_map(of_kind).collect()
+        self.running.all().into_iter().flat_map(of_kind).collect()
     }
 }
 
 impl Holding {
     /// Their kind.
     pub fn kind(&self) -> &Kind {
-        &self.mirror.kind.registration
+        &self.parts.kind.registration
     }
 
     /// Their connection.
@@ -55,7 +55,7 @@ impl Holding {
 
     /// The setting for calls to their server, and whether other clusters have such objects there.
     pub async fn open(&self, context: &crate::kind::context::Context) -> Result<(Call, bool), Failure> {
-        let (kind, objects) = (&self.mirror.kind, &self.mirror.objects);
+        let (kind, objects) = (&self.parts.kind, &self.parts.objects);
         let call = objects.call(context.connections.open(&kind.backend, &self.connection).await?, Instant::now());
         let listing = match listing::cached(&kind.id, &call.remote) {
             Some(listing) => listing,
@@ -69,7 +69,7 @@ impl Holding {
     pub fn report(self, evidence: impl Fn(&str) -> Option<String>) {
         for subject in self.subjects {
             let evidence = evidence(&subject.id);
-            self.mirror.staleness.record(subject, evidence);
+            self.parts.staleness.record(subject, evidence);
         }
     }
 }

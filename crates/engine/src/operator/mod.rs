@@ -22,8 +22,8 @@ use crate::kind::context::Context;
 use crate::kind::registry::{Backend, Controller, Registered, Role};
 use crate::ownership::ledger::Ledger;
 use crate::reconcile::connection;
-use crate::reconcile::object::{Mirror, Mirrors, Reader};
-use crate::runtime::kubernetes::{Change, keep_running};
+use crate::reconcile::object::{KindParts, Reader, RunningKinds};
+use crate::runtime::kubernetes::{Change, supervise};
 
 pub use holdings::Holding;
 pub use predecessor::Predecessors;
@@ -34,7 +34,7 @@ const RESTART_DELAY: Duration = Duration::from_secs(5);
 pub struct Operator {
     context: Arc<Context>,
     ledger: Arc<Ledger>,
-    mirrors: Mirrors,
+    running: RunningKinds,
     held_back: Arc<background::HeldBack>,
     /// The mirrored kinds that should be running; `None` until the CRDs are known.
     expected: Mutex<Option<Vec<KindId>>>,
@@ -53,7 +53,7 @@ impl Operator {
         Self {
             ledger: Arc::new(Ledger::new(context.clone())),
             context,
-            mirrors: Mirrors::default(),
+            running: RunningKinds::default(),
             held_back: Arc::default(),
             expected: Mutex::default(),
             predecessors: Predecessors::default(),
@@ -75,7 +75,7 @@ impl Operator {
 
     /// Whether every kind that is served has a complete cache.
     pub fn is_synced(&self) -> bool {
-        self.expected.lock().as_ref().is_some_and(|kinds| kinds.iter().all(|kind| self.mirrors.get(kind).is_some()))
+        self.expected.lock().as_ref().is_some_and(|kinds| kinds.iter().all(|kind| self.running.get(kind).is_some()))
     }
 
     /// Runs until dropped. Call it on the leader only.
@@ -168,30 +168,28 @@ impl Operator {
     }
 
     fn start_kind(&self, known: &Registered, crd_uid: &str) -> Option<AbortOnDropHandle<()>> {
-        let (context, mirrors, name) = (self.context.clone(), self.mirrors.clone(), known.kind.id.full_name());
+        let (context, running, name) = (self.context.clone(), self.running.clone(), known.kind.id.full_name());
         let task = match known.kind.role {
             Role::Mirror(_) => {
                 let (known, crd_uid, ledger) = (known.clone(), crd_uid.to_owned(), self.ledger.clone());
                 let expects_verdicts = self.expects_verdicts;
-                tokio::spawn(keep_running(name, move || {
-                    let (reader, ledger, mirrors) =
-                        (Reader::new(&context, &known, &crd_uid), ledger.clone(), mirrors.clone());
+                tokio::spawn(supervise(name, move || {
+                    let (reader, ledger, running) =
+                        (Reader::new(&context, &known, &crd_uid), ledger.clone(), running.clone());
                     async move {
                         if let Ok(reader) = reader {
-                            let mirror = Mirror::new(reader, ledger);
+                            let parts = KindParts::new(reader, ledger);
                             if expects_verdicts {
-                                mirror.staleness.expect_verdicts();
+                                parts.staleness.expect_verdicts();
                             }
-                            mirrors.serve(mirror).await;
+                            running.serve(parts).await;
                         }
                     }
                 }))
             }
             Role::Connection => {
                 let kind = known.kind.id.clone();
-                tokio::spawn(keep_running(name, move || {
-                    connection::run(context.clone(), kind.clone(), mirrors.clone())
-                }))
+                tokio::spawn(supervise(name, move || connection::run(context.clone(), kind.clone(), running.clone())))
             }
             Role::Plain => return None,
         };
@@ -200,7 +198,7 @@ impl Operator {
 
     fn start_controller(&self, backend: &Arc<Backend>, controller: &Arc<dyn Controller>) -> AbortOnDropHandle<()> {
         let (context, backend, controller) = (self.context.clone(), backend.clone(), controller.clone());
-        AbortOnDropHandle::new(tokio::spawn(keep_running(controller.name().to_owned(), move || {
+        AbortOnDropHandle::new(tokio::spawn(supervise(controller.name().to_owned(), move || {
             let (context, backend, controller) = (context.clone(), backend.clone(), controller.clone());
             async move {
                 tracing::info!(controller = controller.name(), "starting");

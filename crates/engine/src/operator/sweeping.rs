@@ -43,8 +43,8 @@ impl Operator {
     }
 
     async fn start_rounds(&self, rounds: &mut PerServer<(&'static str, ConnectionRef)>) -> Result<(), Failure> {
-        let (settings, complete, mirrors) = (&self.context.settings, self.is_synced(), self.mirrors.all());
-        let sweep = || Sweep::new(self.context.clone(), self.ledger.clone(), mirrors.clone());
+        let (settings, complete, running) = (&self.context.settings, self.is_synced(), self.running.all());
+        let sweep = || Sweep::new(self.context.clone(), self.ledger.clone(), running.clone());
         let connections = sweep().connections(Scope::default()).await?;
         for name in self.backend_names() {
             let exists =
@@ -69,12 +69,12 @@ impl Operator {
         let mut guards = PerServer::new();
         loop {
             tokio::time::sleep(self.context.settings.interval / 2).await;
-            for mirror in self.mirrors.all() {
-                for (place, sample) in mirror.guard.unguarded() {
-                    let mirror = mirror.clone();
-                    guards.start((mirror.kind.id.clone(), place), async move {
-                        if let Err(failure) = mirror.guard.guard_marks(&sample).await {
-                            tracing::debug!(kind = mirror.kind.id.name(), error = %failure, "cannot check the marks");
+            for parts in self.running.all() {
+                for (place, sample) in parts.guard.unguarded() {
+                    let parts = parts.clone();
+                    guards.start((parts.kind.id.clone(), place), async move {
+                        if let Err(failure) = parts.guard.guard_marks(&sample).await {
+                            tracing::debug!(kind = parts.kind.id.name(), error = %failure, "cannot check the marks");
                         }
                     });
                 }

@@ -181,22 +181,22 @@ impl Marker {
         &self.install
     }
 
-    /// The mark for the object with this id and identity.
-    pub fn mark(&self, owner: &Owner, fate: Fate, id: Option<&str>, identity: Option<&str>) -> Mark {
+    /// The mark for the object with this id and natural key.
+    pub fn mark(&self, owner: &Owner, fate: Fate, id: Option<&str>, natural_key: Option<&str>) -> Mark {
         Mark {
             fate,
             owner: owner.clone(),
             cluster: self.clusters.first().cloned().unwrap_or_default(),
             install: self.install.clone(),
-            anchor: anchor_hash(self.anchors(id, identity).next().unwrap_or_default()),
+            anchor: anchor_hash(self.anchors(id, natural_key).next().unwrap_or_default()),
         }
     }
 
     /// What a mark may be tied to, best first. Where the server picks ids and allows duplicates,
     /// the name serves from the create until the update that follows it.
-    fn anchors<'a>(&self, id: Option<&'a str>, identity: Option<&'a str>) -> impl Iterator<Item = &'a str> {
+    fn anchors<'a>(&self, id: Option<&'a str>, natural_key: Option<&'a str>) -> impl Iterator<Item = &'a str> {
         let id = id.filter(|_| self.naming != Naming::ServerUnique);
-        id.into_iter().chain(identity.filter(|_| self.naming != Naming::Client))
+        id.into_iter().chain(natural_key.filter(|_| self.naming != Naming::Client))
     }
 
     /// Whose `object` is.

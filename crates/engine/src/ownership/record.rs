@@ -40,7 +40,7 @@ pub struct Record {
     /// The id that the spec asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub asked: Option<String>,
-    /// The object's identity, where the server picks ids.
+    /// The object's natural key, where the server picks ids.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub identity: Option<String>,
     /// The mark, as the server returned it.
@@ -148,13 +148,13 @@ impl Binding {
     }
 
     /// The same place, with another object in it.
-    pub fn to_object(&self, id: &str, identity: Option<&str>, hold: Hold) -> Self {
+    pub fn to_object(&self, id: &str, natural_key: Option<&str>, hold: Hold) -> Self {
         let record = Record {
             id: id.to_owned(),
             endpoint: self.endpoint.clone(),
             connection: self.connection.clone(),
             install: self.install.clone(),
-            identity: identity.map(str::to_owned),
+            identity: natural_key.map(str::to_owned),
             hold,
             ..Record::default()
         };

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::kind::context::Context;
 use crate::kind::registry::{Backend, Role};
-use crate::reconcile::object::Mirrors;
+use crate::reconcile::object::RunningKinds;
 use crate::remote::connection::spec::Problem;
 use crate::remote::connection::{ConnectionKinds, ConnectionRef};
 use crate::resource::status::{Condition, Status, is_true};
@@ -22,14 +22,14 @@ const WORKERS: usize = 4;
 struct Controller {
     context: Arc<Context>,
     kind: KindId,
-    mirrors: Mirrors,
+    running: RunningKinds,
     counts: Counts,
 }
 
 /// Serves one connection kind until dropped.
-pub(crate) async fn run(context: Arc<Context>, kind: KindId, mirrors: Mirrors) {
+pub(crate) async fn run(context: Arc<Context>, kind: KindId, running: RunningKinds) {
     let control = ControlLoop::new(&context.cluster, &kind, WORKERS).metadata_only();
-    control.run(Arc::new(Controller { context, kind, mirrors, counts: Counts::default() })).await;
+    control.run(Arc::new(Controller { context, kind, running, counts: Counts::default() })).await;
 }
 
 impl Observer for Controller {
@@ -37,7 +37,7 @@ impl Observer for Controller {
         self.counts.remove(key);
         let reference = ConnectionRef::to(key.clone());
         // It can go before it got its finalizer, and its resources then need the credential.
-        let needed = self.mirrors.all().iter().any(|mirror| mirror.peers.user_of(&reference).is_some());
+        let needed = self.running.all().iter().any(|parts| parts.peers.user_of(&reference).is_some());
         if !needed {
             self.users().for_each(|(backend, _)| self.context.connections.forget(backend, &reference));
         }
@@ -157,8 +157,8 @@ impl Controller {
         let cluster = &self.context.cluster;
         for kind in backend.kinds.iter().filter(|kind| kind.enabled && !matches!(kind.role, Role::Connection)) {
             let mut user = None;
-            if let Some(mirror) = self.mirrors.get(&kind.id) {
-                user = mirror.peers.user_of(reference);
+            if let Some(parts) = self.running.get(&kind.id) {
+                user = parts.peers.user_of(reference);
             } else if cluster.crd(&kind.id).await?.uid().is_some() {
                 let mut visit = |resource: Resource| {
                     if resource.metadata.finalizers.iter().flatten().next().is_some()

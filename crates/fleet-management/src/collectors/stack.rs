@@ -173,7 +173,7 @@ impl<'a> Stack<'a> {
             return Ok(roster.clone());
         }
         let roster = self.list().await?;
-        Ok(self.keep(&mut held, roster))
+        Ok(self.remember(&mut held, roster))
     }
 
     /// A list in which `ids` have just been read: one by one, or with all others if that is
@@ -193,7 +193,7 @@ impl<'a> Stack<'a> {
             }
             _ => self.list().await?,
         };
-        Ok(self.keep(&mut held, roster))
+        Ok(self.remember(&mut held, roster))
     }
 
     /// Reads one collector. `None` is the service's own word that it is not registered.
@@ -215,7 +215,7 @@ impl<'a> Stack<'a> {
         Ok(ids)
     }
 
-    fn keep(&self, held: &mut Option<Arc<Roster>>, roster: Roster) -> Arc<Roster> {
+    fn remember(&self, held: &mut Option<Arc<Roster>>, roster: Roster) -> Arc<Roster> {
         let roster = held.insert(Arc::new(roster)).clone();
         self.known.answered.store(true, Relaxed);
         self.remote.recognise();

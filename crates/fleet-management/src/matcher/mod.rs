@@ -148,7 +148,7 @@ impl Matcher {
     }
 
     /// Both readings count, or a tenant could pass `env!=prod,` for a required `env!=prod`.
-    fn identity(&self) -> (&str, Op, &str, &str) {
+    fn comparison_key(&self) -> (&str, Op, &str, &str) {
         (&self.key, self.op, &self.value, self.value_for(Anchoring::Anywhere))
     }
 }
@@ -161,7 +161,7 @@ impl fmt::Display for Matcher {
 
 impl PartialEq for Matcher {
     fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
+        self.comparison_key() == other.comparison_key()
     }
 }
 
@@ -175,13 +175,13 @@ impl PartialOrd for Matcher {
 
 impl Ord for Matcher {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.identity().cmp(&other.identity())
+        self.comparison_key().cmp(&other.comparison_key())
     }
 }
 
 impl Hash for Matcher {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
+        self.comparison_key().hash(state);
     }
 }
 

@@ -34,13 +34,13 @@ pub struct Records {
 pub(super) struct Reader<'a> {
     mapping: &'a Mapping,
     pool: Pool,
-    kept_bytes: usize,
+    stored_bytes: usize,
     records: Records,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(mapping: &'a Mapping) -> Self {
-        Self { mapping, pool: Pool::default(), kept_bytes: 0, records: Records::default() }
+        Self { mapping, pool: Pool::default(), stored_bytes: 0, records: Records::default() }
     }
 
     /// Takes one record, given as a look-up from field name to text.
@@ -59,8 +59,8 @@ impl<'a> Reader<'a> {
         let fields = mapping.attribute_fields.iter();
         let values: Vec<_> = fields.filter_map(|(key, name)| Some((key, field(name)?))).collect();
         // One field may be mapped to many keys, so a small reply can still grow large.
-        self.kept_bytes += values.len() * size_of::<(&str, &str)>();
-        if self.kept_bytes > 4 * MAX_BYTES {
+        self.stored_bytes += values.len() * size_of::<(&str, &str)>();
+        if self.stored_bytes > 4 * MAX_BYTES {
             return Err(Error::TooLarge);
         }
         if !values.is_empty() {

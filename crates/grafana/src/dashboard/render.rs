@@ -239,8 +239,8 @@ pub(super) fn render(
         Schema::Classic => json!({"folder": folder, "schema": "classic"}),
         Schema::V2(version) => json!({"folder": folder, "schema": "v2", "version": version}),
     };
-    let identity = folder::identity(&folder, json::text(&document.content["title"]));
+    let natural_key = folder::natural_key(&folder, json::text(&document.content["title"]));
     json::set(&mut body, "dashboard", document.content);
     let id = spec.uid.map(Id::Pinned).or(document.uid.map(Id::Preferred)).unwrap_or_default();
-    Ok(Desired { id, identity: Some(identity), body, notes, ..Desired::default() })
+    Ok(Desired { id, identity: Some(natural_key), body, notes, ..Desired::default() })
 }

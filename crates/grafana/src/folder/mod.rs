@@ -127,14 +127,14 @@ pub(crate) fn feature(body: &Value) -> Option<Feature> {
 }
 
 /// The natural key by which an object of the replaced operator is found.
-pub(crate) fn identity(folder: &str, title: &str) -> String {
+pub(crate) fn natural_key(folder: &str, title: &str) -> String {
     format!("{title:?} in folder {folder:?}")
 }
 
-/// Gives a rule or a dashboard the path of its folder, and with that its identity.
+/// Gives a rule or a dashboard the path of its folder, and with that its natural key.
 pub(crate) async fn name(call: &Call, object: &mut Observed) -> Result<(), Failure> {
     if let Some(path) = Client::new(&call.remote).folder_text(notes::folder_uid(object)).await? {
-        object.identity = Some(identity(&path, &object.title));
+        object.identity = Some(natural_key(&path, &object.title));
         notes::FOLDER_PATH.set(&mut object.notes, path);
     }
     Ok(())
@@ -219,9 +219,9 @@ impl Client<'_> {
         Ok((uid, reply))
     }
 
-    /// Keeps every folder from being removed until the guard is dropped. Nothing that tidies or
+    /// Stops any folder from being removed until the guard is dropped. Nothing that tidies or
     /// calls [`Client::write_into`] may run meanwhile.
-    pub(crate) async fn keep_folders(&self) -> OwnedRwLockReadGuard<()> {
+    pub(crate) async fn pin_folders(&self) -> OwnedRwLockReadGuard<()> {
         self.state::<Folders>().filling.clone().read_owned().await
     }
 

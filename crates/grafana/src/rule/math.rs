@@ -147,7 +147,7 @@ fn combine(left: Term, sign: &str, right: Term) -> Outcome {
             Term::Test(left.vector(), Condition::One(Comparison(operator, number)))
         }
         (Term::Number(number), Some(operator), right) => {
-            Term::Test(right.vector(), Condition::One(Comparison(operator.mirrored(), number)))
+            Term::Test(right.vector(), Condition::One(Comparison(operator.flipped(), number)))
         }
         (left, None, Term::Number(number)) => left.map(|left| format!("{left} {arithmetic} {number}")),
         (Term::Number(number), None, right) => right.map(|right| format!("({number}) {arithmetic} {right}")),

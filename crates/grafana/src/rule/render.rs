@@ -81,7 +81,7 @@ pub(super) fn render(
     api::normalise(&mut body);
     Ok(Desired {
         id: spec.uid.clone().map_or(Id::Any, Id::Pinned),
-        identity: Some(folder::identity(&folder, title)),
+        identity: Some(folder::natural_key(&folder, title)),
         body,
         notes,
         ..Desired::default()

@@ -116,7 +116,7 @@ impl Rules {
         Client::accept(reply)?;
 
         if strays || unlocks {
-            let _kept = client.keep_folders().await;
+            let _pinned = client.pin_folders().await;
             self.send_delete(call, uid, unlocked).await?;
             Client::accept(client.call(post(body, uid, &folder, mark)).await?)?;
         }

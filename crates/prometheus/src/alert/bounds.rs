@@ -64,7 +64,7 @@ pub(super) fn filter(binary: &BinaryExpr) -> Option<(&Expr, Comparison)> {
     let operator = Operator::of(&binary.op.to_string()).filter(|_| !binary.return_bool())?;
     match (number(&binary.lhs), number(&binary.rhs)) {
         (None, Some(number)) => Some((&binary.lhs, Comparison(operator, number))),
-        (Some(number), None) => Some((&binary.rhs, Comparison(operator.mirrored(), number))),
+        (Some(number), None) => Some((&binary.rhs, Comparison(operator.flipped(), number))),
         _ => None,
     }
 }

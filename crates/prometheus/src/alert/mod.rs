@@ -114,7 +114,7 @@ impl Operator {
 
     /// The operator that says the same when its operands change sides.
     #[must_use]
-    pub fn mirrored(self) -> Self {
+    pub fn flipped(self) -> Self {
         match self {
             Self::Above => Self::Below,
             Self::AtLeast => Self::AtMost,

@@ -18,12 +18,12 @@ pub(super) fn verify(expr: &Expr, label: Label<'_>, given: bool) -> Result<(), E
         Expr::Subquery(subquery) => inner(&subquery.expr),
         Expr::Aggregate(AggregateExpr { op, expr, param, modifier }) => {
             require(param.as_deref().and_then(string) != Some(label.name))?;
-            require(modifier.as_ref().map_or(SELECTIONS.contains(&&*op.to_string()), |it| keeps(it, label)))?;
+            require(modifier.as_ref().map_or(SELECTIONS.contains(&&*op.to_string()), |it| preserves(it, label)))?;
             param.iter().chain([expr]).try_for_each(|expr| inner(expr))
         }
         Expr::Binary(binary) => {
             let matching = binary.modifier.as_ref().and_then(|modifier| modifier.matching.as_ref());
-            require(matching.is_none_or(|matching| keeps(matching, label)))?;
+            require(matching.is_none_or(|matching| preserves(matching, label)))?;
             inner(&binary.lhs).and_then(|()| inner(&binary.rhs))
         }
         Expr::Call(call) => verify_call(call, label, given),
@@ -60,7 +60,7 @@ fn selects(selector: &VectorSelector, label: Label<'_>) -> bool {
         && matches!(on_label.as_slice(), [only] if only.op == MatchOp::Equal && only.value == label.value)
 }
 
-fn keeps(modifier: &LabelModifier, label: Label<'_>) -> bool {
+fn preserves(modifier: &LabelModifier, label: Label<'_>) -> bool {
     modifier.labels().labels.iter().any(|name| name == label.name) == modifier.is_include()
 }
 

@@ -75,22 +75,22 @@ impl Mirrored {
 
     fn findings(&self, resource: &Resource) -> Result<Vec<Finding>, Finding> {
         let (mut body, typed) = self.body(resource, Placeholders::sample(resource))?;
-        let identity = self.object.identity(&body);
+        let natural_key = self.object.natural_key(&body);
         let references = Reference::all("spec", &resource.spec)?;
         for Reference { at, path, .. } in &references {
             let refuse = |message| Finding::error(format!("{at}.path"), message);
             path.place(&mut body, json!(PLACEHOLDER)).map_err(refuse)?;
-            if self.object.identity(&body) != identity {
+            if self.object.natural_key(&body) != natural_key {
                 return Err(refuse("names the object's identity; write that in the template".into()));
             }
         }
         let mut found = self.object.check(&body);
-        if identity.is_none() {
+        if natural_key.is_none() {
             let facts = self.object.facts();
             let message = format!("is required: it identifies the {} in SigNoz", facts.noun);
-            found.push(Finding::error(facts.identity, message));
+            found.push(Finding::error(facts.natural_key_field, message));
         }
-        if identity.is_some() && (typed || self.object.is_described(&body)) {
+        if natural_key.is_some() && (typed || self.object.is_described(&body)) {
             found.extend(self.misfits(&body, typed, &references));
         }
         for finding in &mut found {
@@ -152,9 +152,9 @@ impl Mirrored {
             return Ok(None);
         }
         let facts = self.object.facts();
-        let identity = self.object.identity(&row);
+        let natural_key = self.object.natural_key(&row);
         let shown = row.pointer(facts.title).and_then(Value::as_str).filter(|title| !title.is_empty());
-        let title = shown.or(identity.as_deref()).unwrap_or(&id).to_owned();
+        let title = shown.or(natural_key.as_deref()).unwrap_or(&id).to_owned();
         Ok(Some(Observed {
             mark: self.object.take_mark(&mut row),
             mark_unlisted: !complete && !facts.summary_has_mark && facts.marked,
@@ -162,7 +162,7 @@ impl Mirrored {
             origin: self.object.origin(&row),
             body: complete.then(|| self.shape().recorded_meaning(&self.object.content(self.shape(), row))),
             id,
-            identity,
+            identity: natural_key,
             title,
             ..Observed::default()
         }))
@@ -240,7 +240,7 @@ impl Adapter for Mirrored {
         let pin = resource.annotation(PIN).map(str::trim).filter(|pin| !pin.is_empty());
         let mut desired = Desired {
             id: pin.map_or(Id::Any, |pin| Id::Pinned(pin.to_lowercase())),
-            identity: self.object.identity(&draft.body),
+            identity: self.object.natural_key(&draft.body),
             unmarked: !self.object.has_room(&draft.body),
             body: draft.meaning,
             notes: Value::Null,
@@ -347,7 +347,7 @@ impl Adapter for Mirrored {
     }
 
     fn claim(&self, resource: &Resource) -> Option<String> {
-        self.object.identity(&self.body(resource, Placeholders::sample(resource)).ok()?.0)
+        self.object.natural_key(&self.body(resource, Placeholders::sample(resource)).ok()?.0)
     }
 
     fn upkeep(&self) -> &dyn Upkeep {

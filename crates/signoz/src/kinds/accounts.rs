@@ -133,7 +133,7 @@ impl Object for User {
             description: "A person who may sign in to SigNoz.",
             shape: user,
             route: "/api/v2/users",
-            identity: "email",
+            natural_key_field: "email",
             ..ACCOUNT
         }
     }
@@ -148,7 +148,7 @@ impl Object for User {
         }
         // The other fields count only in a create, so a change to them is not worth a write.
         let name = remove(&mut draft.meaning, "displayName");
-        draft.meaning = json!({"email": self.identity(&draft.body)});
+        draft.meaning = json!({"email": self.natural_key(&draft.body)});
         if let Some(name) = name {
             draft.meaning["displayName"] = name;
         }
@@ -156,7 +156,7 @@ impl Object for User {
         Ok(())
     }
 
-    fn identity(&self, body: &Value) -> Option<String> {
+    fn natural_key(&self, body: &Value) -> Option<String> {
         text(&body["email"]).map(|email| email.trim().to_lowercase())
     }
 

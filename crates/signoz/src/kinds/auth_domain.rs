@@ -5,7 +5,7 @@ use bowline_engine::compare::Difference;
 use bowline_engine::{Call, Failure};
 use serde_json::{Value, json};
 
-use super::{Facts, Object, Sending, keep_described, remove};
+use super::{Facts, Object, Sending, remove, retain_described};
 use crate::schemas::access::auth_domain;
 use crate::shape::Shape;
 use crate::{api, credentials};
@@ -29,7 +29,7 @@ impl Object for AuthDomain {
 
     /// SigNoz trims and lower-cases email addresses.
     fn align(&self, shape: &Shape, desired: &mut Value, _observed: &mut Value) {
-        keep_described(shape, desired);
+        retain_described(shape, desired);
         if let Some(Value::Object(admins)) = desired.pointer_mut("/config/spec/domainToAdminEmail") {
             for admin in admins.values_mut() {
                 if let Some(email) = admin.as_str() {

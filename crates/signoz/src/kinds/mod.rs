@@ -50,8 +50,8 @@ pub struct Facts {
     /// The collection.
     pub route: &'static str,
     /// The field by which an object is found.
-    pub identity: &'static str,
-    /// A JSON pointer to what the UI calls an object, if that is not its identity.
+    pub natural_key_field: &'static str,
+    /// A JSON pointer to what the UI calls an object, if that is not its natural key.
     pub title: &'static str,
     pub naming: Naming,
     pub rename: Rename,
@@ -77,7 +77,7 @@ impl Facts {
         description: "",
         shape: open,
         route: "",
-        identity: "name",
+        natural_key_field: "name",
         title: "/name",
         naming: Naming::ServerUnique,
         rename: Rename::Refused,
@@ -154,12 +154,12 @@ pub trait Object: Send + Sync {
         Ok(())
     }
 
-    /// The identity in a body or a row.
-    fn identity(&self, body: &Value) -> Option<String> {
-        text(&body[self.facts().identity]).map(str::to_owned)
+    /// The natural key in a body or a row.
+    fn natural_key(&self, body: &Value) -> Option<String> {
+        text(&body[self.facts().natural_key_field]).map(str::to_owned)
     }
 
-    /// The identity of the object that a draft with these notes means, if it is not the body's.
+    /// The natural key of the object that a draft with these notes means, if it is not the body's.
     async fn resolve_natural_key(&self, _call: &Call, _notes: &Value) -> Result<Option<String>, Failure> {
         Ok(None)
     }
@@ -171,13 +171,13 @@ pub trait Object: Send + Sync {
 
     /// The part of a row that a template can set.
     fn content(&self, shape: &Shape, mut row: Value) -> Value {
-        keep_described(shape, &mut row);
+        retain_described(shape, &mut row);
         row
     }
 
     /// Reduces two meanings to the parts that can and should agree.
     fn align(&self, shape: &Shape, desired: &mut Value, _observed: &mut Value) {
-        keep_described(shape, desired);
+        retain_described(shape, desired);
     }
 
     /// Whether a difference between two aligned meanings changes what the object does.
@@ -245,7 +245,7 @@ pub fn remove(body: &mut Value, field: &str) -> Option<Value> {
     body.as_object_mut()?.remove(field)
 }
 
-fn keep_described(shape: &Shape, body: &mut Value) {
+fn retain_described(shape: &Shape, body: &mut Value) {
     if let Value::Object(fields) = body {
         fields.retain(|name, _| shape.fields().iter().any(|(known, _)| known == name));
     }

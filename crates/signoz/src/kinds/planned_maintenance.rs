@@ -9,7 +9,7 @@ use bowline_engine::{Call, Failure, Finding, Inputs, Observed, reason};
 use serde_json::{Value, json};
 
 use super::rule::Rule;
-use super::{Draft, Facts, Object, Sending, items, keep_described, text};
+use super::{Draft, Facts, Object, Sending, items, retain_described, text};
 use crate::api;
 use crate::schemas::alerting::planned_maintenance;
 use crate::shape::Shape;
@@ -83,7 +83,7 @@ impl Object for PlannedMaintenance {
 
     /// SigNoz reads an id in either case, and returns it in lower case.
     fn align(&self, shape: &Shape, desired: &mut Value, _observed: &mut Value) {
-        keep_described(shape, desired);
+        retain_described(shape, desired);
         if let Some(Value::Array(ids)) = desired.get_mut("alertIds") {
             *ids = ids.iter().map(|id| id.as_str().map_or(id.clone(), |id| json!(id.to_lowercase()))).collect();
         }

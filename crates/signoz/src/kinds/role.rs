@@ -7,7 +7,7 @@ use bowline_engine::adapter::Origin;
 use bowline_engine::{Call, Failure, Finding};
 use serde_json::{Value, json};
 
-use super::{Facts, Object, Sending, items, keep_described, list_summaries, remove, text};
+use super::{Facts, Object, Sending, items, list_summaries, remove, retain_described, text};
 use crate::api::{self, Rows};
 use crate::schemas::access::role;
 use crate::shape::Shape;
@@ -42,7 +42,7 @@ impl Object for Role {
     }
 
     fn align(&self, shape: &Shape, desired: &mut Value, observed: &mut Value) {
-        keep_described(shape, desired);
+        retain_described(shape, desired);
         if grants(desired) == grants(observed) {
             remove(desired, "transactionGroups");
             remove(observed, "transactionGroups");

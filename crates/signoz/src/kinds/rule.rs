@@ -8,7 +8,7 @@ use bowline_engine::tooling::Tooling;
 use bowline_engine::{Call, Failure, Finding};
 use serde_json::{Value, json};
 
-use super::{Facts, Object, Sending, items, keep_described, remove, text};
+use super::{Facts, Object, Sending, items, remove, retain_described, text};
 use crate::api::{self, Cursor, Rows};
 use crate::schemas::alerting::rule;
 use crate::shape::Shape;
@@ -38,7 +38,7 @@ impl Object for Rule {
             description: "An alert rule in SigNoz.",
             shape: rule,
             route: "/api/v2/rules",
-            identity: "alert",
+            natural_key_field: "alert",
             marked: true,
             ..Facts::REPEATABLE
         }
@@ -90,7 +90,7 @@ impl Object for Rule {
 
     /// Schema `v2alpha1` makes no use of the settings of `v1`, which exports often still have.
     fn align(&self, shape: &Shape, desired: &mut Value, observed: &mut Value) {
-        keep_described(shape, desired);
+        retain_described(shape, desired);
         if desired["schemaVersion"] != "v2alpha1" {
             return;
         }

@@ -18,7 +18,7 @@ use crate::kind::registry::Backend;
 use crate::ownership::ledger::{Brake, Braking, Ledger, StoredDebt};
 use crate::ownership::mark::{Owner, Ownership};
 use crate::ownership::plan::deletion::{Ground, Notice};
-use crate::reconcile::object::{Mirror, Permission, Reader, Reclaimed, within};
+use crate::reconcile::object::{KindParts, Permission, Reader, Reclaimed, within};
 use crate::remote::connection::ConnectionRef;
 use crate::runtime::kubernetes::Crd;
 use crate::runtime::metrics;
@@ -59,7 +59,7 @@ pub struct Orphan {
     /// Why it is an orphan.
     pub why: Why,
     ownership: Ownership,
-    mirror: Arc<Mirror>,
+    parts: Arc<KindParts>,
     call: Call,
 }
 
@@ -81,7 +81,7 @@ pub struct Batch {
     kept: Vec<Orphan>,
     /// Debts whose object is here. Their own connection may be gone for good.
     payable: Vec<(Orphan, StoredDebt)>,
-    calls: Vec<(Arc<Mirror>, Call)>,
+    calls: Vec<(Arc<KindParts>, Call)>,
     /// The brake of the place that the connection led to, if it led anywhere.
     brake: Option<Brake>,
 }
@@ -96,7 +96,7 @@ impl Batch {
 pub struct Sweep {
     context: Arc<Context>,
     ledger: Arc<Ledger>,
-    mirrors: Vec<Arc<Mirror>>,
+    kinds: Vec<Arc<KindParts>>,
     confirmed: tokio::sync::Mutex<Option<Confirmation>>,
 }
 
@@ -108,9 +108,9 @@ struct Confirmation {
 }
 
 impl Sweep {
-    pub(crate) fn new(context: Arc<Context>, ledger: Arc<Ledger>, mirrors: Vec<Arc<Mirror>>) -> Self {
-        let mirrors = mirrors.into_iter().filter(|mirror| !mirror.kind.crd_uid.is_empty()).collect();
-        Self { context, ledger, mirrors, confirmed: tokio::sync::Mutex::default() }
+    pub(crate) fn new(context: Arc<Context>, ledger: Arc<Ledger>, kinds: Vec<Arc<KindParts>>) -> Self {
+        let kinds = kinds.into_iter().filter(|parts| !parts.kind.crd_uid.is_empty()).collect();
+        Self { context, ledger, kinds, confirmed: tokio::sync::Mutex::default() }
     }
 
     /// A sweep over the enabled kinds whose CRDs are installed, for a one-off command.
@@ -118,19 +118,19 @@ impl Sweep {
         let ledger = Arc::new(Ledger::new(context.clone()));
         ledger.reload().await?;
         let indebted: HashSet<_> = ledger.debts().into_iter().map(|debt| debt.debt.kind).collect();
-        let mut mirrors = Vec::new();
+        let mut kinds = Vec::new();
         for known in context.registry.kinds().iter().filter(|known| known.kind.enabled) {
             let is_indebted = indebted.contains(&known.kind.id.full_name());
             if known.kind.adapter().is_some_and(|adapter| adapter.traits().marked || is_indebted) {
-                mirrors.push(Mirror::new(Reader::snapshot(context, known).await?, ledger.clone()));
+                kinds.push(KindParts::new(Reader::snapshot(context, known).await?, ledger.clone()));
             }
         }
-        Ok(Self::new(context.clone(), ledger, mirrors))
+        Ok(Self::new(context.clone(), ledger, kinds))
     }
 
     /// The kinds of `backend` whose objects bear marks.
-    fn swept<'a>(&'a self, backend: &'a Backend) -> impl Iterator<Item = &'a Arc<Mirror>> {
-        self.mirrors.iter().filter(|mirror| mirror.kind.traits.marked && mirror.kind.backend.name == backend.name)
+    fn swept<'a>(&'a self, backend: &'a Backend) -> impl Iterator<Item = &'a Arc<KindParts>> {
+        self.kinds.iter().filter(|parts| parts.kind.traits.marked && parts.kind.backend.name == backend.name)
     }
 
     /// The connections to survey, each with its backend. Reads the ledger again.
@@ -159,14 +159,14 @@ impl Sweep {
     /// Whether a complete live list, under the CRD that the marks were made under, lacks the
     /// orphan's resource.
     async fn is_gone(&self, orphan: &Orphan) -> Result<bool, Failure> {
-        let (cluster, kind) = (&self.context.cluster, &orphan.mirror.kind.id);
+        let (cluster, kind) = (&self.context.cluster, &orphan.parts.kind.id);
         let mut confirmed = self.confirmed.lock().await;
         let list = match confirmed.take().filter(|list| list.kind == *kind && list.at.elapsed() < CONFIRMATION_LIFE) {
             Some(list) => list,
             None => {
                 let mut owners = HashSet::new();
                 cluster.list(kind, &mut |resource| owners.extend([Owner::of(kind, &resource.key())])).await?;
-                if cluster.crd(kind).await? != Crd::Installed(orphan.mirror.kind.crd_uid.clone()) {
+                if cluster.crd(kind).await? != Crd::Installed(orphan.parts.kind.crd_uid.clone()) {
                     return Err(Failure::waiting(format!(
                         "the CRD {} is being deleted or was replaced",
                         kind.full_name()
@@ -194,7 +194,7 @@ impl Sweep {
         }
         // One mark that was put back stops the rest, so those come first.
         let mut orphans: Vec<_> = batch.orphans.iter().collect();
-        orphans.sort_by_key(|orphan| orphan.mirror.notices.notice(&orphan.call, &orphan.object).0 != Notice::Contested);
+        orphans.sort_by_key(|orphan| orphan.parts.notices.notice(&orphan.call, &orphan.object).0 != Notice::Contested);
         let mut over = None;
         for orphan in orphans {
             let (kind, id, title) = (&orphan.kind, &orphan.object.id, &orphan.object.title);
@@ -223,7 +223,7 @@ impl Sweep {
             let mut under_way = false;
             loop {
                 match orphan
-                    .mirror
+                    .parts
                     .reclaimer
                     .sweep(&orphan.call, &orphan.object, &orphan.ownership, ground, braked)
                     .await
@@ -257,8 +257,8 @@ impl Sweep {
         for orphan in &batch.kept {
             outcome = outcome.and(self.keep(orphan).await);
         }
-        for (mirror, call) in &batch.calls {
-            let tidied = within(SURVEY_TIMEOUT, mirror.kind.adapter.tidy(call)).await;
+        for (parts, call) in &batch.calls {
+            let tidied = within(SURVEY_TIMEOUT, parts.kind.adapter.tidy(call)).await;
             outcome = outcome.and(tidied.map_err(|failure| failure.scrubbed(&call.remote.secrets())));
         }
         outcome
@@ -268,11 +268,9 @@ impl Sweep {
         if !self.ledger.has(debt) || !self.is_gone(orphan).await? {
             return Ok(());
         }
-        let outcomes = within(
-            self.context.settings.timeout,
-            orphan.mirror.reclaimer.pay(&orphan.call, debt, Permission::Withheld),
-        )
-        .await?;
+        let outcomes =
+            within(self.context.settings.timeout, orphan.parts.reclaimer.pay(&orphan.call, debt, Permission::Withheld))
+                .await?;
         // This connection may see less than the debt's own, so finding nothing settles nothing.
         if outcomes.iter().any(|outcome| matches!(outcome, Reclaimed::Deleted | Reclaimed::Kept)) {
             self.ledger.settle(debt).await?;
@@ -304,7 +302,7 @@ impl Sweep {
     /// Releases the brakes that remain of connections that are gone or lead elsewhere. For a
     /// person who has confirmed a sweep that saw all there is.
     pub async fn release_all(&self) -> Result<(), Failure> {
-        let swept = |name: &str| self.mirrors.iter().any(|mirror| mirror.kind.backend.name == name);
+        let swept = |name: &str| self.kinds.iter().any(|parts| parts.kind.backend.name == name);
         for brake in self.ledger.tripped().iter().filter(|it| it.holds == Braking::Orphans && swept(&it.backend)) {
             self.ledger.release(brake).await?;
         }

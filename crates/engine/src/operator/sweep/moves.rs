@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Sweep;
 use crate::failure::Class;
 use crate::ownership::ledger::{Brake, StoredDebt};
-use crate::reconcile::object::{Mirror, Permission, Reclaimed, within};
+use crate::reconcile::object::{KindParts, Permission, Reclaimed, within};
 use crate::remote::connection::ConnectionRef;
 use crate::{Failure, Key};
 
@@ -28,41 +28,41 @@ pub struct Moved {
     /// Whether the brake holds, so that only a person can have it deleted.
     pub braked: bool,
     debt: StoredDebt,
-    mirror: Arc<Mirror>,
+    parts: Arc<KindParts>,
 }
 
 impl Sweep {
     /// The objects that such moves have left, as the ledger has them.
     pub fn moved(&self) -> Vec<Moved> {
         let describe = |debt: StoredDebt| {
-            let mirror = self.mirrors.iter().find(|mirror| mirror.kind.id.full_name() == debt.kind)?;
+            let parts = self.kinds.iter().find(|parts| parts.kind.id.full_name() == debt.kind)?;
             let server = debt.binding().server();
             Some(Moved {
-                backend: mirror.kind.backend.name,
+                backend: parts.kind.backend.name,
                 connection: debt.remote.connection.clone(),
                 server: server.to_string(),
-                kind: mirror.kind.id.name().to_owned(),
+                kind: parts.kind.id.name().to_owned(),
                 resource: debt.resource.clone(),
                 id: debt.remote.id.clone(),
-                braked: self.ledger.is_tripped(&Brake::on_moves(mirror.kind.backend.name, server)),
+                braked: self.ledger.is_tripped(&Brake::on_moves(parts.kind.backend.name, server)),
                 debt,
-                mirror: mirror.clone(),
+                parts: parts.clone(),
             })
         };
         self.ledger.debts().into_iter().filter(|debt| debt.unasked.is_some()).filter_map(describe).collect()
     }
 
     /// Deletes `moved` whatever the brake says, after checking it all again. Returns whether it is gone.
-    pub async fn confirm(&self, Moved { mirror, debt, .. }: &Moved) -> Result<bool, Failure> {
+    pub async fn confirm(&self, Moved { parts, debt, .. }: &Moved) -> Result<bool, Failure> {
         // Its resource may have come back to it since it was listed.
         self.ledger.reload().await?;
         if !self.ledger.has(debt) {
             return Ok(false);
         }
         let pay = async {
-            let call = mirror.router.reach_any_way(&debt.binding(), Instant::now()).await?;
+            let call = parts.router.reach_any_way(&debt.binding(), Instant::now()).await?;
             loop {
-                match mirror.reclaimer.pay(&call, debt, Permission::Confirmed).await {
+                match parts.reclaimer.pay(&call, debt, Permission::Confirmed).await {
                     // Some servers only start a delete when they answer.
                     Err(failure) if failure.class == Class::Pending => {
                         tokio::time::sleep(failure.retry_after.unwrap_or(Duration::from_secs(1))).await

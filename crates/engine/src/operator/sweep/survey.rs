@@ -11,13 +11,13 @@ use crate::ownership::ledger::{Brake, Owed, StoredDebt};
 use crate::ownership::mark::{Fate, Owner, Ownership};
 use crate::ownership::plan;
 use crate::ownership::record::{Place, Server};
-use crate::reconcile::object::{Mirror, within};
+use crate::reconcile::object::{KindParts, within};
 use crate::remote::connection::ConnectionRef;
 use crate::{Failure, reason};
 
 /// One kind on one connection.
 struct Search<'a> {
-    mirror: &'a Arc<Mirror>,
+    parts: &'a Arc<KindParts>,
     call: &'a Call,
     scope: Scope,
     /// The owners of all known resources.
@@ -27,8 +27,8 @@ struct Search<'a> {
 }
 
 impl Batch {
-    fn fail(&mut self, mirror: &Mirror, call: &Call, failure: Failure) {
-        let failure = Failure { message: format!("{}: {failure}", mirror.kind.id.name()), ..failure };
+    fn fail(&mut self, parts: &KindParts, call: &Call, failure: Failure) {
+        let failure = Failure { message: format!("{}: {failure}", parts.kind.id.name()), ..failure };
         self.failures.push(failure.scrubbed(&call.remote.secrets()));
     }
 }
@@ -58,21 +58,21 @@ impl Sweep {
             Ok(remote) => remote,
             Err(failure) => return Batch { failures: vec![failure], ..batch },
         };
-        for mirror in self.swept(backend) {
-            let call = mirror.objects.call(remote.clone(), since);
-            if let Err(failure) = within(self.context.settings.timeout, mirror.objects.identify(&call)).await {
+        for parts in self.swept(backend) {
+            let call = parts.objects.call(remote.clone(), since);
+            if let Err(failure) = within(self.context.settings.timeout, parts.objects.identify(&call)).await {
                 return Batch { failures: vec![failure], ..batch };
             }
             let is_meant = |debt: &StoredDebt| {
-                debt.meant.is_some() && debt.kind == mirror.kind.id.full_name() && debt.binding().is_behind(&remote)
+                debt.meant.is_some() && debt.kind == parts.kind.id.full_name() && debt.binding().is_behind(&remote)
             };
             let meant = self.ledger.debts().into_iter().filter(is_meant).map(|debt| debt.debt.remote.id).collect();
-            let search = Search { mirror, call: &call, scope, known: mirror.peers.owners(), meant };
+            let search = Search { parts, call: &call, scope, known: parts.peers.owners(), meant };
             match within(SURVEY_TIMEOUT, self.survey_kind(&search, &mut batch)).await {
-                Ok(()) => batch.calls.push((mirror.clone(), call)),
+                Ok(()) => batch.calls.push((parts.clone(), call)),
                 Err(failure) => {
                     let never_answered = failure.reason == reason::BACKEND_UNREACHABLE && batch.calls.is_empty();
-                    batch.fail(mirror, &call, failure);
+                    batch.fail(parts, &call, failure);
                     if never_answered {
                         break;
                     }
@@ -89,8 +89,8 @@ impl Sweep {
     }
 
     async fn survey_kind(&self, search: &Search<'_>, batch: &mut Batch) -> Result<(), Failure> {
-        let Search { mirror, call, .. } = *search;
-        let (listing, held) = (mirror.objects.listing(call).await?, mirror.peers.held_ids(&call.remote));
+        let Search { parts, call, .. } = *search;
+        let (listing, held) = (parts.objects.listing(call).await?, parts.peers.held_ids(&call.remote));
         let mut found = Vec::new();
         for object in listing.all() {
             if held.contains(&object.id) {
@@ -99,12 +99,12 @@ impl Sweep {
             }
             match within(self.context.settings.timeout, self.examine(search, object, &mut batch.ours)).await {
                 Ok(orphan) => found.extend(orphan),
-                Err(failure) => batch.fail(mirror, call, failure),
+                Err(failure) => batch.fail(parts, call, failure),
             }
         }
-        let (kind, mut owed) = (mirror.kind.id.full_name(), HashMap::<Owner, Vec<StoredDebt>>::new());
+        let (kind, mut owed) = (parts.kind.id.full_name(), HashMap::<Owner, Vec<StoredDebt>>::new());
         for debt in self.ledger.debts().into_iter().filter(|debt| debt.kind == kind) {
-            owed.entry(Owner::of(&mirror.kind.id, &debt.resource)).or_default().push(debt);
+            owed.entry(Owner::of(&parts.kind.id, &debt.resource)).or_default().push(debt);
         }
         for orphan in found {
             if self.is_gone(&orphan).await? {
@@ -122,12 +122,12 @@ impl Sweep {
         mut object: Arc<Observed>,
         ours: &mut usize,
     ) -> Result<Option<Orphan>, Failure> {
-        let Search { mirror, call, scope, known, meant } = search;
+        let Search { parts, call, scope, known, meant } = search;
         if object.mark_unlisted {
-            let Some(read) = mirror.objects.read(call, &object.id).await? else { return Ok(None) };
+            let Some(read) = parts.objects.read(call, &object.id).await? else { return Ok(None) };
             object = Arc::new(read.summarised());
         }
-        let ownership = mirror.kind.marker.ownership(&object);
+        let ownership = parts.kind.marker.ownership(&object);
         // Objects that were let go do not count as ours, or they would loosen the brake.
         *ours += usize::from(matches!(&ownership, Ownership::Ours(mark) if mark.fate != Fate::Keep));
         let why = match &ownership {
@@ -142,12 +142,12 @@ impl Sweep {
                 && !known.contains(&mark.owner)
         });
         if !abandoned
-            || mirror.peers.claimant(call, &object, None, ownership.mark().map(|mark| &mark.owner)).await?.is_some()
+            || parts.peers.claimant(call, &object, None, ownership.mark().map(|mark| &mark.owner)).await?.is_some()
         {
             return Ok(None);
         }
-        let (kind, mirror, call) = (mirror.kind.id.name().to_owned(), Arc::clone(mirror), Call::clone(call));
-        Ok(Some(Orphan { kind, object, why, ownership, mirror, call }))
+        let (kind, parts, call) = (parts.kind.id.name().to_owned(), Arc::clone(parts), Call::clone(call));
+        Ok(Some(Orphan { kind, object, why, ownership, parts, call }))
     }
 
     /// Puts `orphan` where the ledger, which has these `debts` of its resource, says that it belongs.
@@ -156,7 +156,7 @@ impl Sweep {
             debts.iter().filter(|debt| debt.remote.id.is_empty() || debt.remote.id == orphan.object.id).collect();
         let owner = orphan.ownership.mark().map(|mark| &mark.owner);
         let is_kept = owner.is_some_and(|owner| self.ledger.keeps(owner))
-            || (owner.is_some() && self.ledger.was_kept(&orphan.mirror.kind.id, &orphan.object.id));
+            || (owner.is_some() && self.ledger.was_kept(&orphan.parts.kind.id, &orphan.object.id));
         // A debt at another address may be about this very object, unless it merely owes its delete.
         // What a move left in another organisation is another object.
         let may_be_it = |debt: &StoredDebt| !debt.binding().is_in_another_organisation(&orphan.call.remote);

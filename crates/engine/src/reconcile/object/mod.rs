@@ -1,7 +1,7 @@
 //! One resource, one remote object: the controller of kinds that mirror one.
 //!
 //! Each file holds one part, whose fields name all the other parts that it uses. Nothing that
-//! a [`Reader`] holds can write. A [`Mirror`] adds the ledger and the parts that do.
+//! a [`Reader`] holds can write. [`KindParts`] adds the ledger and the parts that do.
 //!
 //! | Part | Job |
 //! |---|---|
@@ -73,7 +73,7 @@ use self::reach::Router;
 use self::reclaim::Reclaimer;
 pub(crate) use self::reclaim::{Permission, Reclaimed};
 use self::render::Renderer;
-pub(crate) use self::running::Mirrors;
+pub(crate) use self::running::RunningKinds;
 pub(crate) use self::schedule::within;
 use self::staleness::Staleness;
 pub(crate) use self::staleness::Subject;
@@ -132,7 +132,7 @@ impl Reader {
 
 /// All the parts of one kind that mirrors remote objects. Those that the ledger's rounds and the
 /// sweep need are public.
-pub(crate) struct Mirror {
+pub(crate) struct KindParts {
     pub kind: Arc<ObjectKind>,
     pub objects: Arc<Objects>,
     pub peers: Arc<Peers>,
@@ -144,7 +144,7 @@ pub(crate) struct Mirror {
     controller: Arc<ObjectController>,
 }
 
-impl Mirror {
+impl KindParts {
     #[rustfmt::skip]
     pub fn new(reader: Reader, ledger: Arc<Ledger>) -> Arc<Self> {
         let Reader { context, kind, objects, peers, cache, renderer, hash_key, locator, .. } = reader;

@@ -5,36 +5,36 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Mirror;
+use super::KindParts;
 use crate::KindId;
 
 /// The running kinds. Only those whose caches are complete show.
 #[derive(Clone, Default)]
-pub(crate) struct Mirrors(Arc<Mutex<HashMap<KindId, Arc<Mirror>>>>);
+pub(crate) struct RunningKinds(Arc<Mutex<HashMap<KindId, Arc<KindParts>>>>);
 
 /// Takes a kind out of the running ones when its controller stops.
-struct Running<'a>(&'a Mirrors, &'a Arc<Mirror>);
+struct Running<'a>(&'a RunningKinds, &'a Arc<KindParts>);
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        let Self(mirrors, stopped) = self;
-        mirrors.0.lock().retain(|_, mirror| !Arc::ptr_eq(mirror, stopped));
+        let Self(running, stopped) = self;
+        running.0.lock().retain(|_, parts| !Arc::ptr_eq(parts, stopped));
     }
 }
 
-impl Mirrors {
-    /// Serves the kind of `mirror` until dropped.
-    pub async fn serve(&self, mirror: Arc<Mirror>) {
-        self.0.lock().insert(mirror.kind.id.clone(), mirror.clone());
-        let _running = Running(self, &mirror);
-        mirror.controller.clone().serve().await;
+impl RunningKinds {
+    /// Serves the kind of `parts` until dropped.
+    pub async fn serve(&self, parts: Arc<KindParts>) {
+        self.0.lock().insert(parts.kind.id.clone(), parts.clone());
+        let _running = Running(self, &parts);
+        parts.controller.clone().serve().await;
     }
 
-    pub fn get(&self, kind: &KindId) -> Option<Arc<Mirror>> {
-        self.0.lock().get(kind).filter(|mirror| mirror.controller.is_synced()).cloned()
+    pub fn get(&self, kind: &KindId) -> Option<Arc<KindParts>> {
+        self.0.lock().get(kind).filter(|parts| parts.controller.is_synced()).cloned()
     }
 
-    pub fn all(&self) -> Vec<Arc<Mirror>> {
-        self.0.lock().values().filter(|mirror| mirror.controller.is_synced()).cloned().collect()
+    pub fn all(&self) -> Vec<Arc<KindParts>> {
+        self.0.lock().values().filter(|parts| parts.controller.is_synced()).cloned().collect()
     }
 }

@@ -20,8 +20,8 @@ use crate::runtime::memory;
 use crate::{Failure, reason};
 
 const MAX_SIZE: usize = 16 << 20;
-/// The most bytes that are kept. The oldest documents go first.
-const MAX_KEPT: usize = 32 << 20;
+/// The most bytes that are cached. The oldest documents go first.
+const MAX_CACHED: usize = 32 << 20;
 /// What an entry weighs besides its document and its URL.
 const ENTRY_WEIGHT: usize = 1 << 10;
 const MAX_REDIRECTS: usize = 5;
@@ -107,7 +107,7 @@ impl Download {
                 tokio::spawn(async move {
                     let _turn = queue.acquire().await;
                     let result = memory::scope(download.fetch()).await;
-                    CACHE.lock().keep(download, result);
+                    CACHE.lock().store(download, result);
                 });
             }
         }
@@ -157,7 +157,7 @@ impl Cache {
         })
     }
 
-    fn keep(&mut self, download: Download, result: Result<Bytes, Failure>) {
+    fn store(&mut self, download: Download, result: Result<Bytes, Failure>) {
         self.entries.insert(download, Some(Finished { result, at: Instant::now(), delivered: false }));
         let finished = self.entries.iter().filter_map(|(download, done)| {
             let done = done.as_ref()?;
@@ -165,10 +165,10 @@ impl Cache {
         });
         let mut newest_first = Vec::from_iter(finished);
         newest_first.sort_unstable_by(|a, b| b.cmp(a));
-        let mut kept = 0;
+        let mut total = 0;
         let too_old = newest_first.into_iter().find(|(_, weight)| {
-            kept += weight;
-            kept > MAX_KEPT
+            total += weight;
+            total > MAX_CACHED
         });
         if let Some((too_old, _)) = too_old {
             self.entries.retain(|_, done| done.as_ref().is_none_or(|done| done.at > too_old));
@@ -215,7 +215,7 @@ mod tests {
         for name in ["a", "b", "c"] {
             let url = parse(&format!("https://host.example/{name}")).unwrap();
             let download = Download { url, sha256: None, namespace: String::new(), token: None };
-            cache.keep(download, Ok(vec![0; MAX_KEPT / 3].into()));
+            cache.store(download, Ok(vec![0; MAX_CACHED / 3].into()));
         }
         let mut kept = Vec::from_iter(cache.entries.keys().map(|download| download.url.path()));
         kept.sort_unstable();

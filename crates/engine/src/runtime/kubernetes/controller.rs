@@ -162,7 +162,7 @@ impl FirstList {
 }
 
 /// Runs the controller that `start` gives, and starts it again whenever it ends or panics.
-pub(crate) async fn keep_running<F: Future<Output = ()>>(name: String, start: impl Fn() -> F) {
+pub(crate) async fn supervise<F: Future<Output = ()>>(name: String, start: impl Fn() -> F) {
     loop {
         let panicked = AssertUnwindSafe(start()).catch_unwind().await.is_err();
         tracing::warn!(controller = name, panicked, "ended; starting it again");

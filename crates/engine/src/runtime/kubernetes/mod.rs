@@ -18,7 +18,7 @@ mod writes;
 
 pub use client::{CALL_TIMEOUT, client};
 pub use cluster::{Cluster, Crd};
-pub(crate) use controller::keep_running;
+pub(crate) use controller::supervise;
 pub use controller::{ControlLoop, Observer};
 pub use events::Events;
 pub use list::list_paged;

@@ -20,10 +20,10 @@ use super::{Change, Cluster, Detail, Listener, Signals, slim};
 use crate::runtime::inputs::{Selection, Source};
 use crate::{Failure, Key, KindId, Resource};
 
-/// How long contents are kept. It bounds staleness should a watch be refused.
+/// How long contents are cached. It bounds staleness should a watch be refused.
 const LIFE: Duration = Duration::from_secs(60);
 /// Larger objects, such as dashboards in ConfigMaps, are read each time.
-const MAX_KEPT: usize = 32 << 10;
+const MAX_CACHED: usize = 32 << 10;
 
 type Object = Option<Arc<Resource>>;
 
@@ -31,7 +31,7 @@ type Object = Option<Arc<Resource>>;
 struct Slot {
     /// The version last read or reported; `None` if the object was absent.
     version: Option<String>,
-    kept: Option<(Instant, Object)>,
+    cached: Option<(Instant, Object)>,
     /// Counts changes, to tell whether one came during a read.
     changes: u64,
     reading: Arc<tokio::sync::Mutex<()>>,
@@ -88,18 +88,18 @@ impl References {
         self.ensure_watch(kind, &key.namespace);
         let reading = self.with_slot(kind, key, |slot| slot.reading.clone());
         let _one_reader = reading.lock().await;
-        let (kept, changes) = self.with_slot(kind, key, |slot| (slot.kept.clone(), slot.changes));
-        if let Some((_, object)) = kept.filter(|(read, _)| read.elapsed() < LIFE) {
+        let (cached, changes) = self.with_slot(kind, key, |slot| (slot.cached.clone(), slot.changes));
+        if let Some((_, object)) = cached.filter(|(read, _)| read.elapsed() < LIFE) {
             return Ok(object);
         }
         let mut found = self.cluster.get(kind, key).await?;
         found.iter_mut().for_each(slim);
-        let small = found.as_ref().is_none_or(|object| json!(object).to_string().len() <= MAX_KEPT);
+        let small = found.as_ref().is_none_or(|object| json!(object).to_string().len() <= MAX_CACHED);
         let found = found.map(Arc::new);
         self.with_slot(kind, key, |slot| {
             if slot.changes == changes {
                 slot.version = found.as_ref().and_then(|object| object.metadata.resource_version.clone());
-                slot.kept = small.then(|| (Instant::now(), found.clone()));
+                slot.cached = small.then(|| (Instant::now(), found.clone()));
             }
         });
         Ok(found)
@@ -110,7 +110,7 @@ impl References {
         if state.expired.is_none_or(|last| last.elapsed() > LIFE) {
             state.expired = Some(Instant::now());
             for slot in state.slots.values_mut().flat_map(HashMap::values_mut) {
-                slot.kept.take_if(|(read, _)| read.elapsed() > LIFE);
+                slot.cached.take_if(|(read, _)| read.elapsed() > LIFE);
             }
         }
         use_slot(state.slots.entry(kind.clone()).or_default().entry(key.clone()).or_default())
@@ -161,8 +161,8 @@ impl References {
     fn changed(&self, kind: &KindId, key: &Key, version: Option<String>) {
         let mut state = self.state.lock();
         let Some(slot) = state.slots.get_mut(kind).and_then(|slots| slots.get_mut(key)) else { return };
-        if slot.version != version || (version.is_none() && slot.kept.is_none()) {
-            (slot.version, slot.kept) = (version, None);
+        if slot.version != version || (version.is_none() && slot.cached.is_none()) {
+            (slot.version, slot.cached) = (version, None);
             slot.changes += 1;
             drop(state);
             self.signals.fire(&topic(kind, key));

@@ -2,7 +2,7 @@
 //!
 //! The first takes an Alertmanager receiver; the second, from SigNoz 0.142, a typed
 //! configuration. A template may be in either format, and is translated for the API at hand. A
-//! channel's identity is its display name: both APIs have it, and rules refer to it. A template
+//! channel's natural key is its display name: both APIs have it, and rules refer to it. A template
 //! that gives only `name` also finds the channel of that name, as it does for the SigNoz Operator.
 
 mod delivery;
@@ -151,7 +151,7 @@ impl Object for NotificationChannel {
         if !is_receiver(&draft.body) {
             // `name` counts only in a create, and the older API has no place for it.
             remove(&mut draft.meaning, "name");
-            draft.meaning["displayName"] = json!(self.identity(&draft.body));
+            draft.meaning["displayName"] = json!(self.natural_key(&draft.body));
             // A name that we made up is no claim on a channel that happens to have it.
             let stated = Template::within(spec).is_ok_and(|it| it.fields.get("name").and_then(text).is_some());
             if stated && text(&draft.body["displayName"]).is_none() {
@@ -161,7 +161,7 @@ impl Object for NotificationChannel {
         Ok(())
     }
 
-    fn identity(&self, body: &Value) -> Option<String> {
+    fn natural_key(&self, body: &Value) -> Option<String> {
         text(&body["displayName"]).or(text(&body["name"])).map(str::to_owned)
     }
 
