@@ -5,3 +5,5 @@ pub mod listing;
 pub mod mark;
 pub mod plan;
 pub mod record;
+#[cfg(test)]
+pub(crate) mod samples;

@@ -237,3 +237,64 @@ pub(crate) struct Place {
     pub connection: ConnectionRef,
     pub server: Server,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ownership::samples::{ELSEWHERE, HERE, held, remote};
+
+    #[test]
+    fn a_change_of_connection_address_or_organisation_is_a_move() {
+        let cpu = || held("cpu");
+        for (reason, other, shared) in [
+            ("nothing changed", cpu(), true),
+            ("the id is no part of the place", held("disk"), true),
+            ("the resource names another connection", cpu().through("other"), false),
+            ("the connection points at another address", cpu().at(ELSEWHERE), false),
+            ("the connection points at another organisation", cpu().of_org(Some("2")), false),
+            ("an unknown organisation shows no difference", cpu().of_org(None), true),
+            ("nor does the replaced operator's record, which has no address", cpu().at("").of_org(None), true),
+        ] {
+            assert_eq!(
+                (cpu().shares_place_with(&other), other.shares_place_with(&cpu())),
+                (shared, shared),
+                "{reason}"
+            );
+        }
+    }
+
+    #[test]
+    fn two_addresses_are_one_server_until_something_shows_otherwise() {
+        let (here, text) = (remote(HERE, Some("1")), |text: &str| Some(text.to_owned()));
+        let (cpu, far) = (|| held("cpu"), || held("cpu").at(ELSEWHERE));
+        let marked = |binding: Binding| Binding { record: Record { mark: text("a"), ..binding.record }, ..binding };
+        let first =
+            |binding: Binding| Binding { record: Record { incarnation: text("1"), ..binding.record }, ..binding };
+        let plain = Observed { id: "cpu".into(), ..Observed::default() };
+        let with_mark = |mark| Observed { mark: text(mark), ..plain.clone() };
+        let made = |incarnation| Observed { incarnation: text(incarnation), ..plain.clone() };
+        for (reason, record, object, meant) in [
+            ("it has this id on this server", cpu(), &plain, true),
+            ("it has its mark on this server", marked(cpu()), &with_mark("a"), true),
+            ("another connection may lead to this server", cpu().through("other"), &plain, true),
+            ("another id is another object", held("disk"), &plain, false),
+            ("another organisation is another server", cpu().of_org(Some("2")), &plain, false),
+            ("another address may be this server", far(), &plain, true),
+            ("an unknown organisation shows no difference", far().of_org(None), &plain, true),
+            ("a known one tells two addresses apart", far().of_org(Some("2")), &plain, false),
+            ("where both have a mark, the mark decides", marked(far()), &with_mark("b"), false),
+            ("someone may have removed the mark", marked(far()), &plain, true),
+            ("the same incarnation may be the same object", first(far()), &made("1"), true),
+            ("an object made anew under the id is its maker's", first(far()), &made("2"), false),
+        ] {
+            assert_eq!(record.may_mean(&here, object), meant, "{reason}");
+        }
+        let stack = remote(&format!("{HERE} as 1"), None);
+        for (reason, address, meant) in [
+            ("one stack may have two addresses", format!("{ELSEWHERE} as 1"), true),
+            ("the user name is the stack's id, and stacks share a URL", format!("{HERE} as 2"), false),
+        ] {
+            assert_eq!(cpu().at(&address).may_mean(&stack, &plain), meant, "{reason}");
+        }
+    }
+}

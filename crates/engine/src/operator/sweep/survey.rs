@@ -12,7 +12,7 @@ use crate::ownership::mark::{Fate, Owner, Ownership};
 use crate::ownership::plan;
 use crate::ownership::record::{Place, Server};
 use crate::reconcile::object::{KindParts, within};
-use crate::remote::connection::ConnectionRef;
+use crate::remote::connection::{ConnectionRef, Remote};
 use crate::{Failure, reason};
 
 /// One kind on one connection.
@@ -152,21 +152,107 @@ impl Sweep {
 
     /// Puts `orphan` where the ledger, which has these `debts` of its resource, says that it belongs.
     fn file(&self, orphan: Orphan, debts: &[StoredDebt], batch: &mut Batch) {
-        let about_it: Vec<_> =
-            debts.iter().filter(|debt| debt.remote.id.is_empty() || debt.remote.id == orphan.object.id).collect();
-        let owner = orphan.ownership.mark().map(|mark| &mark.owner);
-        let is_kept = owner.is_some_and(|owner| self.ledger.keeps(owner))
-            || (owner.is_some() && self.ledger.was_kept(&orphan.parts.kind.id, &orphan.object.id));
-        // A debt at another address may be about this very object, unless it merely owes its delete.
-        // What a move left in another organisation is another object.
-        let may_be_it = |debt: &StoredDebt| !debt.binding().is_in_another_organisation(&orphan.call.remote);
-        let is_spoken_for =
-            about_it.iter().any(|debt| debt.owed == Owed::Keep || (debt.unasked.is_some() && may_be_it(debt)));
-        match about_it.iter().find(|debt| debt.unasked.is_none() && debt.binding().is_behind(&orphan.call.remote)) {
-            Some(debt) => batch.payable.push((orphan, StoredDebt::clone(debt))),
-            None if is_spoken_for => {}
-            None if is_kept => batch.kept.push(orphan),
-            None => batch.orphans.push(orphan),
+        let is_kept = orphan.ownership.mark().is_some_and(|mark| {
+            self.ledger.keeps(&mark.owner) || self.ledger.was_kept(&orphan.parts.kind.id, &orphan.object.id)
+        });
+        match filing(&orphan.object.id, &orphan.call.remote, debts, is_kept) {
+            Filing::Payable(debt) => batch.payable.push((orphan, debt.clone())),
+            Filing::LeftToLedger => {}
+            Filing::Kept => batch.kept.push(orphan),
+            Filing::Orphan => batch.orphans.push(orphan),
+        }
+    }
+}
+
+/// What the sweep does with an object whose resource is gone.
+#[derive(Debug, PartialEq, Eq)]
+enum Filing<'a> {
+    /// Pays this debt, through the connection that found the object.
+    Payable(&'a StoredDebt),
+    /// Nothing: a debt that the sweep may not pay could be about it.
+    LeftToLedger,
+    /// Has its mark say "keep".
+    Kept,
+    /// Deletes it, after notice and under the brake.
+    Orphan,
+}
+
+/// Sorts the object `id` behind `remote`, given the `debts` of its resource and whether the ledger
+/// remembers a "keep" for it.
+fn filing<'a>(id: &str, remote: &Remote, debts: &'a [StoredDebt], is_kept: bool) -> Filing<'a> {
+    let about_it = || debts.iter().filter(|debt| debt.remote.id.is_empty() || debt.remote.id == id);
+    // A debt at another address may be about this very object, unless it merely owes its delete.
+    // What a move left in another organisation is another object.
+    let may_be_it = |debt: &StoredDebt| !debt.binding().is_in_another_organisation(remote);
+    let is_spoken_for = about_it().any(|debt| debt.owed == Owed::Keep || (debt.unasked.is_some() && may_be_it(debt)));
+    match about_it().find(|debt| debt.unasked.is_none() && debt.binding().is_behind(remote)) {
+        Some(debt) => Filing::Payable(debt),
+        None if is_spoken_for => Filing::LeftToLedger,
+        None if is_kept => Filing::Kept,
+        None => Filing::Orphan,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ownership::ledger::Unasked;
+    use crate::ownership::record::Binding;
+    use crate::ownership::samples::{ELSEWHERE, HERE, held, remote};
+    use crate::{Key, KindId};
+
+    fn debt(owed: Owed, binding: Binding) -> StoredDebt {
+        StoredDebt::new(owed, &KindId::config_map(), &Key::new("shop", "cpu"), &binding)
+    }
+
+    fn delete(binding: Binding) -> StoredDebt {
+        debt(Owed::Delete, binding)
+    }
+
+    fn unasked(cause: Unasked, binding: Binding) -> StoredDebt {
+        StoredDebt { unasked: Some(cause), ..delete(binding) }
+    }
+
+    #[test]
+    fn an_object_is_an_orphan_only_if_the_ledger_has_no_say_in_it() {
+        use Filing::{Kept, LeftToLedger, Orphan};
+        let (remote, cpu) = (remote(HERE, Some("1")), || held("cpu"));
+        let moved = |binding| unasked(Unasked::ConnectionChanged, binding);
+        for (reason, debts, is_kept, expected) in [
+            ("its resource vanished without the finalizer running", vec![], false, Orphan),
+            ("a remembered keep outlasts a restored mark", vec![], true, Kept),
+            ("a keep for another object does not cover it", vec![debt(Owed::Keep, held("disk"))], false, Orphan),
+            ("a delete of another object does not waive its notice", vec![delete(held("disk"))], false, Orphan),
+            ("nor does a delete at another address", vec![delete(cpu().at(ELSEWHERE))], false, Orphan),
+            ("nor does a delete in another organisation", vec![delete(cpu().of_org(Some("2")))], false, Orphan),
+            ("a delete at another address does not undo a keep", vec![delete(cpu().at(ELSEWHERE))], true, Kept),
+            (
+                "a keep at another address may be for it",
+                vec![debt(Owed::Keep, cpu().at(ELSEWHERE))],
+                false,
+                LeftToLedger,
+            ),
+            ("the old half of a move is under its own brake", vec![moved(cpu())], false, LeftToLedger),
+            ("the move's address may be this server", vec![moved(cpu().at(ELSEWHERE))], false, LeftToLedger),
+            ("a move in another organisation left another object", vec![moved(cpu().of_org(Some("2")))], false, Orphan),
+            ("a move's second object gets its own notice", vec![unasked(Unasked::Stray, cpu())], false, LeftToLedger),
+        ] {
+            assert_eq!(filing("cpu", &remote, &debts, is_kept), expected, "{reason}");
+        }
+    }
+
+    #[test]
+    fn the_sweep_pays_what_a_person_asked_for_on_this_server() {
+        let (remote, cpu) = (remote(HERE, Some("1")), || held("cpu"));
+        for (reason, debt, is_kept) in [
+            ("a deleted resource is never braked", delete(cpu()), false),
+            ("the debt's own connection may be gone", delete(cpu().through("gone")), false),
+            ("a debt with no id is for whatever has the resource's mark", delete(held("")), false),
+            ("the policy at the moment of deletion beats an earlier keep", delete(cpu()), true),
+            ("a keep is owed like a delete", debt(Owed::Keep, cpu()), false),
+        ] {
+            let debts = [delete(held("disk")), debt];
+            assert_eq!(filing("cpu", &remote, &debts, is_kept), Filing::Payable(&debts[1]), "{reason}");
         }
     }
 }

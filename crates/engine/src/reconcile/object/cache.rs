@@ -266,3 +266,57 @@ impl Cache {
         (self.intent(&live.metadata) == entry.intent).then(|| Resource { status: entry.status(), ..live })
     }
 }
+
+#[cfg(test)]
+impl Entry {
+    /// A managed resource in the namespace `shop`, at its first generation and not yet `Ready`.
+    pub fn sample(name: &str, record: Option<Binding>) -> Self {
+        let (key, nothing) = (Key::new("shop", name), Packer::default().pack(&Value::Null));
+        let period = Duration::from_secs(60);
+        let state = State {
+            record,
+            ready_at: None,
+            ready: Default::default(),
+            last_force_sync: None,
+            assessed: false,
+            stored: Stored::No,
+            whole: nothing.clone(),
+            _counted: Counted::new("Sample", &Value::Null),
+        };
+        Self {
+            owner: Owner::of(&crate::KindId::config_map(), &key),
+            key,
+            uid: None,
+            generation: Some(1),
+            created: None,
+            has_finalizer: true,
+            controls: Controls {
+                interval: period,
+                retry_interval: period,
+                timeout: period,
+                mode: Mode::Managed,
+                orphan: false,
+                adopt: false,
+                force_sync: None,
+            },
+            connection: ConnectionRef::Default,
+            workload: None,
+            intent: crate::runtime::kubernetes::intent(&ObjectMeta::default(), ""),
+            state: Arc::new(state),
+            wanted: OnceLock::new(),
+            rendered: OnceLock::new(),
+            deleting: false,
+            metadata: nothing,
+            spec: None,
+        }
+    }
+
+    pub fn made_ready(mut self) -> Self {
+        Arc::get_mut(&mut self.state).unwrap().ready_at = self.generation;
+        self
+    }
+
+    pub fn being_deleted(self) -> Self {
+        Self { deleting: true, ..self }
+    }
+}

@@ -26,6 +26,29 @@ fn may_want(entry: &Entry) -> bool {
     !entry.is_deleting() && entry.controls.mode != Mode::ReadOnly && !(entry.is_ready() && entry.held().is_some())
 }
 
+/// Which of `entries` holds `object`, unless that is `me`.
+///
+/// A mark of ours settles it. Otherwise records do, and of several the oldest resource's.
+fn holder<'a>(
+    entries: impl Iterator<Item = &'a Entry>,
+    remote: &Remote,
+    object: &Observed,
+    ownership: &Ownership,
+    me: Option<&Key>,
+) -> Option<Key> {
+    let records = |entry: &Entry| entry.held().is_some_and(|record| record.id == object.id && record.is_behind(remote));
+    let holders: Vec<_> = match ownership {
+        // A holder with no record yet has been cut off between its create and its status.
+        Ownership::Ours(mark) => entries
+            .filter(|entry| entry.owner == mark.owner && entry.held().is_none_or(|record| record.id == object.id))
+            .collect(),
+        Ownership::Unmarked | Ownership::Legacy => entries.filter(|entry| records(entry)).collect(),
+        Ownership::OtherInstall(_) | Ownership::OtherCluster | Ownership::Protected(_) => Vec::new(),
+    };
+    let first = holders.into_iter().min_by_key(|entry| (!records(entry), entry.created.clone(), entry.key.clone()));
+    first.map(|entry| entry.key.clone()).filter(|key| Some(key) != me)
+}
+
 /// Answers questions about the resources of a kind as a whole.
 pub(crate) struct Peers {
     pub(super) context: Arc<Context>,
@@ -37,21 +60,8 @@ pub(crate) struct Peers {
 
 impl Peers {
     /// The live resource that holds `object`, other than `me`.
-    ///
-    /// A mark of ours settles it. Otherwise records do, and of several the oldest resource's.
     pub fn holder(&self, remote: &Remote, object: &Observed, ownership: &Ownership, me: Option<&Key>) -> Option<Key> {
-        let records =
-            |entry: &Entry| entry.held().is_some_and(|record| record.id == object.id && record.is_behind(remote));
-        let mut holders = match ownership {
-            // A holder with no record yet has been cut off between its create and its status.
-            Ownership::Ours(mark) => self.cache.matching(|entry| {
-                entry.owner == mark.owner && entry.held().is_none_or(|record| record.id == object.id)
-            }),
-            Ownership::Unmarked | Ownership::Legacy => self.cache.matching(records),
-            Ownership::OtherInstall(_) | Ownership::OtherCluster | Ownership::Protected(_) => Vec::new(),
-        };
-        holders.sort_by_key(|entry| (!records(entry), entry.created.clone(), entry.key.clone()));
-        holders.first().map(|entry| entry.key.clone()).filter(|key| Some(key) != me)
+        holder(self.cache.entries.read().values().map(Arc::as_ref), remote, object, ownership, me)
     }
 
     /// A resource other than `me` that seems to hold the unmarked `object` at another address,
@@ -218,5 +228,91 @@ impl Peers {
             entry.connection == *connection || entry.held().is_some_and(|record| record.connection == *connection)
         };
         self.cache.matching(|entry| entry.has_finalizer && uses(entry)).iter().map(|entry| entry.key.clone()).min()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+
+    use super::*;
+    use crate::ownership::mark::{Fate, Marker};
+    use crate::ownership::record::Hold;
+    use crate::ownership::samples::{HERE, held, remote};
+    use crate::runtime::identity::Identity;
+
+    fn fresh(name: &str) -> Entry {
+        Entry::sample(name, None)
+    }
+
+    fn holding(name: &str) -> Entry {
+        Entry::sample(name, Some(held("cpu")))
+    }
+
+    fn recording(hold: Hold) -> Entry {
+        Entry::sample("a", Some(held("cpu").with_hold(hold)))
+    }
+
+    #[test]
+    fn only_a_resource_that_could_take_an_object_over_may_want_it() {
+        let in_mode = |mode| {
+            let mut entry = fresh("a");
+            entry.controls.mode = mode;
+            entry
+        };
+        let mut edited = holding("a").made_ready();
+        edited.generation = Some(2);
+        for (reason, entry, wants) in [
+            ("a renamed resource is applied before the old one is deleted", fresh("a"), true),
+            ("one in Conflict takes over when the holder goes", recording(Hold::Watching), true),
+            ("a displaced one can be made to take its object back", recording(Hold::Displaced), true),
+            ("an edit may name another object", edited, true),
+            ("one that is not Ready may be failing to move", holding("a"), true),
+            ("a suspended one counts in the holder's namespace", in_mode(Mode::Suspended), true),
+            ("one that is Ready has the object that it names", holding("a").made_ready(), false),
+            ("one that is deleted before it takes over saves nothing", fresh("a").being_deleted(), false),
+            ("a read-only one never takes over", in_mode(Mode::ReadOnly), false),
+        ] {
+            assert_eq!(may_want(&entry), wants, "{reason}");
+        }
+    }
+
+    #[test]
+    fn the_mark_says_who_holds_an_object_and_without_one_the_records_do() {
+        use Ownership::{Legacy, OtherCluster, OtherInstall, Ours, Protected, Unmarked};
+        let (here, object) = (remote(HERE, Some("1")), Observed { id: "cpu".into(), ..Observed::default() });
+        let marker = Marker::new(&Identity::new(Some("east"), &[], "system", "bowline"), "crd", Naming::Client);
+        let mark = |name| marker.mark(&fresh(name).owner, Fate::Delete, Some("cpu"), None);
+        let made_at = |name, second| {
+            let mut entry = holding(name);
+            entry.created = Some(Time(jiff::Timestamp::from_second(second).unwrap()));
+            entry
+        };
+        let both = || vec![made_at("a", 2), made_at("b", 1)];
+        let only = |record| vec![Entry::sample("a", Some(record))];
+        for (reason, ownership, entries, expected) in [
+            ("the mark beats an older resource's record", Ours(mark("a")), both(), Some("a")),
+            ("the mark finds an object after a crash before the status", Ours(mark("a")), vec![fresh("a")], Some("a")),
+            ("a resource holds until it is gone", Ours(mark("a")), vec![holding("a").being_deleted()], Some("a")),
+            ("an object marked for a resource that is gone is free", Ours(mark("gone")), both(), None),
+            ("a second object with a live resource's mark is not held", Ours(mark("a")), only(held("disk")), None),
+            ("without a mark the record ties them", Unmarked, vec![fresh("a"), holding("b")], Some("b")),
+            ("of two records the older resource's counts", Unmarked, both(), Some("b")),
+            ("the replaced operator's object is taken over in place", Legacy, vec![holding("a")], Some("a")),
+            ("any connection to the server will do", Unmarked, only(held("cpu").through("other")), Some("a")),
+            ("a record of another id is of another object", Unmarked, only(held("disk")), None),
+            ("another organisation is another server", Unmarked, only(held("cpu").of_org(Some("2"))), None),
+            ("reporting on an object is not holding it", Unmarked, vec![recording(Hold::Watching)], None),
+            ("a displaced resource has lost its object", Unmarked, vec![recording(Hold::Displaced)], None),
+            ("another install has taken it over", OtherInstall(mark("a")), both(), None),
+            ("another cluster's mark beats any record", OtherCluster, both(), None),
+            ("nobody holds what a plugin generates", Protected("a plugin".into()), both(), None),
+        ] {
+            let found = holder(entries.iter(), &here, &object, &ownership, None);
+            assert_eq!(found, expected.map(|name| Key::new("shop", name)), "{reason}");
+        }
+        let rival_of = |name| holder(both().iter(), &here, &object, &Unmarked, Some(&Key::new("shop", name)));
+        assert_eq!(rival_of("a"), Some(Key::new("shop", "b")), "the younger resource is told who holds it");
+        assert_eq!(rival_of("b"), None, "the holder has no rival in a younger resource");
     }
 }

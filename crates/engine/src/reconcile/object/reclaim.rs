@@ -430,6 +430,25 @@ fn relation(successor: &Entry, old: &Binding) -> Successor {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ownership::samples::{ELSEWHERE, held};
+
+    #[test]
+    fn a_resource_of_the_same_name_protects_an_old_object_that_may_still_be_its_own() {
+        use Successor::{HoldsSameId, Wants};
+        let cpu = || held("cpu");
+        for (reason, record, expected) in [
+            ("it was applied again, and may take the object over", None, Wants),
+            ("it holds the object again", Some(cpu().with_hold(Hold::Adopted)), Wants),
+            ("the old and the new address may be one server", Some(cpu().at(ELSEWHERE)), HoldsSameId),
+            ("two connections may lead to one object", Some(cpu().through("other")), HoldsSameId),
+            ("a move to another organisation is checked too", Some(cpu().of_org(Some("2"))), HoldsSameId),
+            ("it has moved to another uid", Some(held("disk")), Successor::None),
+            ("it has moved to another uid and server", Some(held("disk").at(ELSEWHERE)), Successor::None),
+            ("naming an object is not enough", Some(cpu().with_hold(Hold::Watching)), Successor::None),
+        ] {
+            assert_eq!(relation(&Entry::sample("cpu", record), &cpu()), expected, "{reason}");
+        }
+    }
 
     #[test]
     fn a_notice_is_no_change_of_owner_but_a_new_policy_or_owner_is() {
