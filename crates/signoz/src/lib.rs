@@ -7,6 +7,7 @@ mod adapter;
 mod api;
 mod crd;
 mod credentials;
+mod filter;
 mod import;
 mod kinds;
 mod schemas;

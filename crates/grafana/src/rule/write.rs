@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::adapter::{Rules, body_of};
 use super::group::{self, GroupKey};
 use super::locks::{Access, Held};
-use super::{RULES, api, meaning};
-use crate::client::Client;
+use super::{api, meaning};
+use crate::client::{Client, RULES};
 use crate::folder::Placed;
 use crate::json;
 use crate::notes;
@@ -116,7 +116,7 @@ impl Rules {
         Client::accept(reply)?;
 
         if strays || unlocks {
-            let _kept = client.keep_folders().await;
+            let _pinned = client.pin_folders().await;
             self.send_delete(call, uid, unlocked).await?;
             Client::accept(client.call(post(body, uid, &folder, mark)).await?)?;
         }

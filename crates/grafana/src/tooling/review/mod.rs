@@ -2,7 +2,6 @@
 
 mod dashboards;
 mod history;
-pub(crate) mod names;
 mod rules;
 
 use async_trait::async_trait;
@@ -11,6 +10,7 @@ use bowline_engine::tooling::review::{Check, Name, Presence, Review, Subject};
 use bowline_engine::{Call, Failure, Finding, Resource};
 
 use super::Slos;
+use crate::names;
 use crate::promql;
 use crate::text::Placeholders;
 
