@@ -38,11 +38,10 @@ async fn missing_secret(link: &Link, backend: &Backend) -> Option<Key> {
 
 async fn has_resources(link: &Link, backend: &Backend) -> Result<bool, Failure> {
     let Some(cluster) = link.cluster() else { return Ok(false) };
-    let mut found = false;
     for kind in backend.kinds.iter().filter(|kind| kind.enabled) {
-        if !found && matches!(cluster.crd(&kind.id).await?, Crd::Installed(_)) {
-            cluster.list(&kind.id, &mut |_| found = true).await?;
+        if matches!(cluster.crd(&kind.id).await?, Crd::Installed(_)) && cluster.has_any(&kind.id).await? {
+            return Ok(true);
         }
     }
-    Ok(found)
+    Ok(false)
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use futures::future::BoxFuture;
 use http::Method;
-use kube::api::{Api, GetParams, Patch, PatchParams, PostParams};
+use kube::api::{Api, GetParams, ListParams, Patch, PatchParams, PostParams};
 use kube::core::Request;
 use kube::{Client, Resource as _};
 use serde_json::{Value, json};
@@ -91,11 +92,11 @@ impl Cluster {
         Request::new(Resource::url_path(&kind.api, Some(namespace).filter(|namespace| !namespace.is_empty())))
     }
 
-    async fn send<T: serde::de::DeserializeOwned>(
+    fn send(
         &self,
         request: Result<http::Request<Vec<u8>>, kube::core::request::Error>,
-    ) -> kube::Result<T> {
-        self.client.request(request.map_err(kube::Error::BuildRequest)?).await
+    ) -> BoxFuture<'_, kube::Result<Resource>> {
+        Box::pin(async { self.client.request(request.map_err(kube::Error::BuildRequest)?).await })
     }
 
     /// Reads one object live.
@@ -111,14 +112,13 @@ impl Cluster {
     /// Whether an object exists, by a live read of its metadata.
     pub(super) async fn exists(&self, kind: &KindId, key: &Key) -> kube::Result<bool> {
         let request = Self::request(kind, &key.namespace).get_metadata(&key.name, &GetParams::default());
-        Ok(absent_if_missing(self.send::<Resource>(request).await)?.is_some())
+        Ok(absent_if_missing(self.send(request).await)?.is_some())
     }
 
     /// Reads the state of the CRD of `kind` live.
     pub async fn crd(&self, kind: &KindId) -> Result<Crd, Failure> {
         let name = kind.full_name();
-        let found =
-            self.send::<Resource>(Self::request(&crd_kind(), "").get_metadata(&name, &GetParams::default())).await;
+        let found = self.send(Self::request(&crd_kind(), "").get_metadata(&name, &GetParams::default())).await;
         let found =
             absent_if_missing(found).map_err(|error| Failure::kubernetes(format!("read the CRD {name}"), &error))?;
         Ok(found.map_or(Crd::Absent, |crd| {
@@ -130,11 +130,33 @@ impl Cluster {
     /// Lists `kind` live in the namespaces served, handing each object to `visit`. An error
     /// means that the list is incomplete.
     pub async fn list(&self, kind: &KindId, visit: &mut (dyn FnMut(Resource) + Send)) -> Result<(), Failure> {
+        self.list_scopes(kind, visit).await
+    }
+
+    fn list_scopes<'a>(
+        &'a self,
+        kind: &'a KindId,
+        visit: &'a mut (dyn FnMut(Resource) + Send),
+    ) -> BoxFuture<'a, Result<(), Failure>> {
+        Box::pin(async move {
+            for namespace in self.scopes(kind) {
+                let listed = list_paged(&self.api(kind, &namespace), PAGE, &mut *visit).await;
+                listed.map_err(|error| Failure::kubernetes(format!("list {}", kind.api.plural), &error))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Whether the namespaces served have any object of `kind`, by a live list of at most one.
+    pub async fn has_any(&self, kind: &KindId) -> Result<bool, Failure> {
         for namespace in self.scopes(kind) {
-            let listed = list_paged(&self.api(kind, &namespace), PAGE, &mut *visit).await;
-            listed.map_err(|error| Failure::kubernetes(format!("list {}", kind.api.plural), &error))?;
+            let first = self.api(kind, &namespace).list(&ListParams::default().limit(1)).await;
+            let first = first.map_err(|error| Failure::kubernetes(format!("list {}", kind.api.plural), &error))?;
+            if !first.items.is_empty() {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Creates `object`, or replaces it if it has a `resourceVersion`. `None` means that
