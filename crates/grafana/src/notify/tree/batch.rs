@@ -22,6 +22,9 @@ const GATHER: Duration = Duration::from_millis(100);
 const MAX_GATHER: Duration = Duration::from_secs(3);
 /// How long after an unconditional write the tree is read, to see whether another writer undid it.
 const SECOND_LOOK: Duration = Duration::from_millis(500);
+/// How long no write follows one that was cancelled. That one may have left already, and must not
+/// land on top of the next.
+const LATE_ARRIVAL: Duration = Duration::from_secs(3);
 /// How often a write is tried while others keep writing first.
 const TRIES: u32 = 10;
 
@@ -83,7 +86,11 @@ impl Client<'_> {
                 return Ok(Ok(base.tree));
             }
             let deletes = Vec::from_iter(batch.iter_mut().filter(|waiting| waiting.item.write.is_none()));
-            match unless_one_leaves(deletes, self.store(&base, &wanted)).await.ok_or_else(cut_short)?? {
+            let Some(stored) = unless_one_leaves(deletes, self.store(&base, &wanted)).await else {
+                sleep(LATE_ARRIVAL).await;
+                return Err(cut_short());
+            };
+            match stored? {
                 Stored::Conditionally => return self.tree(Instant::now()).await.map(Ok),
                 Stored::Unconditionally => {
                     sleep(SECOND_LOOK).await;
