@@ -39,6 +39,9 @@ const SNAPSHOTTING: [&str; 2] = [
 /// The tests that hold a call to the backend, which only a stand-in can do.
 const CRASHING: &str = "conforms_after_a_crash";
 
+/// The test that fits only the older generation of SigNoz. A live run must ask for it by name.
+const OLDER_SIGNOZ: &str = "the_stand_in_answers_as_the_older_server_does";
+
 /// Runs the task.
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut cargo = cargo_test()?;
@@ -57,6 +60,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.live {
         eprintln!("Leaving out the tests {CRASHING:?}, which need a stand-in");
         cargo.args(["--skip", CRASHING]);
+        if !filters.iter().any(|filter| filter.contains(OLDER_SIGNOZ)) {
+            cargo.args(["--skip", OLDER_SIGNOZ]);
+        }
     }
     // A filtered run fetches these only if one of its tests asks.
     if filters.is_empty() {
@@ -69,11 +75,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             eprintln!("Leaving out the tests {WRAPPED:?}, which need Linux user namespaces: {cause:#}");
             cargo.args(WRAPPED.iter().flat_map(|tests| ["--skip", tests]));
         }
-        if !ControlPlane::can_back_up() {
-            ensure!(!args.complete, "the tests {SNAPSHOTTING:?} cannot run: there is no etcdctl beside etcd");
-            eprintln!("Leaving out the tests {SNAPSHOTTING:?}, which need etcdctl beside etcd");
-            cargo.args(SNAPSHOTTING.iter().flat_map(|tests| ["--skip", tests]));
-        }
+    }
+    if !ControlPlane::can_back_up() {
+        ensure!(!args.complete, "the tests {SNAPSHOTTING:?} cannot run: there is no etcdctl beside etcd");
+        eprintln!("Leaving out the tests {SNAPSHOTTING:?}, which need etcdctl beside etcd");
+        cargo.args(SNAPSHOTTING.iter().flat_map(|tests| ["--skip", tests]));
     }
     if ["corpus", "specs"].into_iter().all(|folder| repository::shared(folder).is_some()) {
         cargo.arg("--include-ignored");
