@@ -47,6 +47,22 @@ fn no_layer_uses_a_higher_one() {
     assert!(checked > 100);
 }
 
+#[test]
+fn no_backend_uses_another_and_the_engine_uses_none() {
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let ours = Regex::new(r"(?m)^bowline-([\w-]+)").unwrap();
+    let mut checked = 0;
+    for folder in fs::read_dir(crates).unwrap().map(|entry| entry.unwrap().path()).filter(|it| !it.ends_with("bowline"))
+    {
+        let Ok(manifest) = fs::read_to_string(folder.join("Cargo.toml")) else { continue };
+        for used in ours.captures_iter(&manifest) {
+            assert!(matches!(&used[1], "engine" | "prometheus" | "testbed"), "{} uses {}", folder.display(), &used[0]);
+            checked += 1;
+        }
+    }
+    assert!(checked >= 5);
+}
+
 /// A crate's code, by each file's path within `src`.
 type Sources = BTreeMap<String, String>;
 

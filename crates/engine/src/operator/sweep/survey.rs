@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures::future::BoxFuture;
+
 use super::{Batch, Orphan, SURVEY_TIMEOUT, Scope, Sweep, Why};
 use crate::kind::adapter::{Call, Observed};
 use crate::kind::registry::Backend;
@@ -88,31 +90,33 @@ impl Sweep {
         Batch { brake: Some(brake), ..batch }
     }
 
-    async fn survey_kind(&self, search: &Search<'_>, batch: &mut Batch) -> Result<(), Failure> {
-        let Search { parts, call, .. } = *search;
-        let (listing, held) = (parts.objects.listing(call).await?, parts.peers.held_ids(&call.remote));
-        let mut found = Vec::new();
-        for object in listing.all() {
-            if held.contains(&object.id) {
-                batch.ours += 1;
-                continue;
+    fn survey_kind<'a>(&'a self, search: &'a Search<'a>, batch: &'a mut Batch) -> BoxFuture<'a, Result<(), Failure>> {
+        Box::pin(async move {
+            let Search { parts, call, .. } = *search;
+            let (listing, held) = (parts.objects.listing(call).await?, parts.peers.held_ids(&call.remote));
+            let mut found = Vec::new();
+            for object in listing.all() {
+                if held.contains(&object.id) {
+                    batch.ours += 1;
+                    continue;
+                }
+                match within(self.context.settings.timeout, self.examine(search, object, &mut batch.ours)).await {
+                    Ok(orphan) => found.extend(orphan),
+                    Err(failure) => batch.fail(parts, call, failure),
+                }
             }
-            match within(self.context.settings.timeout, self.examine(search, object, &mut batch.ours)).await {
-                Ok(orphan) => found.extend(orphan),
-                Err(failure) => batch.fail(parts, call, failure),
+            let (kind, mut owed) = (parts.kind.id.full_name(), HashMap::<Owner, Vec<StoredDebt>>::new());
+            for debt in self.ledger.debts().into_iter().filter(|debt| debt.kind == kind) {
+                owed.entry(Owner::of(&parts.kind.id, &debt.resource)).or_default().push(debt);
             }
-        }
-        let (kind, mut owed) = (parts.kind.id.full_name(), HashMap::<Owner, Vec<StoredDebt>>::new());
-        for debt in self.ledger.debts().into_iter().filter(|debt| debt.kind == kind) {
-            owed.entry(Owner::of(&parts.kind.id, &debt.resource)).or_default().push(debt);
-        }
-        for orphan in found {
-            if self.is_gone(&orphan).await? {
-                let debts = orphan.ownership.mark().and_then(|mark| owed.get(&mark.owner));
-                self.file(orphan, debts.map_or(&[], Vec::as_slice), batch);
+            for orphan in found {
+                if self.is_gone(&orphan).await? {
+                    let debts = orphan.ownership.mark().and_then(|mark| owed.get(&mark.owner));
+                    self.file(orphan, debts.map_or(&[], Vec::as_slice), batch);
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// `object` as an orphan, if no known resource holds or wants it. Counts it if it is `ours`.
