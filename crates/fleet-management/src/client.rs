@@ -11,6 +11,7 @@ use bowline_engine::{
     http::{Policy, Reply, Request},
     reason,
 };
+use futures::future::BoxFuture;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -214,24 +215,26 @@ impl Client {
         Ok(message)
     }
 
-    async fn send(&self, rpc: Rpc, body: &Value) -> Result<Reply, Error> {
-        let request = Request::post(rpc.path).header("connect-protocol-version", "1").json(body).items_at(2);
-        let request = match rpc.effect {
-            Effect::None => request.reading(),
-            Effect::Idempotent => request.repeatable(true),
-            Effect::Once => request,
-        };
-        let started = Instant::now();
-        let sent = self.remote.call(request).await;
-        let waited = sent.as_ref().map_or(Duration::ZERO, |reply| reply.waited);
-        let result = match sent {
-            Ok(reply) if reply.status == 200 => Ok(reply),
-            Ok(reply) => Err(Error::of(&reply)),
-            Err(failure) => Err(failure.into()),
-        };
-        let status = result.as_ref().map_or_else(Error::label, |_| "ok");
-        self.metrics.called(rpc.path, status, started.elapsed(), waited);
-        result.map_err(|error| Error { failure: error.failure.scrubbed(&self.remote.secrets()), ..error })
+    fn send<'a>(&'a self, rpc: Rpc, body: &'a Value) -> BoxFuture<'a, Result<Reply, Error>> {
+        Box::pin(async move {
+            let request = Request::post(rpc.path).header("connect-protocol-version", "1").json(body).items_at(2);
+            let request = match rpc.effect {
+                Effect::None => request.reading(),
+                Effect::Idempotent => request.repeatable(true),
+                Effect::Once => request,
+            };
+            let started = Instant::now();
+            let sent = self.remote.call(request).await;
+            let waited = sent.as_ref().map_or(Duration::ZERO, |reply| reply.waited);
+            let result = match sent {
+                Ok(reply) if reply.status == 200 => Ok(reply),
+                Ok(reply) => Err(Error::of(&reply)),
+                Err(failure) => Err(failure.into()),
+            };
+            let status = result.as_ref().map_or_else(Error::label, |_| "ok");
+            self.metrics.called(rpc.path, status, started.elapsed(), waited);
+            result.map_err(|error| Error { failure: error.failure.scrubbed(&self.remote.secrets()), ..error })
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use bowline_engine::http::{Reply, Request};
 use bowline_engine::listing::{self, Listing};
 use bowline_engine::shared::Shared;
 use bowline_engine::{Failure, KindId, Remote, reason};
+use futures::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -43,22 +44,28 @@ impl<'a> Client<'a> {
     /// Makes a call. An answer from Grafana Cloud's gateway, in place of Grafana's own, is a
     /// failure, so that its 404 is never taken for a missing object.
     pub async fn call(&self, request: Request) -> Result<Reply, Failure> {
-        let reply = self.remote.call(request).await?;
-        match reply.status {
-            404 if error_of(&reply)["code"] == "NotFound" => {
-                self.wake().await;
-                let message = "Grafana Cloud knows no running stack at this URL; if it is paused it is now waking, else check the URL";
-                Err(Failure::recoverable(reason::BACKEND_UNREACHABLE, message))
+        self.past_gateway(request).await
+    }
+
+    fn past_gateway(&self, request: Request) -> BoxFuture<'_, Result<Reply, Failure>> {
+        Box::pin(async move {
+            let reply = self.remote.call(request).await?;
+            match reply.status {
+                404 if error_of(&reply)["code"] == "NotFound" => {
+                    self.wake().await;
+                    let message = "Grafana Cloud knows no running stack at this URL; if it is paused it is now waking, else check the URL";
+                    Err(Failure::recoverable(reason::BACKEND_UNREACHABLE, message))
+                }
+                503 if is_loading(&reply) => {
+                    let failure = Failure::recoverable(
+                        reason::BACKEND_UNREACHABLE,
+                        "the Grafana stack was asleep and is loading; nothing needs doing",
+                    );
+                    Err(Failure { retry_after: reply.retry_after, ..failure })
+                }
+                _ => Ok(reply),
             }
-            503 if is_loading(&reply) => {
-                let failure = Failure::recoverable(
-                    reason::BACKEND_UNREACHABLE,
-                    "the Grafana stack was asleep and is loading; nothing needs doing",
-                );
-                Err(Failure { retry_after: reply.retry_after, ..failure })
-            }
-            _ => Ok(reply),
-        }
+        })
     }
 
     /// Makes a call that must succeed, and reads its JSON.
@@ -89,16 +96,20 @@ impl<'a> Client<'a> {
 
     /// Fails unless Grafana itself is answering now. A proxy with no route to it gives the same
     /// bare 404 as Grafana does for a missing object.
-    pub(crate) async fn confirm_grafana(&self) -> Result<(), Failure> {
-        let probe = async {
-            let health: Value = self.json(Request::get("/api/health")).await?;
-            if health["database"] == "ok" {
-                Ok(())
-            } else {
-                Err(Failure::backend("GET /api/health does not show a working Grafana; check the server and the URL"))
-            }
-        };
-        self.state::<Probes>().health.get(Instant::now(), probe).await.map(drop)
+    pub(crate) fn confirm_grafana(&self) -> BoxFuture<'_, Result<(), Failure>> {
+        Box::pin(async move {
+            let probe = async {
+                let health: Value = self.json(Request::get("/api/health")).await?;
+                if health["database"] == "ok" {
+                    Ok(())
+                } else {
+                    Err(Failure::backend(
+                        "GET /api/health does not show a working Grafana; check the server and the URL",
+                    ))
+                }
+            };
+            self.state::<Probes>().health.get(Instant::now(), probe).await.map(drop)
+        })
     }
 
     /// The server's base URL.

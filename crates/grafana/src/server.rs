@@ -6,6 +6,7 @@ use std::time::Duration;
 use bowline_engine::Failure;
 use bowline_engine::http::{Method, Request};
 use bowline_engine::shared::Shared;
+use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -191,22 +192,25 @@ impl Client<'_> {
         self.state::<Shared<Server>>().forget().await;
     }
 
-    async fn discover(&self) -> Result<Server, Failure> {
-        let settings: Settings = self.json(Request::get("/api/frontend/settings")).await?;
-        let version = json::text(&settings.build_info["version"]).to_owned();
-        let mut server = Server { version, dashboard_versions: Vec::new(), folder_version: None, settings };
-        if server.settings.namespace.is_empty() {
-            return Ok(server);
-        }
-        let (dashboards, folders) = tokio::try_join!(self.versions(DASHBOARDS), self.versions(FOLDERS))?;
-        let settled =
-            |served: &[String]| ["v1", "v1beta1"].into_iter().find(|version| served.iter().any(|name| name == version));
-        // Grafana 11 can serve an experimental v0alpha1, which does not promise what we rely on.
-        if settled(&dashboards).is_some() {
-            server.dashboard_versions = dashboards;
-        }
-        server.folder_version = settled(&folders).map(str::to_owned);
-        Ok(server)
+    fn discover(&self) -> BoxFuture<'_, Result<Server, Failure>> {
+        Box::pin(async move {
+            let settings: Settings = self.json(Request::get("/api/frontend/settings")).await?;
+            let version = json::text(&settings.build_info["version"]).to_owned();
+            let mut server = Server { version, dashboard_versions: Vec::new(), folder_version: None, settings };
+            if server.settings.namespace.is_empty() {
+                return Ok(server);
+            }
+            let (dashboards, folders) = tokio::try_join!(self.versions(DASHBOARDS), self.versions(FOLDERS))?;
+            let settled = |served: &[String]| {
+                ["v1", "v1beta1"].into_iter().find(|version| served.iter().any(|name| name == version))
+            };
+            // Grafana 11 can serve an experimental v0alpha1, which does not promise what we rely on.
+            if settled(&dashboards).is_some() {
+                server.dashboard_versions = dashboards;
+            }
+            server.folder_version = settled(&folders).map(str::to_owned);
+            Ok(server)
+        })
     }
 
     async fn versions(&self, group: &str) -> Result<Vec<String>, Failure> {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bowline_engine::tooling::Plugin;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
+use futures::FutureExt;
 
 use crate::commands::installed::Installed;
 use crate::commands::link::{self, Link};
@@ -167,7 +168,9 @@ pub fn main_with(backends: &[&'static dyn Plugin]) -> ExitCode {
     let failure =
         if matches!(invocation.command, Command::Diff(_)) { ExitCode::from(diff::TROUBLE) } else { ExitCode::FAILURE };
     bowline_engine::http::install_crypto();
-    let outcome = runtime().map_err(anyhow::Error::from).and_then(|runtime| runtime.block_on(invocation.run(&plugins)));
+    // Unboxed, `block_on` has every command compiled three times over.
+    let run = invocation.run(&plugins).boxed_local();
+    let outcome = runtime().map_err(anyhow::Error::from).and_then(|runtime| runtime.block_on(run));
     outcome.unwrap_or_else(|error| {
         terminal::note(format!("error: {error:#}"));
         failure

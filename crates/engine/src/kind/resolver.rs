@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 
 use crate::kind::registry::Backend;
@@ -173,66 +174,69 @@ impl Connections {
         self.load(backend, reference, &self.references.tracked(Some(listener)), versions).await.map(drop)
     }
 
-    async fn load(
-        &self,
-        backend: &Backend,
-        reference: &ConnectionRef,
-        source: &dyn Source,
-        versions: &mut Versions,
-    ) -> Result<Opened, Problem> {
-        let read_failed = |failure: Failure| Problem::new(Problem::READ_FAILED, failure.message);
-        let operator_namespace = self.settings.operator_namespace.as_str();
-        let object = backend.connections.as_ref().and_then(|kinds| Some((kinds, kinds.object(reference)?)));
-        let (access, allowed) = if let Some((kinds, (kind, key))) = object {
-            let found = source.get(kind, &key).await.map_err(read_failed)?;
-            let object = found
-                .ok_or_else(|| Problem::new("SpecInvalid", "it does not exist; create it or change the reference"))?;
-            let spec = Spec::of(&object)?;
-            if let Some(other) = spec.backend.as_deref().filter(|named| *named != backend.name) {
-                return Err(Problem::new(
-                    "SpecInvalid",
-                    format!("its type is {other:?}; name one of type {:?}", backend.name),
-                ));
-            }
-            let namespace = if kind.namespaced { &key.namespace } else { operator_namespace };
-            let mut reader = Reader { source, namespace, versions: Versions::new() };
-            let access = spec.access(kinds, &backend.http, &mut reader).await;
-            *versions = reader.versions;
-            (access?, spec.allowed_namespaces)
-        } else {
-            let default = backend
-                .default_connection
-                .as_ref()
-                .ok_or_else(|| Problem::new("SpecInvalid", "this backend has none; name a connection"))?;
-            let secret = match default.secret_key(operator_namespace) {
-                Some(key) => {
-                    let missing = || {
-                        Problem::new(
-                            "SecretNotFound",
-                            format!("Secret \"{key}\" does not exist; create it or change {}", default.secret_flag),
-                        )
-                    };
-                    Some(source.get(&KindId::secret(), &key).await.map_err(read_failed)?.ok_or_else(missing)?)
+    fn load<'a>(
+        &'a self,
+        backend: &'a Backend,
+        reference: &'a ConnectionRef,
+        source: &'a dyn Source,
+        versions: &'a mut Versions,
+    ) -> BoxFuture<'a, Result<Opened, Problem>> {
+        Box::pin(async move {
+            let read_failed = |failure: Failure| Problem::new(Problem::READ_FAILED, failure.message);
+            let operator_namespace = self.settings.operator_namespace.as_str();
+            let object = backend.connections.as_ref().and_then(|kinds| Some((kinds, kinds.object(reference)?)));
+            let (access, allowed) = if let Some((kinds, (kind, key))) = object {
+                let found = source.get(kind, &key).await.map_err(read_failed)?;
+                let object = found.ok_or_else(|| {
+                    Problem::new("SpecInvalid", "it does not exist; create it or change the reference")
+                })?;
+                let spec = Spec::of(&object)?;
+                if let Some(other) = spec.backend.as_deref().filter(|named| *named != backend.name) {
+                    return Err(Problem::new(
+                        "SpecInvalid",
+                        format!("its type is {other:?}; name one of type {:?}", backend.name),
+                    ));
                 }
-                None => None,
+                let namespace = if kind.namespaced { &key.namespace } else { operator_namespace };
+                let mut reader = Reader { source, namespace, versions: Versions::new() };
+                let access = spec.access(kinds, &backend.http, &mut reader).await;
+                *versions = reader.versions;
+                (access?, spec.allowed_namespaces)
+            } else {
+                let default = backend
+                    .default_connection
+                    .as_ref()
+                    .ok_or_else(|| Problem::new("SpecInvalid", "this backend has none; name a connection"))?;
+                let secret = match default.secret_key(operator_namespace) {
+                    Some(key) => {
+                        let missing = || {
+                            Problem::new(
+                                "SecretNotFound",
+                                format!("Secret \"{key}\" does not exist; create it or change {}", default.secret_flag),
+                            )
+                        };
+                        Some(source.get(&KindId::secret(), &key).await.map_err(read_failed)?.ok_or_else(missing)?)
+                    }
+                    None => None,
+                };
+                let allowed = &self.settings.default_connection_namespaces;
+                (default.access(secret.as_deref(), &backend.http)?, (!allowed.is_empty()).then(|| allowed.clone()))
             };
-            let allowed = &self.settings.default_connection_namespaces;
-            (default.access(secret.as_deref(), &backend.http)?, (!allowed.is_empty()).then(|| allowed.clone()))
-        };
-        let mut opened = self.opened.lock();
-        let all = opened.entry((backend.name, reference.clone())).or_default();
-        let remote = match all.iter().find(|known| *known.remote.access() == access) {
-            Some(known) => known.remote.clone(),
-            None => self.connect(backend, reference, access)?,
-        };
-        // An older credential for this address is of use only while it may be another organisation's.
-        all.retain(|known| {
-            let theirs = known.remote.organisation();
-            known.remote.address() != remote.address() || (theirs.is_some() && theirs != remote.organisation())
-        });
-        all.drain(..all.len().saturating_sub(SERVERS_REMEMBERED));
-        all.push(Opened { remote: remote.clone(), allowed: allowed.clone() });
-        Ok(Opened { remote, allowed })
+            let mut opened = self.opened.lock();
+            let all = opened.entry((backend.name, reference.clone())).or_default();
+            let remote = match all.iter().find(|known| *known.remote.access() == access) {
+                Some(known) => known.remote.clone(),
+                None => self.connect(backend, reference, access)?,
+            };
+            // An older credential for this address is of use only while it may be another organisation's.
+            all.retain(|known| {
+                let theirs = known.remote.organisation();
+                known.remote.address() != remote.address() || (theirs.is_some() && theirs != remote.organisation())
+            });
+            all.drain(..all.len().saturating_sub(SERVERS_REMEMBERED));
+            all.push(Opened { remote: remote.clone(), allowed: allowed.clone() });
+            Ok(Opened { remote, allowed })
+        })
     }
 
     /// A new connection. All that lead to one server share its rate limit.

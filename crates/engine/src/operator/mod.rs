@@ -14,6 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -94,13 +95,15 @@ impl Operator {
         }
     }
 
-    async fn serve(&self) {
-        // What must be kept has to be known before anything is reconciled.
-        while let Err(failure) = self.ledger.reload().await {
-            tracing::error!(error = %failure, "cannot read the ledger; retrying");
-            tokio::time::sleep(RESTART_DELAY).await;
-        }
-        tokio::join!(self.supervise(), self.pay_debts(), self.sweep_periodically(), self.guard_marks());
+    fn serve(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async move {
+            // What must be kept has to be known before anything is reconciled.
+            while let Err(failure) = self.ledger.reload().await {
+                tracing::error!(error = %failure, "cannot read the ledger; retrying");
+                tokio::time::sleep(RESTART_DELAY).await;
+            }
+            tokio::join!(self.supervise(), self.pay_debts(), self.sweep_periodically(), self.guard_marks());
+        })
     }
 
     async fn supervise(&self) {

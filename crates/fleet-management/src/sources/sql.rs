@@ -7,6 +7,7 @@ use std::net::IpAddr;
 use std::str::FromStr;
 
 use futures::TryStreamExt;
+use futures::future::BoxFuture;
 use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{
@@ -76,31 +77,33 @@ fn dsn(driver: Driver, credentials: &Credentials) -> Result<Dsn, Error> {
     }
 }
 
-pub(super) async fn fetch(
+pub(super) fn fetch<'a>(
     driver: Driver,
-    query: &str,
-    credentials: &Credentials,
-    mapping: &Mapping,
-    allowed: &AllowList,
-) -> Result<Records, Error> {
-    let dsn = dsn(driver, credentials)?;
-    let mut outcome = Err(Error::Unresolved(dsn.host.clone()));
-    for address in allowed.resolve(&dsn.host, dsn.port).await? {
-        outcome = match driver {
-            Driver::Postgres => {
-                let options = postgres_options(&dsn, address.ip(), credentials).await?;
-                read::<Postgres>(options, query, mapping).await
+    query: &'a str,
+    credentials: &'a Credentials,
+    mapping: &'a Mapping,
+    allowed: &'a AllowList,
+) -> BoxFuture<'a, Result<Records, Error>> {
+    Box::pin(async move {
+        let dsn = dsn(driver, credentials)?;
+        let mut outcome = Err(Error::Unresolved(dsn.host.clone()));
+        for address in allowed.resolve(&dsn.host, dsn.port).await? {
+            outcome = match driver {
+                Driver::Postgres => {
+                    let options = postgres_options(&dsn, address.ip(), credentials).await?;
+                    read::<Postgres>(options, query, mapping).await
+                }
+                Driver::MySql => {
+                    let options = mysql_options(&dsn, address.ip(), credentials)?;
+                    read::<MySql>(options, query, mapping).await
+                }
+            };
+            if !matches!(outcome, Err(Error::Unreachable(_))) {
+                break;
             }
-            Driver::MySql => {
-                let options = mysql_options(&dsn, address.ip(), credentials)?;
-                read::<MySql>(options, query, mapping).await
-            }
-        };
-        if !matches!(outcome, Err(Error::Unreachable(_))) {
-            break;
         }
-    }
-    outcome
+        outcome
+    })
 }
 
 async fn postgres_options(dsn: &Dsn, address: IpAddr, credentials: &Credentials) -> Result<PgConnectOptions, Error> {

@@ -121,12 +121,12 @@ impl<'a> Save<'a> {
         };
         let (mut server, mut refresh) = (None, None);
         let (mut folder, mut reply) =
-            client.write_into(self.path, self.placed, |folder| request(folder, false, None)).await?;
+            client.write_into(self.path, self.placed, &|folder| request(folder, false, None)).await?;
         // Most releases raise too short a refresh themselves. For one that refuses it, we do.
         if reply.status == 400 && json::text(&error_of(&reply)["message"]).contains("refresh interval") {
             refresh = Some(server.insert(client.server().await?).min_refresh());
             (folder, reply) =
-                client.write_into(self.path, self.placed, |folder| request(folder, false, refresh)).await?;
+                client.write_into(self.path, self.placed, &|folder| request(folder, false, refresh)).await?;
         }
         // Some builds with `/apis` refuse every conditional write. Older ones never get an
         // overwrite, since there it would also replace another dashboard of the same title.
@@ -163,7 +163,7 @@ impl<'a> Save<'a> {
                 spec: self.content(json!({})),
             })
         };
-        Ok(client.write_into(self.path, self.placed, request).await?.1)
+        Ok(client.write_into(self.path, self.placed, &request).await?.1)
     }
 }
 

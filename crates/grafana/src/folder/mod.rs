@@ -13,6 +13,7 @@ use bowline_engine::failure::Class;
 use bowline_engine::http::{Reply, Request};
 use bowline_engine::locks::Locks;
 use bowline_engine::{Call, Failure, Observed};
+use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedRwLockReadGuard, RwLock};
@@ -191,32 +192,34 @@ impl Client<'_> {
 
     /// Sends the write that `request` builds for the uid of the folder at `path`, and gives that
     /// uid with the reply. An object that is already at the path stays in its folder.
-    pub(crate) async fn write_into(
-        &self,
-        path: &str,
-        now: Placed<'_>,
-        request: impl Fn(&str) -> Request,
-    ) -> Result<(String, Reply), Failure> {
-        if now.path == Some(path) {
-            return Ok((now.uid.to_owned(), self.call(request(now.uid)).await?));
-        }
-        let (folders, path) = (self.state::<Folders>(), FolderPath::parse(path));
-        let filling = folders.filling.read().await;
-        let mut uid = self.ensure(&path).await?;
-        let mut reply = self.call(request(&uid)).await?;
-        // Someone may have deleted the folder since we saw it. Each API refuses that differently.
-        if matches!(reply.status, 400 | 403 | 404) && !uid.is_empty() && self.read_folder(&uid).await?.is_none() {
-            folders.known.lock().clear();
-            uid = self.ensure(&path).await?;
-            reply = self.call(request(&uid)).await?;
-        }
-        drop(filling);
-        if reply.is_success() && uid != now.uid {
-            self.tidy_folder(now.uid).await;
-        } else if !reply.is_success() && Self::failure(&reply).class == Class::Terminal {
-            self.tidy_folder(&uid).await;
-        }
-        Ok((uid, reply))
+    pub(crate) fn write_into<'a>(
+        &'a self,
+        path: &'a str,
+        now: Placed<'a>,
+        request: &'a (dyn Fn(&str) -> Request + Sync),
+    ) -> BoxFuture<'a, Result<(String, Reply), Failure>> {
+        Box::pin(async move {
+            if now.path == Some(path) {
+                return Ok((now.uid.to_owned(), self.call(request(now.uid)).await?));
+            }
+            let (folders, path) = (self.state::<Folders>(), FolderPath::parse(path));
+            let filling = folders.filling.read().await;
+            let mut uid = self.ensure(&path).await?;
+            let mut reply = self.call(request(&uid)).await?;
+            // Someone may have deleted the folder since we saw it. Each API refuses that differently.
+            if matches!(reply.status, 400 | 403 | 404) && !uid.is_empty() && self.read_folder(&uid).await?.is_none() {
+                folders.known.lock().clear();
+                uid = self.ensure(&path).await?;
+                reply = self.call(request(&uid)).await?;
+            }
+            drop(filling);
+            if reply.is_success() && uid != now.uid {
+                self.tidy_folder(now.uid).await;
+            } else if !reply.is_success() && Self::failure(&reply).class == Class::Terminal {
+                self.tidy_folder(&uid).await;
+            }
+            Ok((uid, reply))
+        })
     }
 
     /// Stops any folder from being removed until the guard is dropped. Nothing that tidies or

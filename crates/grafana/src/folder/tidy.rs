@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use bowline_engine::http::Request;
 use bowline_engine::shared::Shared;
 use bowline_engine::{Call, Failure};
+use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -59,35 +60,37 @@ impl Client<'_> {
         }
     }
 
-    async fn remove_upwards(&self, uid: &str) -> Result<(), Failure> {
-        let folders = self.state::<Folders>();
-        let mut uid = uid.to_owned();
-        while may_be_ours(&uid) {
-            let Some(delete) = self.server().await?.delete_empty_folder(&uid) else {
-                break;
-            };
-            if !self.is_empty(&uid).await? {
-                break;
+    fn remove_upwards<'a>(&'a self, uid: &'a str) -> BoxFuture<'a, Result<(), Failure>> {
+        Box::pin(async move {
+            let folders = self.state::<Folders>();
+            let mut uid = uid.to_owned();
+            while may_be_ours(&uid) {
+                let Some(delete) = self.server().await?.delete_empty_folder(&uid) else {
+                    break;
+                };
+                if !self.is_empty(&uid).await? {
+                    break;
+                }
+                // The first look spares other writes the wait. Only this one proves anything.
+                let _no_writes = folders.filling.write().await;
+                let Some(folder) = self.read_folder(&uid).await?.filter(|folder| folder.is_ours()) else {
+                    break;
+                };
+                if !self.is_empty(&uid).await? {
+                    break;
+                }
+                folders.known.lock().remove(&uid);
+                let reply = self.call(delete).await?;
+                // It was filled or removed meanwhile.
+                if matches!(reply.status, 400 | 404 | 409) {
+                    break;
+                }
+                Self::accept(reply)?;
+                tracing::info!(uid, title = folder.title, "removed an empty folder");
+                uid = folder.parent_uid;
             }
-            // The first look spares other writes the wait. Only this one proves anything.
-            let _no_writes = folders.filling.write().await;
-            let Some(folder) = self.read_folder(&uid).await?.filter(|folder| folder.is_ours()) else {
-                break;
-            };
-            if !self.is_empty(&uid).await? {
-                break;
-            }
-            folders.known.lock().remove(&uid);
-            let reply = self.call(delete).await?;
-            // It was filled or removed meanwhile.
-            if matches!(reply.status, 400 | 404 | 409) {
-                break;
-            }
-            Self::accept(reply)?;
-            tracing::info!(uid, title = folder.title, "removed an empty folder");
-            uid = folder.parent_uid;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Whether a rule that was last seen in the folder is still there. That spares a bulk deletion

@@ -62,7 +62,7 @@ impl Rules {
         let _group = self.lock(call, &[body], if is_editable(body) { Access::Exclusive } else { Access::Shared }).await;
         prepare_group(client, body, Placed::default()).await;
         let (folder, reply) =
-            client.write_into(path, Placed::default(), |folder| post(body, uid, folder, mark)).await?;
+            client.write_into(path, Placed::default(), &|folder| post(body, uid, folder, mark)).await?;
         if !reply.is_success() {
             return Err(self.refusal(call, uid, &reply).await);
         }
@@ -112,7 +112,7 @@ impl Rules {
             }
             with_provenance(Request::put(RULES).segment(uid), unlocked).json(&rule)
         };
-        let (folder, reply) = client.write_into(path, placed, put).await?;
+        let (folder, reply) = client.write_into(path, placed, &put).await?;
         Client::accept(reply)?;
 
         if strays || unlocks {

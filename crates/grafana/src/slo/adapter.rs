@@ -146,7 +146,7 @@ impl Adapter for Slos {
             return Err(taken());
         }
         let post = |folder: &str| Request::post(SLOS).json(&api::wire(&body, uuid, folder, write.mark));
-        let (_, reply) = client.write_into(json::text(&body["folder"]), Placed::default(), post).await?;
+        let (_, reply) = client.write_into(json::text(&body["folder"]), Placed::default(), &post).await?;
         if matches!(reply.status, 400 | 409 | 500) && Self::fetch(client, uuid).await?.is_some() {
             return Err(taken());
         }
@@ -159,7 +159,7 @@ impl Adapter for Slos {
             Request::put(SLOS).segment(&current.id).json(&api::wire(&body, &current.id, folder, write.mark))
         };
         let (_, reply) =
-            Client::new(&call.remote).write_into(json::text(&body["folder"]), Placed::of(current), put).await?;
+            Client::new(&call.remote).write_into(json::text(&body["folder"]), Placed::of(current), &put).await?;
         Client::accept(reply).map(|_| Written::Id(current.id.clone()))
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -89,36 +90,41 @@ impl Store {
     }
 
     /// Sets or removes one entry, unless that would change nothing.
-    pub async fn set(&self, key: &str, value: Option<&str>) -> Result<(), Failure> {
-        if self.context.settings.dry_run || self.is_set(key, value) {
-            return Ok(());
-        }
-        self.queued.lock().insert(key.to_owned(), value.map(str::to_owned));
-        let mut stored = self.stored.lock().await;
-        if self.is_set(key, value) {
-            return Ok(());
-        }
-        let (kind, mut changes) = (KindId::config_map(), std::mem::take(&mut *self.queued.lock()));
-        changes.insert(key.to_owned(), value.map(str::to_owned));
-        for _ in 0..WRITE_ATTEMPTS {
-            let mut entries = self.entries.lock().clone();
-            for (key, value) in changes.clone() {
-                match value {
-                    Some(value) => entries.insert(key, value),
-                    None => entries.remove(&key),
-                };
-            }
-            (self.prune)(&mut entries);
-            let object = Resource { data: json!(entries), ..stored.clone().unwrap_or_else(|| self.blank(&kind)) };
-            if let Some(written) = self.context.cluster.put(&kind, &object).await? {
-                self.accept(&mut stored, Some(written));
+    pub fn set<'a>(&'a self, key: &'a str, value: Option<&'a str>) -> BoxFuture<'a, Result<(), Failure>> {
+        Box::pin(async move {
+            if self.context.settings.dry_run || self.is_set(key, value) {
                 return Ok(());
             }
-            self.accept(&mut stored, self.context.cluster.get(&kind, &self.key()).await?);
-        }
-        Err(Failure::recoverable(
-            reason::KUBERNETES_ERROR,
-            format!("the ConfigMap {} keeps changing; check that only one Bowline runs in its namespace", self.key()),
-        ))
+            self.queued.lock().insert(key.to_owned(), value.map(str::to_owned));
+            let mut stored = self.stored.lock().await;
+            if self.is_set(key, value) {
+                return Ok(());
+            }
+            let (kind, mut changes) = (KindId::config_map(), std::mem::take(&mut *self.queued.lock()));
+            changes.insert(key.to_owned(), value.map(str::to_owned));
+            for _ in 0..WRITE_ATTEMPTS {
+                let mut entries = self.entries.lock().clone();
+                for (key, value) in changes.clone() {
+                    match value {
+                        Some(value) => entries.insert(key, value),
+                        None => entries.remove(&key),
+                    };
+                }
+                (self.prune)(&mut entries);
+                let object = Resource { data: json!(entries), ..stored.clone().unwrap_or_else(|| self.blank(&kind)) };
+                if let Some(written) = self.context.cluster.put(&kind, &object).await? {
+                    self.accept(&mut stored, Some(written));
+                    return Ok(());
+                }
+                self.accept(&mut stored, self.context.cluster.get(&kind, &self.key()).await?);
+            }
+            Err(Failure::recoverable(
+                reason::KUBERNETES_ERROR,
+                format!(
+                    "the ConfigMap {} keeps changing; check that only one Bowline runs in its namespace",
+                    self.key()
+                ),
+            ))
+        })
     }
 }

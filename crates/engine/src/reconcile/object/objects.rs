@@ -10,6 +10,7 @@ use crate::kind::context::Context;
 use crate::ownership::listing::{self, Listing};
 use crate::remote::connection::Remote;
 use crate::runtime::locks::{ObjectLock, ObjectLocks};
+use futures::future::BoxFuture;
 
 /// The kind's objects in the backends.
 pub(crate) struct Objects {
@@ -34,8 +35,8 @@ impl Objects {
         self.locks.lock(call.remote.address(), name).await
     }
 
-    pub async fn listing(&self, call: &Call) -> Result<Arc<Listing>, Failure> {
-        listing::of(&self.kind.id, &self.kind.adapter, call).await
+    pub fn listing<'a>(&'a self, call: &'a Call) -> BoxFuture<'a, Result<Arc<Listing>, Failure>> {
+        Box::pin(async move { listing::of(&self.kind.id, &self.kind.adapter, call).await })
     }
 
     /// Reads an object live, and corrects the listing by it.

@@ -17,6 +17,7 @@ use crate::ownership::plan::deletion::Claimant;
 use crate::ownership::record::{Binding, Server, differ};
 use crate::remote::connection::{ConnectionRef, Remote};
 use crate::{Failure, Key, reason};
+use futures::future::BoxFuture;
 
 /// How long another resource's connection gets to show that it can read an object.
 const READ_PATIENCE: Duration = Duration::from_secs(5);
@@ -75,43 +76,45 @@ impl Peers {
     /// A live resource, other than `except`, that holds `object` or could take it over `from`
     /// its last holder. The watch that reported a deletion has reported every earlier change, so the cache knows of a
     /// renamed resource's successor by the time that the old one is pruned.
-    pub async fn claimant(
-        &self,
-        call: &Call,
-        object: &Observed,
-        except: Option<&Key>,
-        from: Option<&Owner>,
-    ) -> Result<Option<(Key, Claimant)>, Failure> {
-        let ownership = self.kind.marker.ownership(object);
-        let legacy = ownership == Ownership::Legacy;
-        let holds = |entry: &Entry| entry.held().is_some_and(|record| record.may_mean(&call.remote, object));
-        let candidates = self.cache.matching(|entry| {
-            Some(&entry.key) != except
-                && (may_want(entry) || (holds(entry) && (!entry.is_deleting() || entry.controls.keeps())))
-        });
-        if let Some(holder) = candidates.iter().find(|entry| holds(entry)) {
-            return Ok(Some((holder.key.clone(), Claimant::Holds)));
-        }
-        let natural_key = object.identity.as_ref().filter(|_| legacy || self.kind.traits.naming != Naming::Client);
-        // One that does nothing for now may be the holder under a new name, but not from elsewhere.
-        let may_act = |entry: &&Arc<Entry>| {
-            entry.controls.mode == Mode::Managed || from.is_none_or(|holder| holder.is_beside(&entry.owner))
-        };
-        for entry in candidates.iter().filter(may_act) {
-            let wanted = self.wanted(entry).await?;
-            // Only a name ties the replaced operator's object to its resource, so doubt protects it.
-            let named = wanted.names.contains(&object.id)
-                || natural_key.is_some_and(|natural_key| wanted.names.contains(natural_key))
-                || (legacy && wanted.unsure);
-            if named && self.can_read(call, entry, object).await?.unwrap_or(legacy) {
-                let adopts = ownership.mark().is_some() || self.kind.traits.adopt_by_identity;
-                return Ok(Some((
-                    entry.key.clone(),
-                    if adopts { Claimant::CouldTake } else { Claimant::NeedsHandOver },
-                )));
+    pub fn claimant<'a>(
+        &'a self,
+        call: &'a Call,
+        object: &'a Observed,
+        except: Option<&'a Key>,
+        from: Option<&'a Owner>,
+    ) -> BoxFuture<'a, Result<Option<(Key, Claimant)>, Failure>> {
+        Box::pin(async move {
+            let ownership = self.kind.marker.ownership(object);
+            let legacy = ownership == Ownership::Legacy;
+            let holds = |entry: &Entry| entry.held().is_some_and(|record| record.may_mean(&call.remote, object));
+            let candidates = self.cache.matching(|entry| {
+                Some(&entry.key) != except
+                    && (may_want(entry) || (holds(entry) && (!entry.is_deleting() || entry.controls.keeps())))
+            });
+            if let Some(holder) = candidates.iter().find(|entry| holds(entry)) {
+                return Ok(Some((holder.key.clone(), Claimant::Holds)));
             }
-        }
-        Ok(None)
+            let natural_key = object.identity.as_ref().filter(|_| legacy || self.kind.traits.naming != Naming::Client);
+            // One that does nothing for now may be the holder under a new name, but not from elsewhere.
+            let may_act = |entry: &&Arc<Entry>| {
+                entry.controls.mode == Mode::Managed || from.is_none_or(|holder| holder.is_beside(&entry.owner))
+            };
+            for entry in candidates.iter().filter(may_act) {
+                let wanted = self.wanted(entry).await?;
+                // Only a name ties the replaced operator's object to its resource, so doubt protects it.
+                let named = wanted.names.contains(&object.id)
+                    || natural_key.is_some_and(|natural_key| wanted.names.contains(natural_key))
+                    || (legacy && wanted.unsure);
+                if named && self.can_read(call, entry, object).await?.unwrap_or(legacy) {
+                    let adopts = ownership.mark().is_some() || self.kind.traits.adopt_by_identity;
+                    return Ok(Some((
+                        entry.key.clone(),
+                        if adopts { Claimant::CouldTake } else { Claimant::NeedsHandOver },
+                    )));
+                }
+            }
+            Ok(None)
+        })
     }
 
     /// Whether the connection of `entry` leads to `object`, which was read through `call`.

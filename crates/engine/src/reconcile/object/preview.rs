@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures::future::BoxFuture;
 use serde_json::Value;
 use tokio::time::sleep;
 
@@ -82,22 +83,24 @@ pub(crate) struct Previewer {
 
 impl Previewer {
     /// What applying `manifest` would do, and the side effects of that.
-    pub async fn preview(
-        &self,
-        manifest: &Resource,
-        source: &dyn Source,
+    pub fn preview<'a>(
+        &'a self,
+        manifest: &'a Resource,
+        source: &'a dyn Source,
         since: Instant,
-    ) -> Result<(Preview, Vec<String>), Failure> {
-        let mut secrets = Vec::new();
-        match self.plan(manifest, source, since, &mut secrets).await.map_err(|failure| failure.scrubbed(&secrets)) {
-            Err(failure)
-                if matches!(failure.class, Class::Conflict | Class::Terminal)
-                    || matches!(failure.reason, reason::DEPENDENCY_NOT_READY | reason::UNSUPPORTED) =>
-            {
-                Ok((Preview::Refused(failure), Vec::new()))
+    ) -> BoxFuture<'a, Result<(Preview, Vec<String>), Failure>> {
+        Box::pin(async move {
+            let mut secrets = Vec::new();
+            match self.plan(manifest, source, since, &mut secrets).await.map_err(|failure| failure.scrubbed(&secrets)) {
+                Err(failure)
+                    if matches!(failure.class, Class::Conflict | Class::Terminal)
+                        || matches!(failure.reason, reason::DEPENDENCY_NOT_READY | reason::UNSUPPORTED) =>
+                {
+                    Ok((Preview::Refused(failure), Vec::new()))
+                }
+                other => other,
             }
-            other => other,
-        }
+        })
     }
 
     async fn plan(
@@ -174,9 +177,16 @@ impl Previewer {
     }
 
     /// How `object` differs from what `resource` renders to.
-    pub async fn compare(&self, call: &Call, resource: &Resource, object: &Observed) -> Result<Comparison, Failure> {
-        let Rendered { desired, .. } = self.render(resource, &self.context.references.tracked(None), call).await?;
-        Ok(Comparison { differences: self.kind.adapter.differences(&desired, object), secrets: desired.secrets })
+    pub fn compare<'a>(
+        &'a self,
+        call: &'a Call,
+        resource: &'a Resource,
+        object: &'a Observed,
+    ) -> BoxFuture<'a, Result<Comparison, Failure>> {
+        Box::pin(async move {
+            let Rendered { desired, .. } = self.render(resource, &self.context.references.tracked(None), call).await?;
+            Ok(Comparison { differences: self.kind.adapter.differences(&desired, object), secrets: desired.secrets })
+        })
     }
 
     fn masked(&self, body: &Value, secrets: &[String]) -> Value {

@@ -25,6 +25,7 @@ use crate::ownership::record::{Binding, Hold};
 use crate::remote::http;
 use crate::runtime::metrics;
 use crate::{Failure, Key, reason};
+use futures::future::BoxFuture;
 
 /// The reason while an unmarked object can be reached only with another connection's credential.
 pub(super) const CREDENTIAL_GONE: &str = "CredentialGone";
@@ -132,34 +133,41 @@ impl Reclaimer {
     }
 
     /// Reads the object live under its lock, and does what [`decide`] says.
-    async fn dispose(&self, call: &Call, candidate: Candidate<'_>, secrets: &[String]) -> Result<Reclaimed, Failure> {
-        let (id, natural_key) = candidate.evidence.names();
-        let mut lock = self.objects.lock(call, self.kind.lock_name(id, natural_key)).await;
-        let (verdict, object, other) = loop {
-            let (verdict, object, other) = self.judge(call, candidate).await?;
-            // While a resource is there and the mark names it, nobody else takes the object.
-            let is_guarded =
-                candidate.ground == Ground::Finalizer && self.kind.marker.ownership(&object).mark().is_some();
-            let writes = matches!(verdict, Verdict::Delete | Verdict::Keep | Verdict::Condemn);
-            if is_guarded || !writes || !lock.widen().await {
-                break (verdict, object, other);
+    fn dispose<'a>(
+        &'a self,
+        call: &'a Call,
+        candidate: Candidate<'a>,
+        secrets: &'a [String],
+    ) -> BoxFuture<'a, Result<Reclaimed, Failure>> {
+        Box::pin(async move {
+            let (id, natural_key) = candidate.evidence.names();
+            let mut lock = self.objects.lock(call, self.kind.lock_name(id, natural_key)).await;
+            let (verdict, object, other) = loop {
+                let (verdict, object, other) = self.judge(call, candidate).await?;
+                // While a resource is there and the mark names it, nobody else takes the object.
+                let is_guarded =
+                    candidate.ground == Ground::Finalizer && self.kind.marker.ownership(&object).mark().is_some();
+                let writes = matches!(verdict, Verdict::Delete | Verdict::Keep | Verdict::Condemn);
+                if is_guarded || !writes || !lock.widen().await {
+                    break (verdict, object, other);
+                }
+            };
+            // The lock is still held, so the claimant cannot take the object before the debt is there to strike.
+            if let (Verdict::Wanted, Ground::Finalizer, Evidence::Debt(debt)) =
+                (verdict, candidate.ground, candidate.evidence)
+            {
+                self.ledger.owe(debt).await?;
             }
-        };
-        // The lock is still held, so the claimant cannot take the object before the debt is there to strike.
-        if let (Verdict::Wanted, Ground::Finalizer, Evidence::Debt(debt)) =
-            (verdict, candidate.ground, candidate.evidence)
-        {
-            self.ledger.owe(debt).await?;
-        }
-        let other = match (verdict, candidate.evidence) {
-            (Verdict::Delete, Evidence::Debt(debt)) => Some(debt.resource.clone()),
-            _ => other,
-        };
-        let outcome = self.carry_out(verdict, call, &object, other.unwrap_or_default(), secrets).await?;
-        if matches!(outcome, Reclaimed::Deleted | Reclaimed::Kept | Reclaimed::Contested) {
-            self.notices.withdraw_notice(id);
-        }
-        Ok(outcome)
+            let other = match (verdict, candidate.evidence) {
+                (Verdict::Delete, Evidence::Debt(debt)) => Some(debt.resource.clone()),
+                _ => other,
+            };
+            let outcome = self.carry_out(verdict, call, &object, other.unwrap_or_default(), secrets).await?;
+            if matches!(outcome, Reclaimed::Deleted | Reclaimed::Kept | Reclaimed::Contested) {
+                self.notices.withdraw_notice(id);
+            }
+            Ok(outcome)
+        })
     }
 
     /// Reads the object and gathers what [`decide`] asks for. Returns the verdict, the object (a

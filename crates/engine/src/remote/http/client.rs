@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use futures::future::BoxFuture;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Certificate, Client, ClientBuilder, redirect};
 use serde::{Deserialize, Serialize};
@@ -88,8 +89,8 @@ impl Transport {
         Ok(Self { backend, base, client, credential: (name, value), policy: policy.clone(), limiter, gate })
     }
 
-    pub async fn call(&self, request: &Request, quotable: bool) -> Result<Reply, Failure> {
-        memory::ensure_scope(Box::pin(self.call_with_retries(request, quotable))).await
+    pub fn call<'a>(&'a self, request: &'a Request, quotable: bool) -> BoxFuture<'a, Result<Reply, Failure>> {
+        Box::pin(memory::ensure_scope(self.call_with_retries(request, quotable)))
     }
 
     pub async fn wait_for_room(&self) {

@@ -7,6 +7,7 @@ use bowline_engine::Failure;
 use bowline_engine::adapter::Origin;
 use bowline_engine::http::{Method, Request};
 use bowline_engine::shared::Shared;
+use futures::future::BoxFuture;
 use serde_json::Value;
 
 use super::apis;
@@ -38,14 +39,17 @@ pub(super) enum Stored {
 
 impl Client<'_> {
     /// The tree, from a read that began at or after `since`.
-    pub(in crate::notify) async fn tree(&self, since: Instant) -> Result<Arc<Tree>, Failure> {
-        let fetch = async {
-            let root: Value = self.json(Request::get(POLICIES)).await?;
-            let wrong =
-                || Failure::backend(format!("GET {POLICIES} gave no policy tree; check that the endpoint is Grafana"));
-            root["receiver"].is_string().then(|| Tree::new(root)).ok_or_else(wrong)
-        };
-        self.state::<Shared<Tree>>().get(since, fetch).await
+    pub(in crate::notify) fn tree(&self, since: Instant) -> BoxFuture<'_, Result<Arc<Tree>, Failure>> {
+        Box::pin(async move {
+            let fetch = async {
+                let root: Value = self.json(Request::get(POLICIES)).await?;
+                let wrong = || {
+                    Failure::backend(format!("GET {POLICIES} gave no policy tree; check that the endpoint is Grafana"))
+                };
+                root["receiver"].is_string().then(|| Tree::new(root)).ok_or_else(wrong)
+            };
+            self.state::<Shared<Tree>>().get(since, fetch).await
+        })
     }
 
     /// The tree under `/apis` and the call that replaces it, if this server and role have that.
