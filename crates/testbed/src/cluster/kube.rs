@@ -220,18 +220,22 @@ impl Kube {
     /// Applies the CRDs in a YAML text and waits until they are served.
     pub async fn apply_crds(&self, text: &str) {
         for crd in self.apply_all(text).await {
-            let established =
-                |crd: &Value| status::condition(crd, "Established").is_some_and(|it| it["status"] == "True");
-            let spec = crd.wait("to be established", established).await["spec"].take();
-            let versions = spec["versions"].as_array().into_iter().flatten();
-            for version in versions.filter(|version| version["served"] == true) {
-                let [group, version, kind] = [&spec["group"], &version["name"], &spec["names"]["kind"]]
-                    .map(|it| it.as_str().unwrap_or_default());
-                let discovered = async || {
-                    self.collection(&format!("{group}/{version}"), kind, "").await.map_err(|no| no.to_string())
-                };
-                wait::eventually("discovery to list a new kind", discovered).await;
-            }
+            self.served(&crd.name).await;
+        }
+    }
+
+    /// Waits until the kind of the CRD with this name is served, which is a while after it is stored.
+    pub async fn served(&self, crd: &str) {
+        let crd = self.object("apiextensions.k8s.io/v1", "CustomResourceDefinition", crd);
+        let established = |crd: &Value| status::condition(crd, "Established").is_some_and(|it| it["status"] == "True");
+        let spec = crd.wait("to be established", established).await["spec"].take();
+        let versions = spec["versions"].as_array().into_iter().flatten();
+        for version in versions.filter(|version| version["served"] == true) {
+            let [group, version, kind] =
+                [&spec["group"], &version["name"], &spec["names"]["kind"]].map(|it| it.as_str().unwrap_or_default());
+            let discovered =
+                async || self.collection(&format!("{group}/{version}"), kind, "").await.map_err(|no| no.to_string());
+            wait::eventually("discovery to list a new kind", discovered).await;
         }
     }
 }

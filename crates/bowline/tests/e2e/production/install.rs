@@ -53,6 +53,16 @@ pub(super) async fn helm(sandbox: &Sandbox, verb: &str, values: &[&str]) {
     );
     let output = sandbox.tool("helm", &args).await;
     assert!(output.code == Some(0) && !output.stderr.contains("PodSecurity"), "{output:?}");
+    if verb != "uninstall" {
+        all_served(sandbox).await;
+    }
+}
+
+/// Waits for every CRD, as Helm does only with `--wait`.
+pub(super) async fn all_served(sandbox: &Sandbox) {
+    for crd in crds(sandbox).await {
+        sandbox.served(crd["metadata"]["name"].as_str().unwrap()).await;
+    }
 }
 
 /// Starts the Deployment's container on loopback, with its webhook on `port`.
@@ -228,6 +238,7 @@ async fn the_plain_manifests_give_an_operator_that_outlasts_the_api_server_and_l
     let manifests = sandbox.scratch().write("install.yaml", shipped("deploy/install.yaml")).unwrap();
     let applied = sandbox.tool("kubectl", &["apply", "--server-side", "-f", manifests.to_str().unwrap()]).await;
     assert_eq!((applied.code, applied.stderr.as_str()), (Some(0), ""));
+    all_served(&sandbox).await;
     let credentials = [("GRAFANA_CLOUD_URL", &*grafana.url()), ("GRAFANA_CLOUD_API_KEY", grafana::TOKEN)];
     sandbox.within(NAMESPACE).secret("bowline-grafana", &credentials).await;
 

@@ -14,7 +14,7 @@ use bowline_testbed::{
 
 use super::{
     dashboard, guide,
-    install::{NAMESPACE, assert_was_never_refused, crds, empty_cluster, run_pod_in},
+    install::{NAMESPACE, all_served, assert_was_never_refused, crds, empty_cluster, run_pod_in},
     shipped,
 };
 use crate::support;
@@ -93,6 +93,7 @@ async fn the_chart_and_the_command_install_from_a_releases_files() {
 
     passes(reader(&section("The release's chart"))).await;
     assert_eq!(crds(&sandbox).await.len(), printed.len());
+    all_served(&sandbox).await;
     let deployment = sandbox.within(NAMESPACE).object("apps/v1", "Deployment", "bowline").get().await;
     assert_eq!(deployment.pointer(image_at).unwrap(), &image);
     let grafana = Grafana::cloud();
