@@ -5,6 +5,7 @@
 //! count can miss rules. So each kind of content is listed first.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use bowline_engine::http::Request;
 use bowline_engine::shared::Shared;
@@ -12,6 +13,7 @@ use bowline_engine::{Call, Failure};
 use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tokio::time::timeout;
 
 use super::{Folders, may_be_ours};
 use crate::client::{Client, RULES};
@@ -19,6 +21,9 @@ use crate::{ids, notes};
 
 /// How many of the rules last seen in a folder are looked up before all rules are listed.
 const SAMPLE: usize = 3;
+/// How long a removal waits for the writes that are under way. New writes queue behind it, so one
+/// that hangs would otherwise stop them all.
+const WAIT_FOR_WRITES: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
 struct ListedRule {
@@ -72,7 +77,9 @@ impl Client<'_> {
                     break;
                 }
                 // The first look spares other writes the wait. Only this one proves anything.
-                let _no_writes = folders.filling.write().await;
+                let _no_writes = timeout(WAIT_FOR_WRITES, folders.filling.write())
+                    .await
+                    .map_err(|_| Failure::waiting("a write into a folder is still under way"))?;
                 let Some(folder) = self.read_folder(&uid).await?.filter(|folder| folder.is_ours()) else {
                     break;
                 };

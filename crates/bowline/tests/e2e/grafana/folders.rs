@@ -133,6 +133,27 @@ async fn a_rule_that_is_on_its_way_into_a_folder_keeps_it() {
 }
 
 #[tokio::test]
+async fn a_folder_that_waits_for_a_hung_write_holds_up_nothing_and_goes_with_a_sweep() {
+    let scene = Scene::new().await;
+    let operator = scene.operator().start().await;
+    let (leaving, _) = scene.ready(DASHBOARD, "leaving", json!({"folder": "old", "timeout": "10m"})).await;
+    let gate = scene.grafana.hold(When::call("POST", RULES), Moment::BeforeEffect);
+    let hung = scene.apply(Kind::Rule, "hung", json!({"folder": "slow", "timeout": "10m"})).await;
+    gate.reached().await;
+    leaving.remove().await;
+    scene.ready(DASHBOARD, "other", json!({"folder": "new"})).await;
+    assert_eq!(gate.held(), 1);
+    assert_eq!(scene.folders(), ["new", "old", "slow"]);
+
+    gate.release();
+    hung.ready().await;
+    let settings = operator.settings().flag("sweep-interval", "1s");
+    drop(operator);
+    let _operator = settings.start().await;
+    wait::until("the sweep to remove the folder", || scene.folders() == ["new", "slow"]).await;
+}
+
+#[tokio::test]
 async fn a_deleted_folder_is_made_again_with_what_was_in_it() {
     for quirks in [Quirks::default(), Quirks::opposite()] {
         let scene = Scene::with(13, quirks).await;
