@@ -101,8 +101,10 @@ impl Settings {
             variable(&format!("OTEL_EXPORTER_OTLP_TRACES_{name}"))
                 .or_else(|| variable(&format!("OTEL_EXPORTER_OTLP_{name}")))
         };
-        let disabled = is_true(variable("OTEL_SDK_DISABLED"), ignored)
-            || variable("OTEL_TRACES_EXPORTER").is_some_and(|it| it.is("none"));
+        let exporter = variable("OTEL_TRACES_EXPORTER");
+        ignored
+            .extend(exporter.iter().filter(|it| !it.is("otlp") && !it.is("none")).map(|it| it.invalid("otlp or none")));
+        let disabled = is_true(variable("OTEL_SDK_DISABLED"), ignored) || exporter.is_some_and(|it| it.is("none"));
         let Some(endpoint) = otlp("ENDPOINT").filter(|_| !disabled) else {
             return Ok(None);
         };
@@ -296,6 +298,7 @@ mod tests {
             ("EXPORTER_OTLP_TIMEOUT", "5s"),
             ("EXPORTER_OTLP_COMPRESSION", "zstd"),
             ("SDK_DISABLED", "yes"),
+            ("TRACES_EXPORTER", "zipkin"),
         ] {
             let (it, ignored) = with_endpoint(&format!("{name}={value}"));
             assert_eq!((it.ratio, it.grpc, it.resource.len(), it.timeout), (1.0, false, 2, DEFAULT_TIMEOUT));
