@@ -11,6 +11,7 @@ mod datasources;
 mod folder;
 mod ids;
 mod json;
+mod locks;
 mod marks;
 mod names;
 mod notes;

@@ -4,7 +4,6 @@ mod path;
 mod tidy;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bowline_engine::adapter::Origin;
@@ -16,7 +15,6 @@ use bowline_engine::{Call, Failure, Observed};
 use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::{OwnedRwLockReadGuard, RwLock};
 
 pub use path::FolderPath;
 pub(crate) use path::may_be_ours;
@@ -24,6 +22,7 @@ pub(crate) use tidy::tidy;
 
 use crate::client::{Client, error_of};
 use crate::json;
+use crate::locks::{Access, Held, ServerLocks};
 use crate::notes;
 use crate::release::Feature;
 
@@ -49,15 +48,16 @@ impl Folder {
     }
 }
 
+/// One lock for each folder, by its title, since a writer does not know the uid yet. It is shared by
+/// writes and exclusive for a removal, so that no folder goes between being found and being filled.
+static FILLING: ServerLocks = ServerLocks::new();
+
 /// What one connection knows of its folders.
 #[derive(Default)]
 struct Folders {
     known: parking_lot::Mutex<HashMap<String, (Folder, Instant)>>,
     /// Held while a folder is looked up or made, so that a crowd asks once.
     asking: Locks,
-    /// Shared by writes into folders and exclusive for a removal, so that no folder goes between
-    /// being found and being filled.
-    filling: Arc<RwLock<()>>,
 }
 
 impl Folders {
@@ -203,7 +203,7 @@ impl Client<'_> {
                 return Ok((now.uid.to_owned(), self.call(request(now.uid)).await?));
             }
             let (folders, path) = (self.state::<Folders>(), FolderPath::parse(path));
-            let filling = folders.filling.read().await;
+            let filling = self.pin_folders(&path).await;
             let mut uid = self.ensure(&path).await?;
             let mut reply = self.call(request(&uid)).await?;
             // Someone may have deleted the folder since we saw it. Each API refuses that differently.
@@ -222,10 +222,11 @@ impl Client<'_> {
         })
     }
 
-    /// Stops any folder from being removed until the guard is dropped. Nothing that tidies or
-    /// calls [`Client::write_into`] may run meanwhile.
-    pub(crate) async fn pin_folders(&self) -> OwnedRwLockReadGuard<()> {
-        self.state::<Folders>().filling.clone().read_owned().await
+    /// Stops the folders of `path` from being removed until the guard is dropped. Nothing that
+    /// tidies or calls [`Client::write_into`] may run meanwhile.
+    pub(crate) async fn pin_folders(&self, path: &FolderPath) -> Held {
+        let titles: Vec<_> = path.0.iter().map(String::as_str).collect();
+        FILLING.lock(self.url(), &titles, Access::Shared).await
     }
 
     /// The uid that [`Client::write_into`] would use, if that folder exists yet.

@@ -15,14 +15,15 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio::time::timeout;
 
-use super::{Folders, may_be_ours};
+use super::{FILLING, Folder, Folders, may_be_ours};
 use crate::client::{Client, RULES};
+use crate::locks::Access;
 use crate::{ids, notes};
 
 /// How many of the rules last seen in a folder are looked up before all rules are listed.
 const SAMPLE: usize = 3;
-/// How long a removal waits for the writes that are under way. New writes queue behind it, so one
-/// that hangs would otherwise stop them all.
+/// How long a removal waits for the writes that are under way. New writes into the folder queue
+/// behind it, so one that hangs would otherwise stop them all.
 const WAIT_FOR_WRITES: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
@@ -76,18 +77,21 @@ impl Client<'_> {
                 if !self.is_empty(&uid).await? {
                     break;
                 }
+                let Some(Folder { title, .. }) = self.read_folder(&uid).await?.filter(Folder::is_ours) else {
+                    break;
+                };
                 // The first look spares other writes the wait. Only this one proves anything.
-                let _no_writes = timeout(WAIT_FOR_WRITES, folders.filling.write())
+                let mut no_writes = timeout(WAIT_FOR_WRITES, FILLING.lock(self.url(), &[&title], Access::Exclusive))
                     .await
-                    .map_err(|_| Failure::waiting("a write into a folder is still under way"))?;
-                let Some(folder) = self.read_folder(&uid).await?.filter(|folder| folder.is_ours()) else {
+                    .map_err(|_| Failure::waiting("a write into the folder is still under way"))?;
+                let Some(folder) = self.read_folder(&uid).await?.filter(Folder::is_ours) else {
                     break;
                 };
                 if !self.is_empty(&uid).await? {
                     break;
                 }
                 folders.known.lock().remove(&uid);
-                let reply = self.call(delete).await?;
+                let reply = no_writes.send(self.call(delete.repeatable(false))).await?;
                 // It was filled or removed meanwhile.
                 if matches!(reply.status, 400 | 404 | 409) {
                     break;

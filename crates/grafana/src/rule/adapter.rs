@@ -14,7 +14,6 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::group::{self, GroupKey};
-use super::locks::GroupLocks;
 use super::{api, convert, health, meaning, render};
 use crate::client::{Client, RULES, error_of, is_bare};
 use crate::folder::{self, Placed};
@@ -35,7 +34,6 @@ pub(super) struct Rules {
     pub label: ClusterLabel,
     /// The scope of rules that state none.
     pub scope: Scope,
-    pub locks: GroupLocks,
 }
 
 pub(super) fn body_of(observed: &Observed) -> &Value {
@@ -237,7 +235,7 @@ impl Adapter for Rules {
             let key = GroupKey::of(body, notes::folder_uid(observed));
             // An earlier disagreement may have ended with this rule's own write.
             let reuse = |agreed: &group::Agreed| agreed.interval == requested || !live;
-            let agreed = group::align(client, &self.locks, &key, since, reuse).await?;
+            let agreed = group::align(client, &key, since, reuse).await?;
             conflict = agreed
                 .objection(&key, requested)
                 .map(|(reason, message)| Condition::new(INTERVAL_CONFLICT, true, reason, message));

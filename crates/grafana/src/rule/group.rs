@@ -14,9 +14,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::api;
-use super::locks::{Access, GroupLocks};
 use super::write::with_provenance;
 use crate::client::{Client, RULES, error_of, is_bare};
+use crate::locks::{Access, Held, ServerLocks};
 use crate::{duration, json};
 
 /// The most rules that are read one by one, in place of a list of all.
@@ -147,6 +147,12 @@ impl Group {
     }
 }
 
+/// One lock for each rule group, by its name alone, since its folder may not exist yet.
+///
+/// Grafana sets a group's interval by listing its rules and writing them all back. A rule that is
+/// created in between is deleted, an edit is undone, and a deleted rule returns.
+pub(super) static LOCKS: ServerLocks = ServerLocks::new();
+
 #[derive(Default)]
 struct Groups {
     /// What each group was last found or set to be.
@@ -168,7 +174,6 @@ pub(super) async fn read(client: Client<'_>, key: &GroupKey) -> Result<Option<Gr
 /// reused if `reuse` accepts it.
 pub(super) async fn align(
     client: Client<'_>,
-    locks: &GroupLocks,
     key: &GroupKey,
     since: Instant,
     reuse: impl Fn(&Agreed) -> bool,
@@ -184,8 +189,8 @@ pub(super) async fn align(
     let group = read(client, key).await?.ok_or_else(invisible)?;
     let mut agreed = group.agree();
     if agreed.interval != group.interval {
-        let _group = locks.lock(client.url(), &[&key.name], Access::Exclusive).await;
-        agreed = set_interval(client, key).await?.ok_or_else(invisible)?;
+        let mut held = LOCKS.lock(client.url(), &[&key.name], Access::Exclusive).await;
+        agreed = set_interval(client, key, &mut held).await?.ok_or_else(invisible)?;
     }
     let mut known = groups.known.lock();
     known.retain(|_, (_, seen)| seen.elapsed().as_secs() < 600);
@@ -194,8 +199,12 @@ pub(super) async fn align(
 }
 
 /// Reads the group, sets the interval that its rules agree on, and checks that it took. `None` if
-/// there is no such group. The caller holds the group's lock exclusively.
-pub(super) async fn set_interval(client: Client<'_>, key: &GroupKey) -> Result<Option<Agreed>, Failure> {
+/// there is no such group. `held` is the group's exclusive lock.
+pub(super) async fn set_interval(
+    client: Client<'_>,
+    key: &GroupKey,
+    held: &mut Held,
+) -> Result<Option<Agreed>, Failure> {
     let Some(group) = read(client, key).await? else { return Ok(None) };
     let agreed = group.agree();
     if agreed.interval == group.interval {
@@ -207,7 +216,8 @@ pub(super) async fn set_interval(client: Client<'_>, key: &GroupKey) -> Result<O
     };
     // A body with rules would delete every rule of the group that it leaves out.
     let body = json!({"title": key.name, "folderUid": key.folder, "interval": agreed.interval});
-    Client::accept(client.call(with_provenance(key.request(Method::PUT), editable).json(&body)).await?)?;
+    let put = with_provenance(key.request(Method::PUT), editable).json(&body).repeatable(false);
+    Client::accept(held.send(client.call(put)).await?)?;
     match read(client, key).await? {
         None => Ok(None),
         Some(stored) if stored.interval == agreed.interval => {

@@ -8,7 +8,6 @@ mod export;
 mod group;
 mod health;
 mod language;
-mod locks;
 mod math;
 mod meaning;
 mod render;
@@ -67,5 +66,5 @@ pub(crate) fn kind(label: ClusterLabel, scope: Scope) -> Kind {
         crate::schema::extend(&mut crd, &[NOTIFICATION_SETTINGS], references::schema(true));
         crd
     };
-    Kind::mirror(id(), crd, adapter::Rules { label, scope, locks: locks::GroupLocks::default() }).checked_by(check::all)
+    Kind::mirror(id(), crd, adapter::Rules { label, scope }).checked_by(check::all)
 }

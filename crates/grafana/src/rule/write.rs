@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::adapter::{Rules, body_of};
 use super::group::{self, GroupKey};
-use super::locks::{Access, Held};
 use super::{api, meaning};
 use crate::client::{Client, RULES};
-use crate::folder::Placed;
+use crate::folder::{FolderPath, Placed};
 use crate::json;
+use crate::locks::{Access, Held};
 use crate::notes;
 
 /// Without the header, a write locks what it touches against the UI. Its value does not matter.
@@ -37,10 +37,10 @@ fn is_stored(body: &Value, mark: Option<&str>, current: &Observed) -> bool {
 
 /// Gives the group that an editable rule joins its interval, just before and just after. Once it
 /// has rules of both sorts, that is no longer possible. A failure is left for `settle` to report.
-async fn prepare_group(client: Client<'_>, body: &Value, placed: Placed<'_>) {
+async fn prepare_group(client: Client<'_>, body: &Value, placed: Placed<'_>, held: &mut Held) {
     let align = async {
         match client.find_folder(json::text(&body["folder"]), placed).await? {
-            Some(folder) => group::set_interval(client, &GroupKey::of(body, &folder)).await.map(drop),
+            Some(folder) => group::set_interval(client, &GroupKey::of(body, &folder), held).await.map(drop),
             None => Ok(()),
         }
     };
@@ -51,23 +51,24 @@ async fn prepare_group(client: Client<'_>, body: &Value, placed: Placed<'_>) {
     }
 }
 
-impl Rules {
-    async fn lock(&self, call: &Call, bodies: &[&Value], access: Access) -> Held {
-        let groups: Vec<_> = bodies.iter().map(|body| json::text(&body["ruleGroup"])).collect();
-        self.locks.lock(call.remote.url(), &groups, access).await
-    }
+async fn lock_groups(call: &Call, bodies: &[&Value], access: Access) -> Held {
+    let groups: Vec<_> = bodies.iter().map(|body| json::text(&body["ruleGroup"])).collect();
+    group::LOCKS.lock(call.remote.url(), &groups, access).await
+}
 
+impl Rules {
     pub(super) async fn add(&self, call: &Call, uid: &str, body: &Value, mark: Option<&str>) -> Result<(), Failure> {
         let (client, path) = (Client::new(&call.remote), json::text(&body["folder"]));
-        let _group = self.lock(call, &[body], if is_editable(body) { Access::Exclusive } else { Access::Shared }).await;
-        prepare_group(client, body, Placed::default()).await;
+        let mut held =
+            lock_groups(call, &[body], if is_editable(body) { Access::Exclusive } else { Access::Shared }).await;
+        prepare_group(client, body, Placed::default(), &mut held).await;
         let (folder, reply) =
             client.write_into(path, Placed::default(), &|folder| post(body, uid, folder, mark)).await?;
         if !reply.is_success() {
             return Err(self.refusal(call, uid, &reply).await);
         }
         Client::accept(reply)?;
-        prepare_group(client, body, Placed { uid: &folder, path: Some(path) }).await;
+        prepare_group(client, body, Placed { uid: &folder, path: Some(path) }, &mut held).await;
         Ok(())
     }
 
@@ -94,9 +95,9 @@ impl Rules {
         let moves = placed.path != Some(path) || body["ruleGroup"] != now["ruleGroup"];
         let unlocks = is_editable(body) && !is_editable(now);
         let joins = moves || unlocks;
-        let _groups = self.lock(call, &[body, now], if joins { Access::Exclusive } else { Access::Shared }).await;
+        let mut held = lock_groups(call, &[body, now], if joins { Access::Exclusive } else { Access::Shared }).await;
         if joins {
-            prepare_group(client, body, placed).await;
+            prepare_group(client, body, placed, &mut held).await;
         }
         let strays = moves && would_stray(client, body, current).await?;
 
@@ -116,26 +117,26 @@ impl Rules {
         Client::accept(reply)?;
 
         if strays || unlocks {
-            let _pinned = client.pin_folders().await;
+            let _pinned = client.pin_folders(&FolderPath::parse(path)).await;
             self.send_delete(call, uid, unlocked).await?;
             Client::accept(client.call(post(body, uid, &folder, mark)).await?)?;
         }
         if joins {
-            prepare_group(client, body, Placed { uid: &folder, path: Some(path) }).await;
+            prepare_group(client, body, Placed { uid: &folder, path: Some(path) }, &mut held).await;
         }
         Ok(())
     }
 
     pub(super) async fn replace_mark(&self, call: &Call, current: &Observed, mark: &str) -> Result<(), Failure> {
         let body = body_of(current);
-        let _group = self.lock(call, &[body], Access::Shared).await;
+        let _group = lock_groups(call, &[body], Access::Shared).await;
         let rule = api::wire(body, &current.id, Placed::of(current).uid, Some(mark));
         let put = with_provenance(Request::put(RULES).segment(&current.id), is_editable(body)).json(&rule);
         Client::accept(Client::new(&call.remote).call(put).await?).map(drop)
     }
 
     pub(super) async fn remove(&self, call: &Call, current: &Observed) -> Result<(), Failure> {
-        let _group = self.lock(call, &[body_of(current)], Access::Shared).await;
+        let _group = lock_groups(call, &[body_of(current)], Access::Shared).await;
         self.send_delete(call, &current.id, is_editable(body_of(current))).await
     }
 

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use bowline_testbed::server::Moment;
+use bowline_testbed::server::{Fault, Moment};
 
 use super::*;
+use crate::neighbours::connection;
 
 const DASHBOARD: Kind = Kind::Dashboard;
 
@@ -133,24 +134,53 @@ async fn a_rule_that_is_on_its_way_into_a_folder_keeps_it() {
 }
 
 #[tokio::test]
-async fn a_folder_that_waits_for_a_hung_write_holds_up_nothing_and_goes_with_a_sweep() {
+async fn a_hung_write_into_an_empty_folder_holds_up_neither_a_delete_nor_another_write() {
     let scene = Scene::new().await;
-    let operator = scene.operator().start().await;
-    let (leaving, _) = scene.ready(DASHBOARD, "leaving", json!({"folder": "old", "timeout": "10m"})).await;
+    let _operator = scene.operator().start().await;
+    let patient = json!({"folder": "shop", "timeout": "10m"});
+    let (leaving, _) = scene.ready(DASHBOARD, "leaving", patient.clone()).await;
     let gate = scene.grafana.hold(When::call("POST", RULES), Moment::BeforeEffect);
-    let hung = scene.apply(Kind::Rule, "hung", json!({"folder": "slow", "timeout": "10m"})).await;
+    let hung = scene.apply(Kind::Rule, "hung", patient.clone()).await;
     gate.reached().await;
     leaving.remove().await;
-    scene.ready(DASHBOARD, "other", json!({"folder": "new"})).await;
-    assert_eq!(gate.held(), 1);
-    assert_eq!(scene.folders(), ["new", "old", "slow"]);
-
+    scene.ready(DASHBOARD, "other", patient).await;
+    assert_eq!(scene.grafana.count(&When::call("POST", RULES)), 1);
     gate.release();
     hung.ready().await;
-    let settings = operator.settings().flag("sweep-interval", "1s");
-    drop(operator);
-    let _operator = settings.start().await;
-    wait::until("the sweep to remove the folder", || scene.folders() == ["new", "slow"]).await;
+    assert_eq!(scene.grafana.count(&When::call("DELETE", "/folders/")), 0);
+}
+
+#[tokio::test]
+async fn a_folders_removal_holds_up_the_writes_into_it_of_every_connection_and_no_others() {
+    let scene = Scene::new().await;
+    let _operator = scene.operator().start().await;
+    connection(&scene.cluster, "second", &scene.grafana.url(), bowline_testbed::grafana::TOKEN).await;
+    let second = |folder| json!({"folder": folder, "connectionRef": {"name": "second"}, "timeout": "10m"});
+    let (leaving, _) = scene.ready(Kind::Rule, "leaving", json!({"folder": "shop", "timeout": "10m"})).await;
+    let gate = scene.grafana.hold(When::call("DELETE", "/folders/"), Moment::BeforeEffect);
+    leaving.delete().await;
+    gate.reached().await;
+    scene.grafana.clear_calls();
+    let arriving = scene.apply(Kind::Rule, "arriving", second("shop")).await;
+    scene.ready(DASHBOARD, "beside", second("other")).await;
+    scene.ready(DASHBOARD, "too", json!({"folder": "other"})).await;
+    assert_eq!(scene.grafana.count(&When::call("POST", RULES)), 0);
+    gate.release();
+    arriving.ready().await;
+    assert_eq!(scene.folders(), ["other", "shop"]);
+    assert_eq!(scene.grafana.uids(Kind::Rule).len(), 1);
+}
+
+#[tokio::test]
+async fn nothing_is_written_into_a_folder_while_its_unanswered_delete_may_still_land() {
+    let scene = Scene::new().await;
+    let _operator = scene.operator().flag("sweep-interval", "0").start().await;
+    let (leaving, _) = scene.ready(DASHBOARD, "leaving", json!({"folder": "shop"})).await;
+    scene.grafana.inject(When::call("DELETE", "/folders/"), Fault::Status(504));
+    leaving.remove().await;
+    scene.ready(Kind::Rule, "arriving", json!({"folder": "shop"})).await;
+    let last = |when| scene.grafana.matching(&when).last().unwrap().arrived;
+    assert!(last(When::call("POST", RULES)) >= last(When::call("DELETE", "/folders/")) + Duration::from_secs(5));
 }
 
 #[tokio::test]

@@ -49,7 +49,7 @@ fn tiny_objects(name: &str, count: usize, padding: usize) -> Value {
     resource(Kind::Dashboard, name, json!({"json": null, "gzipJson": packed}))
 }
 
-async fn connection(sandbox: &Sandbox, name: &str, url: &str, token: &str) -> Object {
+pub(crate) async fn connection(sandbox: &Sandbox, name: &str, url: &str, token: &str) -> Object {
     sandbox.secret(name, &[("token", token)]).await;
     let auth = json!({"header": {"valueFrom": {"secretKeyRef": {"name": name, "key": "token"}}}});
     let spec = json!({"type": "grafana", "endpoint": {"value": url}, "auth": auth});

@@ -134,6 +134,16 @@ async fn a_write_that_is_held_up_spares_a_route_whose_resource_has_given_up() {
 }
 
 #[tokio::test]
+async fn no_write_of_the_tree_follows_while_an_unanswered_one_may_still_land() {
+    let (sandbox, grafana, operator) = scene(Profile::V11_6).await;
+    let _operator = operator.start().await;
+    grafana.inject(When::writes().times(1), Fault::Status(504));
+    apply(&sandbox, ROUTE, "it", json!({})).await.ready().await;
+    let writes = grafana.matching(&When::call("PUT", "policies"));
+    assert!(writes[1].arrived >= writes[0].arrived + std::time::Duration::from_secs(5));
+}
+
+#[tokio::test]
 async fn a_tree_from_grafanas_files_is_never_written() {
     let (sandbox, grafana, operator) = scene(Profile::Cloud).await;
     grafana.with(|state| state.notifications.tree["provenance"] = "file".into());

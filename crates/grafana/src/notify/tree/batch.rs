@@ -14,6 +14,7 @@ use tokio::time::sleep;
 use super::layout::{Edit, Tree};
 use super::store::Stored;
 use crate::client::Client;
+use crate::locks::{Access, ServerLocks};
 use crate::notify::config::back_off;
 
 /// How long a write waits for company, for each edit in the one before it. So a lone edit is quick,
@@ -22,11 +23,11 @@ const GATHER: Duration = Duration::from_millis(100);
 const MAX_GATHER: Duration = Duration::from_secs(3);
 /// How long after an unconditional write the tree is read, to see whether another writer undid it.
 const SECOND_LOOK: Duration = Duration::from_millis(500);
-/// How long no write follows one that was cancelled. That one may have left already, and must not
-/// land on top of the next.
-const LATE_ARRIVAL: Duration = Duration::from_secs(3);
 /// How often a write is tried while others keep writing first.
 const TRIES: u32 = 10;
+
+/// Held from the read of a tree until its write has landed.
+static TREES: ServerLocks = ServerLocks::new();
 
 type Outcome = Result<Arc<Tree>, Failure>;
 type Waiting = Member<Edit, Outcome>;
@@ -75,6 +76,7 @@ impl Client<'_> {
     /// Ends the edits that come too late, and makes the rest. The inner failure is a refusal of the tree.
     async fn write(&self, batch: &mut Vec<Waiting>) -> Result<Outcome, Failure> {
         for attempt in 1..=TRIES {
+            let held = TREES.lock(self.url(), &["tree"], Access::Exclusive).await;
             let Some(base) = self.base().await? else { continue };
             batch.retain(Waiting::is_waiting);
             for overtaken in batch.extract_if(.., |waiting| !base.tree.admits(&waiting.item)) {
@@ -86,11 +88,8 @@ impl Client<'_> {
                 return Ok(Ok(base.tree));
             }
             let deletes = Vec::from_iter(batch.iter_mut().filter(|waiting| waiting.item.write.is_none()));
-            let Some(stored) = unless_one_leaves(deletes, self.store(&base, &wanted)).await else {
-                sleep(LATE_ARRIVAL).await;
-                return Err(cut_short());
-            };
-            match stored? {
+            let stored = unless_one_leaves(deletes, self.store(&base, &wanted, held)).await;
+            match stored.ok_or_else(cut_short)?? {
                 Stored::Conditionally => return self.tree(Instant::now()).await.map(Ok),
                 Stored::Unconditionally => {
                     sleep(SECOND_LOOK).await;

@@ -13,6 +13,7 @@ use serde_json::Value;
 use super::apis;
 use super::layout::Tree;
 use crate::client::Client;
+use crate::locks::Held;
 use crate::{json, server};
 
 const POLICIES: &str = "/api/v1/provisioning/policies";
@@ -90,7 +91,7 @@ impl Client<'_> {
     }
 
     /// Replaces `base` by `tree`, and leaves its provenance as it is.
-    pub(super) async fn store(&self, base: &Base, tree: &Tree) -> Result<Stored, Failure> {
+    pub(super) async fn store(&self, base: &Base, tree: &Tree, mut held: Held) -> Result<Stored, Failure> {
         let mut root = tree.to_value();
         let (request, stored) = match base.versioned.clone().zip(apis::to_spec(&root)) {
             Some(((put, mut object), spec)) => {
@@ -105,7 +106,7 @@ impl Client<'_> {
             }
         };
         // Sent again later, it would undo whatever was written in between.
-        let reply = self.configure_once(request.repeatable(false)).await?;
+        let reply = held.send(self.configure_once(request.repeatable(false))).await?;
         match reply.status {
             409 => Ok(Stored::Not),
             400 | 422 | 500 => Ok(Stored::Refused(Self::failure(&reply))),
