@@ -144,6 +144,21 @@ async fn no_write_of_the_tree_follows_while_an_unanswered_one_may_still_land() {
 }
 
 #[tokio::test]
+async fn an_unanswered_update_that_lands_after_the_spec_was_changed_back_is_undone() {
+    let (sandbox, grafana, operator) = scene(Profile::V11_6).await;
+    let _operator = operator.flag("default-resources-retry-interval", "10m").start().await;
+    let route = apply(&sandbox, ROUTE, "it", json!({"groupWait": "10s", "interval": "1h"})).await;
+    route.ready().await;
+    grafana.inject(When::writes().times(1), Fault::Status(504));
+    route.patch(json!({"spec": {"groupWait": "20s"}})).await;
+    route.condition("Recoverable", "True", "").await;
+    route.patch(json!({"spec": {"groupWait": "10s"}})).await;
+    route.ready().await;
+    grafana.edit_routes(|routes| routes[0]["group_wait"] = json!("20s"));
+    wait::until("the late update to be undone", || grafana.routes()[0]["group_wait"] == "10s").await;
+}
+
+#[tokio::test]
 async fn a_tree_from_grafanas_files_is_never_written() {
     let (sandbox, grafana, operator) = scene(Profile::Cloud).await;
     grafana.with(|state| state.notifications.tree["provenance"] = "file".into());

@@ -16,6 +16,7 @@ use super::schedule::{self, KUBERNETES_RETRY};
 use super::staleness::Staleness;
 use super::status::StatusWriter;
 use super::sync::Syncer;
+use super::unanswered::Unanswered;
 use crate::failure::Class;
 use crate::kind::adapter::Word;
 use crate::kind::context::Context;
@@ -35,6 +36,7 @@ pub(crate) struct ObjectController {
     pub(super) syncer: Arc<Syncer>,
     pub(super) staleness: Arc<Staleness>,
     pub(super) status_writer: Arc<StatusWriter>,
+    pub(super) unanswered: Unanswered,
     pub(super) synced: AtomicBool,
 }
 
@@ -45,6 +47,7 @@ impl Observer for ObjectController {
 
     fn deleted(&self, key: &Key) {
         self.staleness.forget(key);
+        self.unanswered.forget(key);
         if let Some(entry) = self.cache.remove(key) {
             entry.record().inspect(|record| self.context.signals.fire(&self.kind.release_topic(&record.id)));
         }
@@ -97,6 +100,7 @@ impl ObjectController {
         let (started, mut run) = (Instant::now(), Run::new(turn, entry));
         let result = if !entry.is_deleting() {
             run.staleness = self.staleness.assess(entry, turn.listener).await;
+            run.must_read = self.unanswered.contains(&entry.key);
             self.guarded_sync(&mut run).await
         } else if entry.has_finalizer {
             self.finalizer.finalize(&mut run).await.map(|()| Ending::Nothing)
@@ -104,6 +108,9 @@ impl ObjectController {
             return Next::OnChange;
         };
         let result = result.map_err(|failure| failure.scrubbed(&run.secrets));
+        if run.is_updating && result.as_ref().is_err_and(|failure| failure.in_doubt) {
+            self.unanswered.note(&entry.key);
+        }
         let saved = self.status_writer.save(&mut run, &result).await;
         if run.indebted {
             self.ledger.due.signal();
@@ -117,7 +124,10 @@ impl ObjectController {
             return Next::OnChange;
         }
         let next = schedule::wait(&result, &entry.controls, || entry.failing_for()).into();
-        match (next, run.staleness.and_then(|staleness| staleness.recheck).map(|wait| Instant::now() + wait)) {
+        let stale = run.staleness.and_then(|staleness| staleness.recheck).map(|wait| Instant::now() + wait);
+        let is_confirmed = run.must_read && matches!(result, Ok(Ending::InSync(..)));
+        let second_look = is_confirmed.then(|| self.unanswered.confirm(&entry.key, started)).flatten();
+        match (next, stale.into_iter().chain(second_look).min()) {
             (Next::At(usual), Some(recheck)) => Next::At(usual.min(recheck)),
             (next, recheck) => recheck.map_or(next, Next::At),
         }

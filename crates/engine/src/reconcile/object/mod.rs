@@ -48,6 +48,7 @@ mod schedule;
 mod staleness;
 mod status;
 mod sync;
+mod unanswered;
 mod verify;
 mod write;
 
@@ -160,7 +161,7 @@ impl KindParts {
         let writer = part!(Writer { context, kind, ledger, objects, locator, announcer, notices, copier });
         let syncer = part!(Syncer { context, kind, cache, objects, renderer, hash_key, locator, writer });
         let status_writer = part!(StatusWriter { context, kind, cache });
-        let controller = part!(ObjectController { context, kind, ledger, cache, finalizer, syncer, staleness, status_writer; synced });
+        let controller = part!(ObjectController { context, kind, ledger, cache, finalizer, syncer, staleness, status_writer; unanswered, synced });
         Arc::new(Self { kind, objects, peers, notices, router, guard, reclaimer, staleness, controller })
     }
 }

@@ -37,6 +37,10 @@ pub(super) struct Run<'a> {
     pub secrets: Vec<String>,
     /// How the object compares with the spec, if this run read it live.
     pub read_back: Option<ReadBack>,
+    /// No listing may vouch for the object.
+    pub must_read: bool,
+    /// An update was begun and has not succeeded.
+    pub is_updating: bool,
     /// Whether a debt was added to the ledger.
     pub indebted: bool,
     /// What is known of what the resource watches, if anything is.
@@ -54,6 +58,8 @@ impl<'a> Run<'a> {
             lock: None,
             secrets: Vec::new(),
             read_back: None,
+            must_read: false,
+            is_updating: false,
             indebted: false,
             staleness: None,
         }

@@ -88,7 +88,7 @@ impl Syncer {
         if entry.is_ready() {
             self.objects.identify(&call).await?;
         }
-        let settled = entry.held().filter(|record| {
+        let settled = entry.held().filter(|_| !run.must_read).filter(|record| {
             guarded && entry.is_ready() && !entry.is_forced() && record.verified && record.is_through(&call.remote)
         });
         let current = |record: &&Binding| {

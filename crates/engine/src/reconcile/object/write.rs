@@ -292,7 +292,11 @@ impl Writer {
             Action::Apply | Action::Revert => {
                 // Moved here, so that its body is freed before the read-back's is built.
                 let old = object;
-                self.kind.adapter.update(call, Write { desired, id: Some(&id), mark: mark.as_deref() }, &old).await?
+                let write = Write { desired, id: Some(&id), mark: mark.as_deref() };
+                run.is_updating = true;
+                let written = self.kind.adapter.update(call, write, &old).await?;
+                run.is_updating = false;
+                written
             }
         };
         let object = self.record_write(run, goal, written, hold, mark.as_deref()).await?;
