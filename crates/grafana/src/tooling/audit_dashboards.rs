@@ -9,7 +9,7 @@ use bowline_engine::tooling::audit::{Datasources, Query, Store};
 use bowline_engine::{Call, Failure, memory};
 use futures::{StreamExt, stream};
 
-use super::audit::{Datasource, ThroughGrafana, datasource};
+use super::audit::{Datasource, datasource};
 use crate::{Client, dashboard};
 
 /// How many dashboards are read at once.
@@ -60,7 +60,7 @@ impl Datasources for Panels {
         selector: &str,
         lookback: Duration,
     ) -> Result<bool, Failure> {
-        ThroughGrafana.has_series(call, uid, store, selector, lookback).await
+        crate::datasources::has_series(call, uid, store, selector, lookback).await
     }
 }
 
